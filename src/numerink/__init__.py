@@ -1,0 +1,1 @@
+"""Handwritten numbers in, data out."""

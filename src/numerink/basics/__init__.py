@@ -1,0 +1,1 @@
+"""Networks on plain Python lists, written to be read."""

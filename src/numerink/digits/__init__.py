@@ -1,0 +1,1 @@
+"""Networks that name one digit."""

@@ -1,0 +1,1 @@
+"""Bytes to arrays and back: pictures, data sets, models and spreadsheets."""

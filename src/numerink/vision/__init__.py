@@ -1,0 +1,1 @@
+"""Ink, lines and grids. Arrays only: no files, no printing."""
