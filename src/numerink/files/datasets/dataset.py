@@ -1,0 +1,92 @@
+"""The shape that every data set takes once it is read."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from numerink.errors import InputError
+from numerink.files.datasets.labels import as_labels
+from numerink.files.opening import StrPath
+
+MAX_ARRAY_BYTES = 4 * 10**9
+_SMALLEST_SIDE = 8
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Examples, with the values that their file holds, and the class of each as text.
+
+    `inputs` is (N, H, W) for pictures and (N, D) otherwise. From a folder per class it is a
+    sequence of grey pictures of any sizes, each read when it is asked for.
+    """
+
+    inputs: NDArray[Any] | Sequence[NDArray[np.uint8]]
+    labels: NDArray[np.str_]
+    name: str
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def is_pictures(self) -> bool:
+        return not isinstance(self.inputs, np.ndarray) or self.inputs.ndim == 3
+
+
+@dataclass(frozen=True)
+class Splits:
+    """A source that is not split is all `train`."""
+
+    train: Dataset
+    test: Dataset | None
+
+
+def from_arrays(inputs: NDArray[Any], labels: NDArray[Any], source: StrPath) -> Dataset:
+    """Check a file's two arrays against each other, and give them their standard shapes."""
+    if inputs.size == 0 or inputs.ndim == 0:
+        raise InputError("there are no examples; check how the file was made", source)
+    if inputs.dtype.kind not in "buif":
+        raise InputError(f"the inputs are {inputs.dtype}; save them as numbers", source)
+    if labels.shape[:1] != inputs.shape[:1]:
+        raise InputError(
+            f"there are {len(inputs)} examples but {len(np.atleast_1d(labels))} labels; "
+            "give each example one label",
+            source,
+        )
+    if inputs.dtype.kind == "f":
+        is_finite = np.isfinite(inputs).reshape(len(inputs), -1).all(axis=1)
+        if not is_finite.all():
+            example = is_finite.argmin() + 1
+            raise InputError(f"example {example} holds NaN or infinity; remove it", source)
+    return Dataset(_shaped(inputs, source), as_labels(labels, source), str(source))
+
+
+def picture_side(length: int) -> int | None:
+    """The side of the square picture that a flat row of this length is taken to be."""
+    side = math.isqrt(length)
+    return side if side >= _SMALLEST_SIDE and side * side == length else None
+
+
+def check_bytes(count: int, source: StrPath) -> None:
+    if count > MAX_ARRAY_BYTES:
+        limit = f"{MAX_ARRAY_BYTES / 10**9:g} GB"
+        raise InputError(f"the data unpacks to more than {limit}; use a part of it", source)
+
+
+def _shaped(inputs: NDArray[Any], source: StrPath) -> NDArray[Any]:
+    match inputs.shape:
+        case (count,):
+            return inputs.reshape(count, 1)
+        case (count, length) | (count, length, 1):
+            side = picture_side(length)
+            return inputs.reshape((count, side, side) if side else (count, length))
+        case (count, height, width) | (count, height, width, 1) | (count, 1, height, width):
+            return inputs.reshape(count, height, width)
+    raise InputError(
+        f"inputs of shape {inputs.shape} are neither rows nor grey pictures; "
+        "save them as (count, values) or (count, height, width)",
+        source,
+    )

@@ -1,0 +1,108 @@
+"""Working out what kind of data set a name, a file or a folder is."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from numerink.errors import InputError
+from numerink.files.datasets.class_folders import read_class_folders
+from numerink.files.datasets.dataset import Dataset, Splits
+from numerink.files.datasets.idx import idx_prefix, idx_role, read_idx_pair
+from numerink.files.datasets.npz import read_npz
+from numerink.files.datasets.tables import (
+    TABLE_SUFFIXES,
+    is_inputs_file,
+    read_labelled_table,
+    read_table_pair,
+)
+from numerink.files.listing import entries_of
+from numerink.files.opening import StrPath
+from numerink.files.pictures import pictures_in
+
+SAMPLE_PATH = Path(__file__).parents[2] / "data" / "sample.npz"
+_TRAIN_WORDS = {"train", "training"}
+_TEST_WORDS = {"test", "testing", "t10k"}
+
+
+def load_data(source: StrPath = "sample") -> Splits:
+    """Read "sample", "mnist", a file or a folder, in any format of docs/formats.md."""
+    if source == "sample":
+        return _named(_read(SAMPLE_PATH), "sample")
+    if source == "mnist":
+        from numerink.files.datasets.download import fetch_mnist  # pooch is slow to import.
+
+        return _named(_read(fetch_mnist()), "mnist")
+    if not Path(source).exists():
+        raise InputError("there is no such file or folder; give one, 'sample' or 'mnist'", source)
+    splits = _read(Path(source))
+    if splits.test:
+        _check_alike(splits.train, splits.test)
+    return splits
+
+
+def _read(path: Path) -> Splits:
+    if path.is_dir():
+        return _read_folder(path)
+    if path.suffix.lower() == ".npz":
+        return read_npz(path)
+    if idx_role(path) == "images":
+        return Splits(read_idx_pair(path), None)
+    if is_inputs_file(path):
+        return Splits(read_table_pair(path), None)
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        return Splits(read_labelled_table(path), None)
+    raise InputError("this is not a data set; give a CSV, .npz or IDX images file", path)
+
+
+def _read_folder(folder: Path) -> Splits:
+    parts = _parts_of(folder)
+    if not parts:
+        return Splits(read_class_folders(folder), None)
+    if len(parts) == 1:
+        return _read(parts[0])
+    train = [part for part in parts if _words(part) & _TRAIN_WORDS]
+    test = [part for part in parts if _words(part) & _TEST_WORDS]
+    if len(train) != 1 or len(test) > 1 or train == test:
+        names = ", ".join(part.name for part in parts[:4]) + (", …" if len(parts) > 4 else "")
+        raise InputError(f"there are several data sets here ({names}); name one of them", folder)
+    return Splits(_read(train[0]).train, _read(test[0]).train if test else None)
+
+
+def _parts_of(folder: Path) -> list[Path]:
+    """The files or folders that each hold a split; none if the subfolders are classes."""
+    entries = entries_of(folder)
+    files = [entry for entry in entries if entry.is_file()]
+    subfolders = [entry for entry in entries if entry.is_dir()]
+    # Some tools keep each IDX file both packed and unpacked.
+    if idx_files := {idx_prefix(file): file for file in files if idx_role(file) == "images"}:
+        return list(idx_files.values())
+    if inputs_files := [file for file in files if is_inputs_file(file)]:
+        return inputs_files
+    splits = [entry for entry in subfolders if entry.name.lower() in _TRAIN_WORDS | _TEST_WORDS]
+    if splits:
+        return splits
+    if any(map(pictures_in, subfolders)):
+        return []
+    return [file for file in files if file.suffix.lower() in (".csv", ".tsv", ".npz")]
+
+
+def _words(path: Path) -> set[str]:
+    return set(re.split(r"[\W_]", path.name.lower()))
+
+
+def _check_alike(train: Dataset, test: Dataset) -> None:
+    if isinstance(train.inputs, np.ndarray) and isinstance(test.inputs, np.ndarray):
+        shapes = ["×".join(map(str, inputs.shape[1:])) for inputs in (test.inputs, train.inputs)]
+        if shapes[0] != shapes[1]:
+            raise InputError(
+                f"the test examples have {shapes[0]} values but the training examples "
+                f"{shapes[1]}; make them the same size",
+                test.name,
+            )
+
+
+def _named(splits: Splits, name: str) -> Splits:
+    test = replace(splits.test, name=name) if splits.test else None
+    return Splits(replace(splits.train, name=name), test)

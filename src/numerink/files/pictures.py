@@ -1,0 +1,138 @@
+"""Pictures in every usual format, as a viewer shows them, in 8-bit grey or colour."""
+
+import io
+import struct
+import warnings
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from numerink.errors import InputError
+from numerink.files.listing import entries_of
+from numerink.files.opening import StrPath, opened
+
+PICTURE_SUFFIXES = frozenset(
+    {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif"}
+)
+MAX_PIXELS = 250_000_000
+
+# Pillow's own limit would turn away a 200-megapixel phone. It refuses at twice this setting,
+# from the header, and only warns below that; it also warns of flawed EXIF that it then skips.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
+
+_FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP")
+_DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+_FULL_SCALES = (1, 255, 4095, 65535)
+_TOO_LARGE = f"the picture has more than {MAX_PIXELS // 10**6} megapixels; save a smaller copy"
+
+
+def open_picture(
+    source: StrPath | bytes | NDArray[Any] | Image.Image, name: str | None = None
+) -> Image.Image:
+    """The picture, upright and opaque, in mode "L" or "RGB". Errors call it `name`."""
+    if isinstance(source, np.ndarray):
+        return as_shown(_from_array(source, name), name)
+    if isinstance(source, Image.Image):
+        return as_shown(source, name)
+    if isinstance(source, bytes):
+        return _decode(io.BytesIO(source), name)
+    with opened(source) as file:
+        return _decode(file, name or source)
+
+
+def as_shown(frame: Image.Image, name: StrPath | None = None) -> Image.Image:
+    """A copy of one frame or page, upright and opaque, in mode "L" or "RGB"."""
+    _check_size(frame.width, frame.height, name)
+    try:
+        picture = ImageOps.exif_transpose(frame)
+    except _DECODING_ERRORS as error:
+        raise _damaged(error, name) from error
+    if picture.mode.startswith(("I", "F")):
+        return Image.fromarray(_to_bytes(np.asarray(picture), name))
+    if picture.has_transparency_data:
+        from numerink.files.transparency import flatten  # Most pictures can do without OpenCV.
+
+        return flatten(picture)
+    mode = "L" if picture.mode in ("1", "L") else "RGB"
+    return picture if picture.mode == mode else picture.convert(mode)
+
+
+def pictures_in(folder: StrPath) -> list[Path]:
+    """The pictures in a folder and its subfolders, in natural order, without hidden files."""
+    pictures = []
+    for entry in entries_of(Path(folder)):
+        if not entry.is_dir():
+            if entry.suffix.lower() in PICTURE_SUFFIXES:
+                pictures.append(entry)
+        elif not entry.is_symlink():  # A link could lead round in a circle.
+            pictures += pictures_in(entry)
+    return pictures
+
+
+def _decode(file: BinaryIO, name: StrPath | None) -> Image.Image:
+    with _read_header(file, name) as frame:
+        return as_shown(frame, name)
+
+
+def _read_header(file: BinaryIO, name: StrPath | None) -> Image.Image:
+    if not file.seekable():
+        file = io.BytesIO(file.read())
+    is_heif = file.read(8).endswith(b"ftyp")
+    if is_heif:
+        import pillow_heif  # Slow to import, and seldom needed.
+
+        pillow_heif.register_heif_opener()
+    try:
+        return Image.open(file, formats=("HEIF",) if is_heif else _FORMATS)
+    except Image.DecompressionBombError:
+        raise InputError(_TOO_LARGE, name) from None
+    except Image.UnidentifiedImageError:
+        raise InputError(
+            "this is not a whole PNG, JPEG, TIFF, BMP, WebP or HEIC picture; save it as one", name
+        ) from None
+    except _DECODING_ERRORS as error:
+        raise _damaged(error, name) from error
+
+
+def _damaged(error: Exception, name: StrPath | None) -> InputError:
+    cause = " ".join(str(error).split())
+    return InputError(f"the picture is cut short or damaged ({cause}); copy it again", name)
+
+
+def _check_size(width: int, height: int, name: StrPath | None) -> None:
+    if width * height == 0:
+        raise InputError("the picture has no pixels; check how it was cropped", name)
+    if width * height > MAX_PIXELS:
+        raise InputError(_TOO_LARGE, name)
+
+
+def _from_array(array: NDArray[Any], name: str | None) -> Image.Image:
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[:, :, 0]
+    has_picture_shape = array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (2, 3, 4))
+    if not has_picture_shape or array.dtype.kind not in "buif":
+        raise InputError(
+            f"an array of {array.dtype} with shape {array.shape} is not a picture; "
+            "give numbers as (height, width) or (height, width, channels)",
+            name,
+        )
+    _check_size(array.shape[1], array.shape[0], name)
+    is_ready = array.dtype == np.uint8 and array.max() > 1
+    return Image.fromarray(array if is_ready else _to_bytes(array, name))
+
+
+def _to_bytes(values: NDArray[Any], name: StrPath | None) -> NDArray[np.uint8]:
+    """Scale to 0-255 from the usual range that the values fill, or else from their own."""
+    low, high = min(float(values.min()), 0.0), float(values.max())
+    if not np.isfinite(high - low):
+        raise InputError("the picture holds NaN or infinity; replace those pixels", name)
+    high = next((full for full in _FULL_SCALES if full / 4 <= high <= full), high)
+    scaled = values.astype(np.float32)
+    scaled -= low
+    scaled *= 255 / (high - low or 1)
+    return np.rint(scaled, out=scaled).astype(np.uint8)
