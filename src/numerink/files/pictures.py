@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from numerink.errors import InputError
 from numerink.files.listing import entries_of
@@ -91,7 +91,7 @@ def _read_header(file: BinaryIO, name: StrPath | None) -> Image.Image:
         return Image.open(file, formats=("HEIF",) if is_heif else _FORMATS)
     except Image.DecompressionBombError:
         raise InputError(_TOO_LARGE, name) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(
             "this is not a whole PNG, JPEG, TIFF, BMP, WebP or HEIC picture; save it as one", name
         ) from None

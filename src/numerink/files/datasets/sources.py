@@ -83,7 +83,7 @@ def _parts_of(folder: Path) -> list[Path]:
     splits = [entry for entry in subfolders if entry.name.lower() in _TRAIN_WORDS | _TEST_WORDS]
     if splits:
         return splits
-    if any(map(pictures_in, subfolders)):
+    if sum(bool(pictures_in(subfolder)) for subfolder in subfolders) > 1:
         return []
     return [file for file in files if file.suffix.lower() in (".csv", ".tsv", ".npz")]
 

@@ -1,0 +1,39 @@
+"""A picture as text: rows of 0s and 1s, rows of separated values, or a list in brackets."""
+
+import re
+
+from numerink.errors import InputError
+from numerink.files.number_rows import Table
+from numerink.files.opening import StrPath
+from numerink.files.text import Line, read_lines
+
+_NO_BRACKETS = str.maketrans("[](){}", " " * 6)
+_PACKED_ROW = re.compile(r"[01]{2,}|\d{6,}")  # Neither is likely as one pixel's value.
+
+
+def read_text_image(path: StrPath) -> list[int] | list[float]:
+    """The pixels row after row, as ints if they are all whole."""
+    lines = read_lines(path)
+    if lines[0].text.startswith(("[", "(", "{")):
+        pixels = _listed_pixels(lines, path)
+    else:
+        pixels = Table.under_headings(_unpacked(lines), path).numbers().ravel().tolist()
+    if not pixels:
+        raise InputError("there is nothing between the brackets; add the pixels", path)
+    if all(pixel % 1 == 0 for pixel in pixels):
+        return [int(pixel) for pixel in pixels]
+    return [float(pixel) for pixel in pixels]
+
+
+def _listed_pixels(lines: list[Line], path: StrPath) -> list[float]:
+    """A list may be wrapped anywhere, so its lines need not be equally long."""
+    bare = [Line(line.number, line.text.translate(_NO_BRACKETS).strip(" ,\t")) for line in lines]
+    rows = _unpacked([line for line in bare if line.text])
+    return [pixel for row in rows for pixel in Table([row], path).numbers()[0].tolist()]
+
+
+def _unpacked(lines: list[Line]) -> list[Line]:
+    """Part the digits with spaces, if most lines run them together."""
+    if 2 * sum(bool(_PACKED_ROW.fullmatch(line.text)) for line in lines) <= len(lines):
+        return lines
+    return [Line(line.number, " ".join(line.text)) for line in lines]
