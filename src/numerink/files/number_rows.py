@@ -19,8 +19,9 @@ LABEL_NAMES = ("label", "labels", "class", "target", "digit", "y")
 _INDEX_NAMES = ("", "id", "index", "unnamed: 0")
 _DELIMITERS = ";\t|,"  # The comma is last because it may be a decimal mark.
 _MAX_HEADING_LINES = 10
+_SAMPLE_LINES = 50
 _BLOCK_LINES = 1000
-_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")
 
 
 def read_rows(path: StrPath) -> list[list[float]]:
@@ -38,26 +39,35 @@ def as_number(cell: str) -> float | None:
         return None
 
 
+def is_label_name(cell: str) -> bool:
+    """Whether a cell can only be the heading of a label column. A lone y could be a class."""
+    return len(cell) > 1 and cell.lower() in LABEL_NAMES
+
+
 class Table:
     """Lines of cells, parted by semicolons, tabs, bars, commas or spaces."""
 
-    def __init__(self, lines: Sequence[Line], source: StrPath, header: Line | None = None) -> None:
+    def __init__(
+        self,
+        lines: Sequence[Line],
+        source: StrPath,
+        header: Line | None = None,
+        delimiter: str | None = None,
+    ) -> None:
         self.source = source
-        self.delimiter = _delimiter_of(lines)
+        self.delimiter = delimiter or _delimiter_of(lines)
         margin = _empty_columns_before(lines, self.delimiter)
         self.lines = [self._trimmed(line, margin) for line in lines]
         self.width = len(self.cells(self.lines[0]))
-        names = self.cells(self._trimmed(header, margin)) if header else []
-        # A heading with fewer or more cells than the rows is a title.
-        self.names = [name.lstrip("# ").lower() for name in names if len(names) == self.width]
+        self.names = self._names(self._trimmed(header, margin)) if header else []
 
     @classmethod
     def under_headings(cls, lines: Sequence[Line], source: StrPath) -> "Table":
         """The table that starts below any title and header."""
-        top = cls(lines[: 5 * _MAX_HEADING_LINES], source)
+        top = cls(lines[:_SAMPLE_LINES], source)
         width = len(top.cells(top.lines[-1]))
         for start, line in enumerate(top.lines[: _MAX_HEADING_LINES + 1]):
-            if not _is_heading(top.cells(line), width, is_comment=line.text.startswith("#")):
+            if not (line.is_comment or _is_heading(top.cells(line), width)):
                 return cls(lines[start:], source, lines[start - 1] if start else None)
         raise InputError("no rows of numbers start near the top; check that this is data", source)
 
@@ -97,11 +107,24 @@ class Table:
         ]
         return np.concatenate(blocks)
 
+    def _names(self, header: Line) -> list[str]:
+        names = [name.lstrip("# ").lower() for name in self.cells(header)]
+        if len(names) == self.width:
+            return names
+        if any(map(is_label_name, names)):
+            raise InputError(
+                f"the header names {len(names)} columns but line {self.lines[0].number} fills "
+                f"{self.width}; give every column a name and a value",
+                self.source,
+                header.number,
+            )
+        return []  # It is a title.
+
     def _block(self, lines: Sequence[Line], columns: Sequence[int]) -> NDArray[np.float64]:
         # NumPy's parser is far quicker, but cannot say what is wrong in the user's terms.
         if all(map(self._is_plain, lines)):
             texts = [line.text for line in lines]
-            if self.delimiter == ";":
+            if self.delimiter == ";" and not any("." in text for text in texts):
                 texts = [text.replace(",", ".") for text in texts]
             with suppress(ValueError):
                 block = np.loadtxt(
@@ -121,16 +144,22 @@ class Table:
             problem = "is empty; fill it in or remove the row"
         elif value is None or not math.isfinite(value):
             problem = f"holds {quoted(cell)}, which is not a finite number; correct it"
-        elif "," in cell and _MAYBE_THOUSANDS.fullmatch(cell) and not self._has_decimal_commas:
-            problem = f"holds {quoted(cell)}, where the comma could mark thousands; use a point"
+        elif _MAYBE_THOUSANDS.fullmatch(cell) and ("," in cell) != self._has_decimal_commas:
+            problem = (
+                f"holds {quoted(cell)}, which could be thousands or a decimal; "
+                "use decimal points throughout and no thousands marks"
+            )
         else:
             return value
         raise InputError(f"column {column + 1} {problem}", self.source, line.number)
 
     @cached_property
     def _has_decimal_commas(self) -> bool:
-        return self.delimiter == ";" or any(
-            "," in cell and as_number(cell) is not None and not _MAYBE_THOUSANDS.fullmatch(cell)
+        """Whether some number's comma is beyond doubt, as any is between semicolons."""
+        return any(
+            "," in cell
+            and as_number(cell) is not None
+            and (self.delimiter == ";" or not _MAYBE_THOUSANDS.fullmatch(cell))
             for line in self.lines
             for cell in self.cells(line)
         )
@@ -167,7 +196,7 @@ class Table:
 
 def _delimiter_of(lines: Sequence[Line]) -> str | None:
     """The delimiter that most lines use, or None for spaces."""
-    texts = [line.text.rstrip(_DELIMITERS + " ") for line in lines[: 5 * _MAX_HEADING_LINES]]
+    texts = [line.text.rstrip(_DELIMITERS + " ") for line in lines[:_SAMPLE_LINES]]
     for delimiter in _DELIMITERS:
         if 2 * sum(delimiter in text for text in texts) >= len(texts):
             return delimiter
@@ -178,9 +207,9 @@ def _empty_columns_before(lines: Sequence[Line], delimiter: str | None) -> int:
     return min(len(line.text) - len(line.text.lstrip(delimiter)) for line in lines)
 
 
-def _is_heading(cells: list[str], width: int, is_comment: bool) -> bool:
-    """Whether a line near the top is a title or header. A row with one slip in it is neither."""
-    if is_comment or any(cell.lower() in LABEL_NAMES and len(cell) > 1 for cell in cells):
+def _is_heading(cells: list[str], width: int) -> bool:
+    """Whether a line near the top is a title or header. A row with slips in it is neither."""
+    if any(map(is_label_name, cells)):
         return True
     # pandas heads unnamed columns 0, 1, 2...; a short row like that could well be data.
     counted = [str(number) for number in range(len(cells))]
@@ -188,7 +217,7 @@ def _is_heading(cells: list[str], width: int, is_comment: bool) -> bool:
         return True
     numbers = sum(as_number(cell) is not None for cell in cells)
     words = sum(map(bool, cells)) - numbers
-    return words > numbers or (words == numbers and len(cells) != width)
+    return numbers == 0 or (words >= numbers and len(cells) != width)
 
 
 def _narrowed(block: NDArray[np.float64]) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """Text as numbered lines, without the typography that pasting from a document leaves in it."""
 
 import io
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,11 @@ class Line(NamedTuple):
     number: int
     text: str
 
+    @property
+    def is_comment(self) -> bool:
+        """Whether it starts with #, and not with a spreadsheet's error such as #DIV/0!."""
+        return bool(re.match(r"#(?![A-Z/]{3})", self.text))
+
 
 def read_lines(path: StrPath) -> list[Line]:
     """The lines of a UTF-8 file that are not blank."""
@@ -38,12 +44,12 @@ def read_lines(path: StrPath) -> list[Line]:
 
 
 def numbered(lines: Iterable[str]) -> list[Line]:
-    """Number the lines from 1, and drop those with nothing but spaces and empty cells."""
+    """Number the lines from 1, and drop Markdown fences and those with only empty cells."""
     plain = (text if text.isascii() else text.translate(_PLAIN_FORMS) for text in lines)
     return [
         Line(number, text.strip(" \r\n"))
         for number, text in enumerate(plain, start=1)
-        if text.strip(' \t\r\n\f,;|"')
+        if text.strip(' \t\r\n\f,;|"') and not text.startswith("```")
     ]
 
 

@@ -7,14 +7,15 @@ from numerink.files.number_rows import Table
 from numerink.files.opening import StrPath
 from numerink.files.text import Line, read_lines
 
-_NO_BRACKETS = str.maketrans("[](){}", " " * 6)
+_OPENING, _CLOSING = "[({", "])}"
+_NO_BRACKETS = str.maketrans(dict.fromkeys(_OPENING + _CLOSING, " "))
 _PACKED_ROW = re.compile(r"[01]{2,}|\d{6,}")  # Neither is likely as one pixel's value.
 
 
 def read_text_image(path: StrPath) -> list[int] | list[float]:
     """The pixels row after row, as ints if they are all whole."""
     lines = read_lines(path)
-    if lines[0].text.startswith(("[", "(", "{")):
+    if lines[0].text[0] in _OPENING:
         pixels = _listed_pixels(lines, path)
     else:
         pixels = Table.under_headings(_unpacked(lines), path).numbers().ravel().tolist()
@@ -27,6 +28,9 @@ def read_text_image(path: StrPath) -> list[int] | list[float]:
 
 def _listed_pixels(lines: list[Line], path: StrPath) -> list[float]:
     """A list may be wrapped anywhere, so its lines need not be equally long."""
+    text = "".join(line.text for line in lines)
+    if sum(map(text.count, _OPENING)) != sum(map(text.count, _CLOSING)):
+        raise InputError("the brackets do not match; copy the whole list", path, lines[-1].number)
     bare = [Line(line.number, line.text.translate(_NO_BRACKETS).strip(" ,\t")) for line in lines]
     rows = _unpacked([line for line in bare if line.text])
     return [pixel for row in rows for pixel in Table([row], path).numbers()[0].tolist()]

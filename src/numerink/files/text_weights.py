@@ -25,12 +25,14 @@ class _Section:
     kind: str
     path: Path
     start: int
+    delimiter: str | None
     lines: list[Line] = field(default_factory=list)
 
     def rows(self) -> list[list[float]]:
         if not self.lines:
             raise self.error("no numbers follow this marker; add them or remove it")
-        rows: list[list[float]] = Table(self.lines, self.path).numbers().astype(float).tolist()
+        table = Table(self.lines, self.path, delimiter=self.delimiter)
+        rows: list[list[float]] = table.numbers().astype(float).tolist()
         return rows
 
     def error(self, problem: str) -> InputError:
@@ -89,11 +91,13 @@ def _file_in(folder: Path) -> Path:
 
 def _sections(path: Path) -> list[_Section]:
     lines = read_lines(path)
-    sections = [_Section("", path, lines[0].number)]
+    # Alone, the 0,5 of a one-neuron layer could be two numbers; the rest of the file settles it.
+    delimiter = ";" if any(re.search(r"\d;\s*-?\d", line.text) for line in lines) else None
+    sections = [_Section("", path, lines[0].number, delimiter)]
     for line in lines:
         if marker := _MARKER.fullmatch(line.text):
-            sections.append(_Section(marker[1].lower(), path, line.number))
-        elif not line.text.startswith("#"):
+            sections.append(_Section(marker[1].lower(), path, line.number, delimiter))
+        elif not line.is_comment:
             sections[-1].lines.append(line)
     # What comes before the first marker is a title, unless it starts like a number.
     if not any(re.match(r'"?[-+]?\.?\d', line.text) for line in sections[0].lines):

@@ -45,8 +45,9 @@ def _is_sheet(visible: Image.Image, greys: list[int]) -> bool:
     if np.ptp(np.flatnonzero(greys)) >= _CLEAR_CONTRAST:
         return True
     # One plain shape could be a straight stroke: it is paper only if it fills the picture.
-    reaches_every_edge = visible.getbbox() == (0, 0, *visible.size)
-    return len(outlines) == 1 and reaches_every_edge and area > visible.width * visible.height / 2
+    _, _, width, height = cv2.boundingRect(outlines[0])
+    whole = visible.width * visible.height
+    return len(outlines) == 1 and width * height > 0.9 * whole and area > whole / 2
 
 
 def _contrasting_grey(greys: list[int]) -> int:

@@ -1,5 +1,6 @@
 """Classes as text, however a file spells them: 7, 7.0 and a one-hot row are all "7"."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +12,8 @@ from numerink.files.number_rows import as_number
 from numerink.files.opening import StrPath
 from numerink.files.text import Line, quoted
 
-_MISSING = ("", "NA", "N/A", "#N/A", "NULL", "?")
+# What R, SQL and spreadsheets write where there is no value.
+_MISSING = re.compile(r"|NA|#?N/A|NULL|#[A-Z/0]+[!?]")
 
 
 def as_labels(
@@ -46,5 +48,5 @@ def as_labels(
 def _class_name(text: str) -> str | None:
     value = as_number(text)
     if value is None or text.isdecimal():
-        return None if text in _MISSING else text
+        return None if _MISSING.fullmatch(text) else text
     return str(int(value)) if value.is_integer() else None

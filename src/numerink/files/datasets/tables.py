@@ -10,11 +10,12 @@ from numerink.errors import InputError
 from numerink.files.datasets.dataset import Dataset, from_arrays, picture_side
 from numerink.files.datasets.labels import as_labels
 from numerink.files.listing import entries_of
-from numerink.files.number_rows import LABEL_NAMES, Table, as_number
+from numerink.files.number_rows import LABEL_NAMES, Table, as_number, is_label_name
 from numerink.files.text import Line, read_lines
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 _INPUTS_STEM = re.compile(r"(.*[-_])?in")
+_WORD = re.compile(r"(?<![\d.])[^\W\d]")  # A letter, but not the e of 1e3.
 _MOST_CLASSES = 100  # A column with more distinct numbers is a measurement.
 _NAME_THE_COLUMN = "add a header row that calls the label column 'label'"
 
@@ -48,7 +49,7 @@ def _read_outputs(path: Path, count: int, inputs_path: Path) -> NDArray[np.str_]
     # A label may be a word, so it takes the number of inputs to tell labels from headings.
     lines = read_lines(path)
     headings, rows = lines[:-count], lines[-count:]
-    if len(rows) < count or not _are_headings(headings, rows) or _is_label_name(rows[0]):
+    if len(rows) < count or not _are_headings(headings, rows) or is_label_name(rows[0].text):
         raise InputError(
             f"the labels on its {len(lines)} lines do not match the {count} rows of "
             f"{inputs_path.name}; give each row one label",
@@ -63,13 +64,7 @@ def _read_outputs(path: Path, count: int, inputs_path: Path) -> NDArray[np.str_]
 
 def _are_headings(headings: list[Line], rows: list[Line]) -> bool:
     labels = {row.text for row in rows}
-    return all(
-        re.search(r"[^\d\s.,;eE+-]", line.text) and line.text not in labels for line in headings
-    )
-
-
-def _is_label_name(line: Line) -> bool:
-    return len(line.text) > 1 and line.text.lower() in LABEL_NAMES
+    return all(_WORD.search(line.text) and line.text not in labels for line in headings)
 
 
 def _labels_in(table: Table, column: int) -> NDArray[np.str_]:

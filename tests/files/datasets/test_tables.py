@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+
+from numerink.errors import InputError
+from numerink.files.datasets import load_data
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(**files):
+        for stem, text in files.items():
+            (tmp_path / f"{stem}.csv").write_bytes(text.encode())
+        return load_data(tmp_path)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,Label,b\n0.5,7,0\n1.5,2,0\n",
+        "Week 1\n\na;b;class\n0,5;0;7,0\n1,5;0;2,0\n",
+        ",0,1,label\n0,0.5,0,7\n1,1.5,0,2\n",
+        '"id","a","b","y"\n"p1",0.5,0,"7"\n"p2",1.5,0,"2"\n',
+        "a,b,species\n0.5,0,7\n1.5,0,2\n",
+        "7,0.5,0\n2,1.5,0\n",
+        "5e-01 0e+00 7.0e+00\n1.5e+00 0e+00 2.0e+00\n",
+    ],
+)
+def test_the_label_column_is_found(load, text):
+    data = load(data=text).train
+    assert data.inputs.tolist() == [[0.5, 0], [1.5, 0]]
+    assert data.labels.tolist() == ["7", "2"]
+    assert not data.is_pictures
+
+
+def test_words_are_labels(load):
+    data = load(data='1,2,cat\n3,4,"bird, big"\n5,6,y\n').train
+    assert data.labels.tolist() == ["cat", "bird, big", "y"]
+
+
+@pytest.mark.parametrize("label_first", [True, False])
+@pytest.mark.parametrize("paper", [0, 255])
+def test_square_rows_become_pictures_of_bytes(tmp_path, rng, label_first, paper):
+    images = np.pad(
+        rng.integers(0, 256, (20, 6, 6)), [(0, 0), (1, 1), (1, 1)], constant_values=paper
+    )
+    labels = rng.integers(0, 10, 20)
+    columns = [labels, images.reshape(20, 64)][:: 1 if label_first else -1]
+    np.savetxt(tmp_path / "data.csv", np.column_stack(columns), delimiter=",")
+    data = load_data(tmp_path / "data.csv").train
+    assert data.is_pictures
+    assert data.inputs.dtype == np.uint8
+    assert np.array_equal(data.inputs, images)
+    assert np.array_equal(data.labels, labels.astype(str))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,0.5,0\n0,0.5,1\n", "either the first or the last column could hold the labels"),
+        ("0.5,1.5\n0.1,0.2\n", "neither the first nor the last"),
+        ("0," * 63 + "0\n" + "1," + "0," * 62 + "0\n", "neither the first nor the last"),
+        ("a,label\n1,3\n2,0.5\n", "line 3: the label '0.5' is no class"),
+        ("label,a\n1,3\n,4\n", "line 3: the label '' is no class"),
+        ("a,label\n1,3\n2,#REF!\n", "line 3: the label '#REF!' is no class"),
+        ("a,b,label\n0.5,1,\n1.5,2,\n", "line 1: the header names 3 columns but line 2 fills 2"),
+        ("a,b,label\n1,2,3\n1,2\n", "line 3: the row's length is 2"),
+        ("1\n2\n", "only one column"),
+    ],
+)
+def test_a_doubtful_table_is_refused(load, text, message):
+    with pytest.raises(InputError, match=f"data.csv.*{message}"):
+        load(data=text)
+
+
+@pytest.mark.parametrize(
+    ("outputs", "labels"),
+    [
+        ("1\r\n0\r\n2\r\n", "1 0 2"),
+        ("Answers\ndigit\n1.0\n0.0\n2.0\n", "1 0 2"),
+        ("0,1,0\n1,0,0\n0,0,1\n", "1 0 2"),
+        ("ImageId,Label\n1,1\n2,0\n3,2\n", "1 0 2"),
+        ("plus\n1\nminus\n", "plus 1 minus"),
+        ("animal\ncat\ndog\ncat\n", "cat dog cat"),
+    ],
+)
+def test_pairs(load, outputs, labels):
+    splits = load(train_in="0 ,0\n0 ,1\n1 ,0\n", train_out=outputs, test_in="1,1", test_out="5")
+    assert splits.train.inputs.tolist() == [[0, 0], [0, 1], [1, 0]]
+    assert splits.train.labels.tolist() == labels.split()
+    assert splits.test.labels.tolist() == ["5"]
+
+
+@pytest.mark.parametrize(
+    ("outputs", "message"),
+    [
+        ("1\n", "do not match the 2 rows of train_in.csv"),
+        ("1e0\n0\n1\n", "do not match"),
+        ("label\n1\n", "do not match"),
+        ("cat\ndog\ncat\n", "do not match"),
+        ("0,1\n1,1\n", "line 2: the 2 outputs are not one-hot"),
+        ("0\nnan\n", "line 2: the label 'nan'"),
+    ],
+)
+def test_outputs_that_do_not_fit_are_refused(load, outputs, message):
+    with pytest.raises(InputError, match=f"train_out.csv.*{message}"):
+        load(train_in="0,0\n0,1\n", train_out=outputs)
+
+
+def test_missing_outputs_are_named(load):
+    with pytest.raises(InputError, match=r"put train_out\.csv in the same folder"):
+        load(train_in="0,0\n")
+
+
+def test_the_xor_example(examples):
+    for source in (examples / "xor", examples / "xor" / "in.csv"):
+        data = load_data(source).train
+        assert data.labels.tolist() == [str(a ^ b) for a, b in data.inputs]
+        assert len(np.unique(data.inputs, axis=0)) == len(data) == 4
+
+
+def test_real_pairs_equal_numpy(real_data):
+    folder = real_data / "course" / "digits16"
+    test = load_data(folder).test
+    expected = np.loadtxt(folder / "test_in.csv", delimiter=",")
+    assert np.array_equal(test.inputs, expected.reshape(1000, 16, 16))
