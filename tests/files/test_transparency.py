@@ -41,6 +41,11 @@ def test_black_and_white_ink_are_both_kept():
     assert shown[20, 50] + 100 < shown[0, 0] < shown[70, 10] - 100
 
 
+def test_a_shaded_straight_stroke_is_not_taken_for_paper():
+    shown = grey(drawn(CLEAR, (ONE, "black"), ([(50, 10), (50, 30)], "grey")))
+    assert (shown[0, 0], shown[60, 50]) == (255, 0)
+
+
 def test_a_transparent_palette_entry_counts():
     picture = drawn("black", (SEVEN, "white")).convert("RGB").quantize(2)
     picture.info["transparency"] = picture.getpixel((50, 20))
@@ -48,7 +53,7 @@ def test_a_transparent_palette_entry_counts():
     assert np.ptp(grey(picture)) == 255
 
 
-@pytest.mark.parametrize(("paper", "ink"), [("white", "navy"), ("tan", "black"), ("#132", "white")])
+@pytest.mark.parametrize(("paper", "ink"), [("white", "#ddd"), ("tan", "black"), ("#132", "white")])
 @pytest.mark.parametrize("angle", [3, 45])
 def test_the_transparent_corners_of_a_turned_page_become_paper(paper, ink, angle):
     page = drawn(paper, (SEVEN, ink))

@@ -39,15 +39,15 @@ def flatten(picture: Image.Image) -> Image.Image:
 def _is_sheet(visible: Image.Image, greys: list[int]) -> bool:
     """Whether the visible part is paper, written on or blank, rather than the ink itself."""
     outlines, _ = cv2.findContours(np.asarray(visible), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    area = sum(greys)
-    if area < _SHEET_SOLIDITY * cv2.contourArea(cv2.convexHull(np.concatenate(outlines))):
-        return False
-    if np.ptp(np.flatnonzero(greys)) >= _CLEAR_CONTRAST:
-        return True
-    # One plain shape could be a straight stroke: it is paper only if it fills the picture.
-    _, _, width, height = cv2.boundingRect(outlines[0])
-    whole = visible.width * visible.height
-    return len(outlines) == 1 and width * height > 0.9 * whole and area > whole / 2
+    hull = cv2.convexHull(np.concatenate(outlines))
+    _, _, width, height = cv2.boundingRect(hull)
+    area, whole = sum(greys), visible.width * visible.height
+    is_solid = area >= _SHEET_SOLIDITY * cv2.contourArea(hull)
+    is_upright_stroke = height > 3 * width and area < whole / 4
+    has_marks = bool(np.ptp(np.flatnonzero(greys)) >= _CLEAR_CONTRAST)
+    # A page turned by 45 degrees still reaches every edge and covers about half of its picture.
+    fills_picture = len(outlines) == 1 and width * height > 0.9 * whole and area > 0.45 * whole
+    return is_solid and not is_upright_stroke and (has_marks or fills_picture)
 
 
 def _contrasting_grey(greys: list[int]) -> int:

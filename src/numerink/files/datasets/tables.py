@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 _INPUTS_STEM = re.compile(r"(.*[-_])?in")
 _WORD = re.compile(r"(?<![\d.])[^\W\d]")  # A letter, but not the e of 1e3.
 _MOST_CLASSES = 100  # A column with more distinct numbers is a measurement.
-_NAME_THE_COLUMN = "add a header row that calls the label column 'label'"
+_SAMPLE_ROWS = 50
 
 
 def is_inputs_file(path: Path) -> bool:
@@ -30,9 +31,13 @@ def read_labelled_table(path: Path) -> Dataset:
         raise InputError("there is only one column; give each row its inputs and a label", path)
     column = _named_label_column(table)
     if column is None:
-        column = _evident_label_column(table)
-    inputs = table.numbers([other for other in table.columns if other != column])
-    return from_arrays(inputs, _labels_in(table, column), path)
+        column = _column_of_words(table)
+    if column is not None:
+        inputs = table.numbers([other for other in table.columns if other != column])
+        return from_arrays(inputs, _labels_in(table, column), path)
+    values = table.numbers()
+    end = _end_with_classes(values, path)
+    return from_arrays(np.delete(values, end, axis=1), values[:, end], path)
 
 
 def read_table_pair(path: Path) -> Dataset:
@@ -81,29 +86,31 @@ def _y_is_coordinate(names: list[str]) -> bool:
     return "x" in names and names[-1] != "y"
 
 
-def _evident_label_column(table: Table) -> int:
-    """The first or the last column, if exactly one of them could hold the classes."""
-    columns = table.columns
-    ends = {end: table.words(end) for end in (columns[0], columns[-1])}
-    candidates = [end for end, cells in ends.items() if _are_words(cells)]
-    if not candidates and not picture_side(len(columns)):
-        values = table.numbers([columns[0], columns[1], columns[-2], columns[-1]]).T
-        neighbours = {columns[0]: values[:2], columns[-1]: values[:1:-1]}
-        candidates = [end for end, pair in neighbours.items() if _could_be_classes(*pair)]
-    if len(candidates) == 1:
-        return candidates[0]
-    if candidates:
+def _column_of_words(table: Table) -> int | None:
+    """The last or the first column, if it is mostly words."""
+    rows = [table.cells(line) for line in table.lines[:_SAMPLE_ROWS]]
+    rows = [row for row in rows if len(row) == table.width]
+    for end in (table.columns[-1], table.columns[0]):
+        if 2 * sum(as_number(row[end]) is None for row in rows) > len(rows):
+            return end
+    return None
+
+
+def _end_with_classes(values: NDArray[Any], path: Path) -> int:
+    """0 or -1: the first or the last column, if exactly one of them could hold the classes."""
+    first = _could_be_classes(values[:, 0], values[:, 1])
+    last = _could_be_classes(values[:, -1], values[:, -2])
+    is_all_pixels = picture_side(values.shape[1]) is not None
+    if is_all_pixels or not (first or last):
+        problem = "neither the first nor the last column looks like labels"
+    elif first and last:
         problem = "either the first or the last column could hold the labels"
     else:
-        problem = "neither the first nor the last column looks like labels"
-    raise InputError(f"{problem}; {_NAME_THE_COLUMN}", table.source)
+        return 0 if first else -1
+    raise InputError(f"{problem}; add a header row that calls the label column 'label'", path)
 
 
-def _are_words(cells: list[str]) -> bool:
-    return 2 * sum(as_number(cell) is None for cell in cells) > len(cells)
-
-
-def _could_be_classes(column: NDArray[np.float64], neighbour: NDArray[np.float64]) -> bool:
+def _could_be_classes(column: NDArray[Any], neighbour: NDArray[Any]) -> bool:
     distinct = np.unique(column)
     is_margin = len(distinct) == 1 and (distinct[0] == 0 or np.array_equal(column, neighbour))
     return not is_margin and len(distinct) <= _MOST_CLASSES and not (distinct % 1).any()
