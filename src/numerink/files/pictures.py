@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from numerink.errors import InputError
+from numerink.files.atomic import replacing
 from numerink.files.listing import entries_of
 from numerink.files.opening import StrPath, opened
 
@@ -18,6 +19,8 @@ PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif"}
 )
 MAX_PIXELS = 250_000_000
+
+PictureSource = StrPath | bytes | NDArray[Any] | Image.Image
 
 # Pillow's own limit would turn away a 200-megapixel phone. It refuses at twice this setting,
 # from the header, and only warns below that; it also warns of flawed EXIF that it then skips.
@@ -31,9 +34,7 @@ _FULL_SCALES = (1, 255, 4095, 65535)
 _TOO_LARGE = f"the picture has more than {MAX_PIXELS // 10**6} megapixels; save a smaller copy"
 
 
-def open_picture(
-    source: StrPath | bytes | NDArray[Any] | Image.Image, name: str | None = None
-) -> Image.Image:
+def open_picture(source: PictureSource, name: str | None = None) -> Image.Image:
     """The picture, upright and opaque, in mode "L" or "RGB". Errors call it `name`."""
     if isinstance(source, np.ndarray):
         return as_shown(_from_array(source, name), name)
@@ -60,6 +61,14 @@ def as_shown(frame: Image.Image, name: StrPath | None = None) -> Image.Image:
         return flatten(picture)
     mode = "L" if picture.mode in ("1", "L") else "RGB"
     return picture if picture.mode == mode else picture.convert(mode)
+
+
+def save_picture(picture: Image.Image, path: StrPath) -> None:
+    """Write the picture in the format that its ending names."""
+    if Image.registered_extensions().get(Path(path).suffix.lower()) not in _FORMATS:
+        raise InputError("that ending names no picture format; use .png or .jpg", path)
+    with replacing(Path(path)) as temporary:
+        picture.save(temporary)
 
 
 def pictures_in(folder: StrPath) -> list[Path]:

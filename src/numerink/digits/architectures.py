@@ -1,0 +1,88 @@
+"""The networks that `--net` names, and how each is best trained."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from numerink import nn
+from numerink.errors import InputError
+
+MAX_WEIGHTS = 100_000_000
+FEWEST_STEPS = 1500  # A small data set gets more epochs, to make up this many steps.
+
+
+@dataclass(frozen=True)
+class Architecture:
+    layers: Callable[[tuple[int, ...], int, np.random.Generator], list[nn.Layer]]
+    """From the shape of one input, the number of classes and a source of chance."""
+    epochs: int
+    learning_rate: float
+    batch_size: int
+    augmented: bool = False
+
+    def plan(self, examples: int, seed: int) -> nn.Plan:
+        epochs = max(self.epochs, -(-FEWEST_STEPS // -(-examples // self.batch_size)))
+        return nn.Plan(epochs, self.learning_rate, self.batch_size, nn.AdamW(0.05), seed=seed)
+
+
+def conv_block(inputs: int, outputs: int, rng: np.random.Generator) -> list[nn.Layer]:
+    return [nn.ConvLayer(inputs, outputs, rng=rng), nn.BatchNormLayer(outputs), nn.ReLULayer()]
+
+
+def _cnn(shape: tuple[int, ...], classes: int, rng: np.random.Generator) -> list[nn.Layer]:
+    height, width, channels = shape
+    return [
+        *conv_block(channels, 16, rng),
+        nn.MaxPoolLayer(),
+        *conv_block(16, 32, rng),
+        nn.MaxPoolLayer(),
+        *_dense((height // 4 * (width // 4) * 32, 64, classes), rng),
+    ]
+
+
+PRESETS = {"cnn": Architecture(_cnn, epochs=6, learning_rate=0.005, batch_size=64)}
+
+
+def architecture(name: str) -> Architecture:
+    """A preset, or dense ReLU layers given by their widths, as in `784-16-16-10`."""
+    if name in PRESETS:
+        return PRESETS[name]
+    widths = dense_widths(name)
+    return Architecture(lambda _, __, rng: _dense(widths, rng), 15, 0.004, 32)
+
+
+def dense_widths(name: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[1-9]\d{0,8}(-[1-9]\d{0,8})+", name):
+        known = ", ".join(PRESETS)
+        raise InputError(f"there is no network {name!r}; use {known} or widths like 784-16-16-10")
+    widths = tuple(map(int, name.split("-")))
+    if sum(inputs * outputs for inputs, outputs in pairwise(widths)) > MAX_WEIGHTS:
+        raise InputError(f"{name} has more than {MAX_WEIGHTS:,} weights; use narrower layers")
+    return widths
+
+
+def build_network(
+    name: str, shape: tuple[int, ...], classes: int, rng: np.random.Generator
+) -> nn.NeuralNet:
+    """An untrained classifier for inputs of `shape`."""
+    size = int(np.prod(shape))
+    if name not in PRESETS:
+        inputs, *hidden, outputs = dense_widths(name)
+        if (inputs, outputs) != (size, classes):
+            fitting = "-".join(map(str, (size, *hidden, classes)))
+            raise InputError(
+                f"{name} does not fit {size} values an example and {classes} classes; use {fitting}"
+            )
+    elif len(shape) == 1:
+        raise InputError(f"{name} needs pictures, not rows; use widths like {size}-32-{classes}")
+    return nn.NeuralNet(architecture(name).layers(shape, classes, rng), nn.CrossEntropyLossLayer())
+
+
+def _dense(widths: tuple[int, ...], rng: np.random.Generator) -> list[nn.Layer]:
+    layers: list[nn.Layer] = [nn.FlattenLayer()]
+    for inputs, outputs in pairwise(widths):
+        layers += [nn.DenseLayer(inputs, outputs, rng), nn.ReLULayer()]
+    return layers[:-1]

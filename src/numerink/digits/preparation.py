@@ -1,0 +1,131 @@
+"""From a data set's own values to what a network takes. A model file carries its preparation."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from numerink.errors import InputError
+from numerink.files.datasets import Dataset
+from numerink.nn import Array
+from numerink.vision.framing import Framing, measure_framing
+from numerink.vision.glyph import cut_out
+from numerink.vision.ink import Grey
+
+MEASURED_PICTURES = 300
+
+
+class Inputs(NamedTuple):
+    """Examples as they are kept in memory, and what turns a few of them into network input."""
+
+    stored: Array
+    prepare: Callable[[Array], Array]
+
+
+@dataclass(frozen=True)
+class PictureInput:
+    """The network takes (height, width, 1), with 0 for paper and 1 for ink."""
+
+    framing: Framing = field(default_factory=Framing)
+    binary: bool = False
+    """Whether it knows only 0 and 1."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.framing.height, self.framing.width, 1
+
+    def from_photo(self, grey: Grey) -> Array | None:
+        """One input from a picture of any size, or None if it holds no ink."""
+        glyph = cut_out(grey)
+        return None if glyph is None else self.from_ink(self.framing.frame(glyph))
+
+    def from_dataset(self, data: Dataset) -> Inputs:
+        """Pictures that are framed as the network expects go as they are; others are reframed."""
+        if not data.is_pictures:
+            raise _misfit(data, f"{self.framing.height}×{self.framing.width} pictures")
+        pictures: Any = data.inputs
+        if isinstance(pictures, np.ndarray):
+            to_ink = ink_scale(pictures)
+            if self.framing.suits(framing_of(pictures)):
+                return Inputs(pictures, lambda stored: self.from_ink(to_ink(stored)))
+            pictures = (
+                np.rint(255 - 255 * to_ink(picture)).astype(np.uint8) for picture in pictures
+            )
+        framed = np.zeros((len(data), *self.shape), np.uint8)
+        for out, picture in zip(framed, pictures, strict=True):
+            if (ink := self.from_photo(picture)) is not None:
+                out[:] = np.rint(255 * ink)
+        return Inputs(framed, lambda stored: np.multiply(stored, 1 / 255, dtype=np.float32))
+
+    def from_ink(self, ink: Array) -> Array:
+        return np.asarray(ink >= 0.5 if self.binary else ink, np.float32)[..., None]
+
+
+@dataclass(frozen=True)
+class RowInput:
+    """The network takes (value − offset) · scale, for each value of a row."""
+
+    offset: tuple[float, ...]
+    scale: tuple[float, ...]
+
+    @classmethod
+    def standardising(cls, rows: Array) -> "RowInput":
+        """Gives each column a mean of 0 and a spread of 1."""
+        spread = rows.std(axis=0, dtype=np.float64)
+        scale = 1 / np.where(spread > 0, spread, 1)
+        return cls(tuple(rows.mean(axis=0, dtype=np.float64).tolist()), tuple(scale.tolist()))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.offset),)
+
+    def from_dataset(self, data: Dataset) -> Inputs:
+        rows = data.inputs
+        if not isinstance(rows, np.ndarray) or rows[0].size != len(self.offset):
+            raise _misfit(data, f"rows of {len(self.offset)} values")
+        return Inputs(rows.reshape(len(rows), -1), self.from_rows)
+
+    def from_rows(self, rows: Array) -> Array:
+        return np.asarray((rows - np.array(self.offset)) * np.array(self.scale), np.float32)
+
+
+Preparation: TypeAlias = PictureInput | RowInput
+
+
+def describe(preparation: Preparation) -> dict[str, Any]:
+    kind = "picture" if isinstance(preparation, PictureInput) else "row"
+    return {"kind": kind, **asdict(preparation)}
+
+
+def from_description(entry: Mapping[str, Any]) -> Preparation:
+    if entry["kind"] == "picture":
+        return PictureInput(Framing(**entry["framing"]), bool(entry["binary"]))
+    return RowInput(tuple(map(float, entry["offset"])), tuple(map(float, entry["scale"])))
+
+
+def framing_of(pictures: Array) -> Framing:
+    return measure_framing(ink_scale(pictures)(_some(pictures)))
+
+
+def ink_scale(pictures: Array) -> Callable[[Array], Array]:
+    """What maps these pictures' values to ink. Paper is the extreme that the corners are nearer."""
+    paper, ink = float(pictures.min()), float(pictures.max())
+    if _some(pictures)[:, [0, 0, -1, -1], [0, -1, 0, -1]].mean() > (paper + ink) / 2:
+        paper, ink = ink, paper
+
+    def to_ink(values: Array) -> Array:
+        values = np.subtract(values, paper, dtype=np.float32) if paper else values
+        return np.multiply(values, 1 / (ink - paper or 1), dtype=np.float32)
+
+    return to_ink
+
+
+def _some(pictures: Array) -> Array:
+    return pictures[:: max(1, len(pictures) // MEASURED_PICTURES)]
+
+
+def _misfit(data: Dataset, wanted: str) -> InputError:
+    found = "pictures" if data.is_pictures else f"rows of {data.inputs[0].size} values"
+    problem = f"the model takes {wanted}, but these are {found}; train one on such data"
+    return InputError(problem, data.name)

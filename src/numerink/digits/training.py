@@ -1,0 +1,119 @@
+"""Training a classifier on a data set."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from numerink import nn
+from numerink.digits.architectures import PRESETS, architecture, build_network, dense_widths
+from numerink.digits.classifier import Classifier
+from numerink.digits.preparation import PictureInput, Preparation, RowInput, framing_of
+from numerink.errors import InputError
+from numerink.files.checkpoints import CheckpointFile
+from numerink.files.datasets import Dataset
+
+LARGEST_FRAME = 32  # Larger pictures are taken for scans, in which the ink has yet to be found.
+FEWEST_TO_HOLD_OUT = 200
+HELD_OUT_SHARE = 0.1
+MOST_HELD_OUT = 1000
+
+
+@dataclass(frozen=True)
+class Training:
+    """A classifier that learns as `run` is iterated."""
+
+    classifier: Classifier
+    examples: nn.Source
+    plan: nn.Plan
+    validation: nn.Validation | None
+    identity: str
+
+    def run(self, checkpoint: Path | None = None) -> Iterator[nn.Progress]:
+        """With `checkpoint`, go on from that file if this same run left it, and keep it current."""
+        store = CheckpointFile(checkpoint, self.identity) if checkpoint else None
+        return nn.train(self.classifier.net, self.examples, self.plan, self.validation, store)
+
+    def finish(self) -> Classifier:
+        for _ in self.run():
+            pass
+        return self.classifier
+
+
+def prepare_training(
+    data: Dataset,
+    net: str | None = None,
+    *,
+    epochs: int | None = None,
+    learning_rate: float | None = None,
+    augment: bool = False,
+    seed: int = 0,
+) -> Training:
+    """Choose the preparation, hold out a validation set, and fill in the network's usual plan."""
+    labels, classes = _classes(data)
+    preparation = _preparation(data, net)
+    net = net or ("cnn" if data.is_pictures else f"{preparation.shape[0]}-32-{len(labels)}")
+    rng = np.random.default_rng(seed)
+    network = build_network(net, preparation.shape, len(labels), rng)
+    stored, prepare = preparation.from_dataset(data)
+
+    design = architecture(net)
+    if augment and not data.is_pictures:
+        raise InputError("only pictures can be distorted; train without augmentation", data.name)
+    distortion = nn.Distortion() if augment or design.augmented else None
+    held, kept = np.split(rng.permutation(len(data)), [_held_out_count(len(data))])
+    examples = _Subset(nn.Examples(stored, classes, prepare, distortion), kept)
+    held_out = nn.Examples(stored[held], classes[held], prepare)
+    validation = nn.held_out(held_out, lambda scores: scores.argmax(axis=1)) if len(held) else None
+
+    plan = design.plan(len(kept), seed)
+    plan = replace(
+        plan, epochs=epochs or plan.epochs, learning_rate=learning_rate or plan.learning_rate
+    )
+    checksum = zlib.crc32(np.ascontiguousarray(stored).data, zlib.crc32(classes.data))
+    identity = f"{net} {checksum} {plan.epochs} {plan.learning_rate} {distortion} {seed}"
+    return Training(Classifier(network, labels, preparation), examples, plan, validation, identity)
+
+
+@dataclass(frozen=True)
+class _Subset:
+    """Some of a source's examples, without a copy of them."""
+
+    source: nn.Source
+    members: nn.Array
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def take(self, indices: nn.Array, rng: np.random.Generator) -> tuple[nn.Array, nn.Array]:
+        return self.source.take(self.members[indices], rng)
+
+
+def _classes(data: Dataset) -> tuple[tuple[str, ...], nn.Array]:
+    """The labels, with numbers in their own order, and each example's place among them."""
+    found, places = np.unique(data.labels, return_inverse=True)
+    if len(found) < 2:
+        raise InputError(f"every example is a {found[0]}; give at least two classes", data.name)
+    order = np.argsort(
+        [len(label) if label.isdecimal() else np.inf for label in found], kind="stable"
+    )
+    return tuple(found[order].tolist()), np.argsort(order)[places]
+
+
+def _preparation(data: Dataset, net: str | None) -> Preparation:
+    inputs = data.inputs
+    if not isinstance(inputs, np.ndarray):
+        return PictureInput()
+    if not data.is_pictures:
+        return RowInput.standardising(inputs)
+    asked_for = net is not None and net not in PRESETS and dense_widths(net)[0] == inputs[0].size
+    as_framed = asked_for or max(inputs.shape[1:]) <= LARGEST_FRAME
+    return PictureInput(framing_of(inputs)) if as_framed else PictureInput()
+
+
+def _held_out_count(examples: int) -> int:
+    if examples < FEWEST_TO_HOLD_OUT:
+        return 0
+    return min(round(HELD_OUT_SHARE * examples), MOST_HELD_OUT)

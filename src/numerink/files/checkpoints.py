@@ -1,0 +1,43 @@
+"""A training run's latest checkpoint, as a file."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from numerink.files.models import read_tensors, understanding, write_tensors
+from numerink.nn import Epoch, Score
+from numerink.nn.training import Checkpoint
+
+_MEMORY = "optimiser"
+
+
+@dataclass(frozen=True)
+class CheckpointFile:
+    path: Path
+    run: str
+    """Whatever tells this run from another. Another run's checkpoint is not resumed."""
+
+    def load(self) -> Checkpoint | None:
+        if not self.path.exists():
+            return None
+        arrays, header = read_tensors(self.path)
+        if header.get("run") != self.run:
+            return None
+        with understanding(self.path):
+            history = tuple(
+                Epoch(
+                    entry["number"],
+                    entry["loss"],
+                    entry["validation"] and Score(**entry["validation"]),
+                )
+                for entry in header["history"]
+            )
+            return Checkpoint(arrays, arrays.pop(_MEMORY), history)
+
+    def save(self, checkpoint: Checkpoint) -> None:
+        header = {"run": self.run, "history": [asdict(epoch) for epoch in checkpoint.history]}
+        write_tensors(
+            {**checkpoint.arrays, _MEMORY: checkpoint.optimiser_memory}, header, self.path
+        )
+
+    def remove(self) -> None:
+        self.path.unlink(missing_ok=True)

@@ -1,0 +1,144 @@
+"""Models as safetensors files: arrays, and one JSON header that says what they are.
+
+Opening one runs no code: layers are looked up by name among the engine's own.
+"""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from numerink import nn
+from numerink.errors import InputError
+from numerink.files.atomic import replacing
+from numerink.files.opening import StrPath, opened
+
+FORMAT_VERSION = 1
+HEADER_KEY = "numerink"  # The only key: safetensors writes several in a random order.
+MAX_SETTING = 1_000_000
+
+LAYERS: dict[str, type[nn.Layer]] = {
+    "batch_norm": nn.BatchNormLayer,
+    "conv": nn.ConvLayer,
+    "dense": nn.DenseLayer,
+    "dropout": nn.DropoutLayer,
+    "flatten": nn.FlattenLayer,
+    "max_pool": nn.MaxPoolLayer,
+    "relu": nn.ReLULayer,
+    "sigmoid": nn.SigmoidLayer,
+    "tanh": nn.TanhLayer,
+}
+LOSSES: dict[str, type[nn.LossLayer]] = {
+    "cross_entropy": nn.CrossEntropyLossLayer,
+    "l2": nn.L2LossLayer,
+}
+
+
+@dataclass(frozen=True)
+class Model:
+    """A network, and what its `kind` needs to know beside it, such as labels and preparation."""
+
+    net: nn.NeuralNet
+    kind: str = "network"
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+def save_model(model: Model, path: StrPath, half_precision: bool = False) -> None:
+    """The same model always gives the same bytes."""
+    header = {
+        "kind": model.kind,
+        "layers": [_described(layer) for layer in model.net.layers],
+        "loss": _name_of(model.net.loss, LOSSES),
+        "details": model.details,
+    }
+    precision = np.float16 if half_precision else np.float32
+    arrays = {name: np.asarray(array, precision) for name, array in model.net.arrays().items()}
+    write_tensors(arrays, header, path)
+
+
+def load_model(path: StrPath) -> Model:
+    arrays, header = read_tensors(path)
+    with understanding(path):
+        stored_values = sum(array.size for array in arrays.values())
+        layers = [_built(entry, stored_values) for entry in header["layers"]]
+        net = nn.NeuralNet(layers, LOSSES[header["loss"]]())
+        net.load_arrays(arrays)
+        if not all(np.isfinite(array).all() for array in net.arrays().values()):
+            raise ValueError("it holds NaN or infinity")
+        return Model(net, header["kind"], dict(header["details"]))
+
+
+@contextmanager
+def understanding(path: StrPath) -> Iterator[None]:
+    """Report a header that makes no sense as the file's fault."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError) as error:
+        cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
+        raise InputError(f"the model is damaged ({cause}); copy or train it again", path) from error
+
+
+def write_tensors(arrays: Mapping[str, nn.Array], header: Mapping[str, Any], path: StrPath) -> None:
+    text = json.dumps({**header, "format": FORMAT_VERSION}, sort_keys=True)
+    # safetensors takes an array's memory as it lies, so a transposed one would be scrambled.
+    contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    with replacing(Path(path)) as temporary:
+        temporary.write_bytes(save(contiguous, {HEADER_KEY: text}))
+
+
+def read_tensors(path: StrPath) -> tuple[dict[str, nn.Array], dict[str, Any]]:
+    with opened(path), understanding(path):
+        try:
+            with safe_open(path, "numpy") as file:
+                metadata = file.metadata() or {}
+                arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        except SafetensorError:
+            raise InputError("this is not a whole safetensors file; copy it again", path) from None
+        if HEADER_KEY not in metadata:
+            raise InputError("another program made these tensors; use a numerink model", path)
+        header = json.loads(metadata[HEADER_KEY])
+        if header["format"] > FORMAT_VERSION:
+            raise InputError("a later numerink made this model; upgrade to open it", path)
+        return arrays, header
+
+
+def is_tensor_file(path: StrPath) -> bool:
+    """Safetensors begins with a length of eight bytes, and no text has zero bytes there."""
+    with opened(path) as file:
+        return file.read(8).endswith(b"\0\0\0")
+
+
+def _described(layer: Any) -> dict[str, Any]:
+    return {"layer": _name_of(layer, LAYERS), **asdict(layer)}
+
+
+def _name_of(part: object, known: Mapping[str, type]) -> str:
+    for name, kind in known.items():
+        if type(part) is kind:
+            return name
+    raise InputError(
+        f"a model file holds only the engine's own layers, not {type(part).__name__}; "
+        "save net.arrays() instead"
+    )
+
+
+def _built(entry: Mapping[str, Any], stored_values: int) -> nn.Layer:
+    settings: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in entry.items()}
+    kind = LAYERS[settings.pop("layer")]
+    # The header must not make us allocate more than the file itself holds.
+    sizes = [settings.get(key, 1) for key in ("inputs", "outputs", "channels")]
+    sizes += settings.get("window", ())
+    if not all(type(size) is int and 0 < size <= MAX_SETTING for size in sizes):
+        raise ValueError("a layer's size is not a plain count")
+    if kind.learnt and math.prod(sizes) > stored_values:
+        raise ValueError("a layer is larger than the weights")
+    return kind(**settings)

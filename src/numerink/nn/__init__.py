@@ -1,0 +1,29 @@
+"""The engine: layers, losses and training in NumPy. Arrays only: no files, no printing."""
+
+from numerink.nn.augment import Distortion
+from numerink.nn.examples import Examples, Score, Source, Validation, held_out
+from numerink.nn.gradient_check import GradientError, check_gradients
+from numerink.nn.layer import PREDICTING, Array, Backward, Layer, Mode
+from numerink.nn.layers import (
+    BatchNormLayer,
+    DenseLayer,
+    DropoutLayer,
+    FlattenLayer,
+    ReLULayer,
+    SigmoidLayer,
+    TanhLayer,
+)
+from numerink.nn.losses import CrossEntropyLossLayer, L2LossLayer, LossLayer, log_softmax, softmax
+from numerink.nn.network import NeuralNet
+from numerink.nn.optimisers import SGD, AdamW, constant, one_cycle
+from numerink.nn.spatial import ConvLayer, MaxPoolLayer
+from numerink.nn.training import Epoch, Plan, Progress, fit, train
+
+__all__ = [
+    "PREDICTING", "SGD", "AdamW", "Array", "Backward", "BatchNormLayer", "ConvLayer",
+    "CrossEntropyLossLayer", "DenseLayer", "Distortion", "DropoutLayer", "Epoch", "Examples",
+    "FlattenLayer", "GradientError", "L2LossLayer", "Layer", "LossLayer", "MaxPoolLayer", "Mode",
+    "NeuralNet", "Plan", "Progress", "ReLULayer", "Score", "SigmoidLayer", "Source", "TanhLayer",
+    "Validation", "check_gradients", "constant", "fit", "held_out", "log_softmax", "one_cycle",
+    "softmax", "train",
+]  # fmt: skip

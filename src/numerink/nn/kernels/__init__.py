@@ -1,0 +1,17 @@
+"""Compiled twins of the engine's hot paths. The NumPy layers define what they must compute.
+
+lanes.py      sixteen floats as one value, which Numba keeps in vector registers
+product.py    the one matrix product behind every dense and convolutional pass
+sparse.py     a first dense layer that skips the blank paper
+convolution.py  convolutions from that product, in half the multiplications
+block.py      convolution, batch norm, ReLU and pooling, fused
+update.py     the optimisers
+cores.py      sharing a kernel's work among threads
+twins.py      layers that call those kernels
+dense_run.py  a whole run of batches in one call, for networks so small that Python would dominate
+"""
+
+from numerink.nn.kernels.steppers import compiled_stepper
+from numerink.nn.kernels.twins import compiled_twin
+
+__all__ = ["compiled_stepper", "compiled_twin"]

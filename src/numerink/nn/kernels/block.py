@@ -1,0 +1,167 @@
+"""Convolution, batch norm, ReLU and max pooling, in two passes each way.
+
+Batch norm needs the whole batch's figures, which is why there are two. It keeps or reverses the
+order of a channel's values, by the sign of its gain, so pooling can come before it:
+
+    convolve            z = x ∗ w + b; each picture's mean and variance; picked = pool(z)
+    activate            y = max((picked − mean)·scale + shift, floor)
+    gate                passed = dy·scale where y is above the floor; the sums for gain and shift
+    convolve_backwards  dz from passed; dw; dx
+
+The large array z is then written once and read once, a few pictures at a time. Arrays of pictures
+are (batch, pixels, channels), and `line` holds the mean, scale and shift.
+"""
+
+from numerink.nn.kernels.convolution import apply, unfold, weight_gradient
+from numerink.nn.kernels.cores import claim, finish_and_claim
+from numerink.nn.kernels.jit import inline, kernel
+from numerink.nn.kernels.lanes import LANES, load, spread, store, where_equal, where_greater
+from numerink.nn.kernels.offsets import Pooling, Sweep
+from numerink.nn.layer import Array
+
+
+@kernel
+def convolve(
+    parts: Array, core: int, groups: Array, x: Array, sweep: Sweep, unfolded: Array,
+    w: Array, b: Array, zeros: Array, spaces: Array,
+    z: Array, moments: Array, pooling: Pooling, signs: Array, picked: Array,
+) -> None:  # fmt: skip
+    flat_z, pictures = z.reshape(z.size), len(z)
+    group = claim(parts)
+    while group >= 0:
+        start, stop = groups[group], groups[group + 1]
+        own, out = unfolded[start * len(unfolded) // pictures :], flat_z[start * z[0].size :]
+        unfold(x[start * len(x) // pictures :], stop - start, sweep, zeros, own)
+        apply(own, stop - start, sweep, w, b, zeros, spaces[core], out)
+        for n in range(start, stop):
+            _measure(z[n], moments[n])
+            if len(pooling.window) > 1:
+                _pool(z[n], pooling, signs, picked[n])
+        group = finish_and_claim(parts)
+
+
+@kernel
+def activate(parts: Array, core: int, picked: Array, line: Array, floor: float, y: Array) -> None:
+    _, pixels, channels = y.shape
+    lowest = spread(floor)
+    n = claim(parts)
+    while n >= 0:
+        for channel in range(0, channels, LANES):
+            count = min(LANES, channels - channel)
+            mean, scale = load(line, channel, count), load(line, channels + channel, count)
+            shift = load(line, 2 * channels + channel, count)
+            for pixel in range(n * pixels, (n + 1) * pixels):
+                at = pixel * channels + channel
+                value = (load(picked, at, count) - mean) * scale + shift
+                store(y, at, count, where_greater(value, lowest, value, lowest))
+        n = finish_and_claim(parts)
+
+
+@kernel
+def gate(
+    parts: Array, core: int, picked: Array, line: Array, floor: float,
+    dy: Array, passed: Array, sums: Array,
+) -> None:  # fmt: skip
+    """Also sums[n] = (Σdy, Σdy·(picked − mean)), over what picture n passes."""
+    _, pixels, channels = dy.shape
+    lowest, zero = spread(floor), spread(0)
+    n = claim(parts)
+    while n >= 0:
+        for channel in range(0, channels, LANES):
+            count = min(LANES, channels - channel)
+            mean, scale = load(line, channel, count), load(line, channels + channel, count)
+            shift = load(line, 2 * channels + channel, count)
+            total = weighted = zero
+            for pixel in range(n * pixels, (n + 1) * pixels):
+                at = pixel * channels + channel
+                centred = load(picked, at, count) - mean
+                gradient = where_greater(centred * scale + shift, lowest, load(dy, at, count), zero)
+                store(passed, at, count, gradient * scale)
+                total += gradient
+                weighted += gradient * centred
+            store(sums, 2 * n * channels + channel, count, total)
+            store(sums, (2 * n + 1) * channels + channel, count, weighted)
+        n = finish_and_claim(parts)
+
+
+@kernel
+def convolve_backwards(
+    parts: Array, core: int, groups: Array, z: Array, through_batch: Array, pooling: Pooling,
+    picked: Array, passed: Array, zeros: Array, spaces: Array,
+    sweep: Sweep, unfolded: Array, dw: Array,
+    sweep_back: Sweep, w_backwards: Array, inputs: int, dx: Array,
+) -> None:  # fmt: skip
+    """Each group gives its own part of dw. An empty dx is not wanted."""
+    pictures, pixels, outputs = z.shape
+    dz, around, space = spaces[core, 0], spaces[core, 1], spaces[core, 2]
+    group = claim(parts)
+    while group >= 0:
+        start, count = groups[group], groups[group + 1] - groups[group]
+        for n in range(start, start + count):
+            out = dz[(n - start) * pixels * outputs :]
+            _unpool(z[n], through_batch, pooling, picked[n], passed[n], out)
+        own = unfolded[start * len(unfolded) // pictures :]
+        weight_gradient(own, count, sweep, dz, outputs, zeros, space, dw[group])
+        if len(dx):
+            unfold(dz, count, sweep_back, zeros, around)
+            out = dx[start * len(dx) // pictures :]
+            apply(around, count, sweep_back, w_backwards, zeros[:inputs], zeros, space, out)
+        group = finish_and_claim(parts)
+
+
+@inline
+def _measure(z: Array, moments: Array) -> None:
+    """One picture's mean and variance."""
+    pixels, channels = z.shape
+    for channel in range(0, channels, LANES):
+        count = min(LANES, channels - channel)
+        origin = load(z, channel, count)  # Far from zero, the variance would be lost to rounding.
+        total = squares = spread(0)
+        for pixel in range(pixels):
+            difference = load(z, pixel * channels + channel, count) - origin
+            total += difference
+            squares += difference * difference
+        share = spread(1 / pixels)
+        drift = total * share
+        store(moments, channel, count, origin + drift)
+        store(moments, channels + channel, count, squares * share - drift * drift)
+
+
+@inline
+def _pool(z: Array, pooling: Pooling, signs: Array, picked: Array) -> None:
+    channels, window = z.shape[1], pooling.window
+    for channel in range(0, channels, LANES):
+        count = min(LANES, channels - channel)
+        sign = load(signs, channel, count)
+        for pixel in range(len(pooling.corners)):
+            corner = pooling.corners[pixel] + channel
+            best = load(z, corner, count) * sign
+            for place in range(1, len(window)):
+                value = load(z, corner + window[place], count) * sign
+                best = where_greater(value, best, value, best)
+            store(picked, pixel * channels + channel, count, best * sign)
+
+
+@inline
+def _unpool(
+    z: Array, through_batch: Array, pooling: Pooling, picked: Array, passed: Array, dz: Array
+) -> None:
+    """dz = z·through_batch[0] + through_batch[1], plus what passed where z was picked."""
+    (pixels, channels), window, zero = z.shape, pooling.window, spread(0)
+    for channel in range(0, channels, LANES):
+        count = min(LANES, channels - channel)
+        slope = load(through_batch, channel, count)
+        level = load(through_batch, channels + channel, count)
+        if len(pooling.corners) * len(window) < pixels:  # Some pixels are in no window.
+            for pixel in range(pixels):
+                at = pixel * channels + channel
+                store(dz, at, count, load(z, at, count) * slope + level)
+        for pixel in range(len(pooling.corners)):
+            best = load(picked, pixel * channels + channel, count)
+            gradient = load(passed, pixel * channels + channel, count)
+            for place in range(len(window)):
+                at = pooling.corners[pixel] + window[place] + channel
+                value = load(z, at, count)
+                share = where_equal(value, best, gradient, zero)
+                gradient = gradient - share  # Of equal values, only the first counts.
+                store(dz, at, count, value * slope + level + share)

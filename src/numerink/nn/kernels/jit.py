@@ -1,0 +1,65 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_VERSION = hashlib.sha256(_SOURCES).hexdigest()[:8]
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "fastmath": {"contract", "reassoc", "nsz", "arcp"},  # NaN survives, to be reported.
+    "_nrt": False,  # Kernels allocate nothing, so they need not count references.
+}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keep the result on disk, and run without Python's lock."""
+    # Numba notices a change only in the function's own file, but files its cache under this name.
+    function.__qualname__ += f"_{_VERSION}"
+    return cast(Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+
+
+def inline(function: Function) -> Function:
+    """A part of a kernel, with no cost for calling it."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(function, **options, **_OPTIONS))
+
+
+def instruction(define: Callable[..., Any]) -> Callable[..., Any]:
+    """What Python cannot say: `define` takes types, and returns a signature and an LLVM builder."""
+    return cast(Callable[..., Any], intrinsic(define))
+
+
+@inline
+def not_literal(number: int) -> int:
+    """Numba compiles a kernel afresh for each constant passed to it; this hides the constant."""
+    return number + 0
+
+
+class _Announcer(event.Listener):
+    def on_start(self, event: event.Event) -> None:
+        if event.data["dispatcher"].py_func.__module__.startswith(__package__):
+            _announce()
+
+    def on_end(self, event: event.Event) -> None:
+        pass
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger(__name__).info(
+        "Compiling the training kernels for this processor; later runs reuse them."
+    )
+
+
+event.register("numba:compile", _Announcer())

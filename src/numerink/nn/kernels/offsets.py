@@ -1,0 +1,86 @@
+"""The tables of offsets by which kernels walk through flat arrays."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from numerink.nn.layer import Array
+
+MOST_GROUPS = 8
+SMALLEST_GROUP_PIXELS = 512
+BAND_INPUTS, BAND_OUTPUTS = 6, 4
+FEWEST_BANDED_CHANNELS = 8  # With fewer, mixing the rows costs more than it saves.
+
+
+class Sweep(NamedTuple):
+    """A window's way over a batch of unfolded pictures; see convolution.py."""
+
+    input_height: int
+    shape: tuple[int, int]
+    """Pixels of an output picture, down and across."""
+    bands: int
+    """In each picture; 0 for a plain convolution."""
+    unfolded_shape: tuple[int, int]
+    """Rows of an unfolded picture, and values in each."""
+    margins: tuple[int, int]
+    """Rows of zeros above a picture, and zeros to its left."""
+    starts: Array
+    window: Array
+
+
+class Pooling(NamedTuple):
+    """The pooling windows of one picture."""
+
+    shape: tuple[int, int]
+    corners: Array
+    window: Array
+
+
+@lru_cache(maxsize=256)
+def rows_and_terms(height: int, width: int) -> tuple[Array, Array]:
+    """The tables of a plain matrix."""
+    return _grid((height, width)), _grid((width, 1))
+
+
+@lru_cache(maxsize=512)
+def sweep_of(shape: tuple[int, ...], window: tuple[int, int], padding: tuple[int, int]) -> Sweep:
+    count, height, width, channels = shape
+    rows, line = height + 2 * padding[0], (width + 2 * padding[1]) * channels
+    down, across = rows - window[0] + 1, line // channels - window[1] + 1
+    bands = 0
+    if window[0] == 3 and down >= 3 and channels >= FEWEST_BANDED_CHANNELS:
+        bands = -(-down // BAND_OUTPUTS)
+        rows = bands * BAND_INPUTS
+        starts = _grid((count * bands, BAND_INPUTS * line), (across, channels))
+    else:
+        starts = _grid((count, rows * line), (down, line), (across, channels))
+    places = _grid((1 if bands else window[0], line), (window[1] * channels, 1))
+    margins = padding[0], padding[1] * channels
+    return Sweep(height, (down, across), bands, (rows, line), margins, starts, places)
+
+
+@lru_cache(maxsize=256)
+def pooling_of(shape: tuple[int, int, int], window: tuple[int, int]) -> Pooling:
+    (height, width, channels), (rows, columns) = shape, window
+    down, across, line = height // rows, width // columns, width * channels
+    corners = _grid((down, rows * line), (across, columns * channels))
+    return Pooling((down, across), corners, _grid((rows, line), (columns, channels)))
+
+
+@lru_cache(maxsize=256)
+def groups_of(count: int, pixels: int) -> Array:
+    """The bounds of the groups, largest first, in which a batch is taken.
+
+    They depend on the batch alone, so that sums come out the same on any number of cores.
+    """
+    groups = MOST_GROUPS
+    while groups > 1 and (groups > count or count * pixels < groups * SMALLEST_GROUP_PIXELS):
+        groups //= 2
+    return -(-np.arange(groups + 1, dtype=np.int64) * count // groups)
+
+
+def _grid(*axes: tuple[int, int]) -> Array:
+    """The offsets of a grid whose axes each have a (length, stride)."""
+    steps = np.ix_(*(np.arange(length) * stride for length, stride in axes))
+    return np.asarray(sum(steps), np.int64).ravel()

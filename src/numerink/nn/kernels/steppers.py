@@ -1,0 +1,98 @@
+"""The compiled steppers, and the choice between them."""
+
+import numpy as np
+
+from numerink.nn.kernels import dense_run, sparse
+from numerink.nn.kernels.twins import compiled_twin
+from numerink.nn.kernels.update import settings_of, update
+from numerink.nn.layer import Array, Layer, Mode
+from numerink.nn.layers import DenseLayer, FlattenLayer, ReLULayer, SigmoidLayer, TanhLayer
+from numerink.nn.losses import CrossEntropyLossLayer, L2LossLayer
+from numerink.nn.network import NeuralNet
+from numerink.nn.steppers import Learner, NumpyStepper, Stepper, aligned_zeros
+
+ACTIVATIONS: dict[type[Layer], int] = {
+    SigmoidLayer: dense_run.SIGMOID,
+    TanhLayer: dense_run.TANH,
+    ReLULayer: dense_run.RELU,
+}
+# With more multiplications than this in a forward pass, more cores gain more than Python costs.
+SMALL_BATCH_WORK = 20_000_000
+
+
+def compiled_stepper(learner: Learner, batch_size: int) -> Stepper:
+    """The fastest stepper that can train this learner."""
+    layers = _dense_stack(learner.net)
+    if layers and len(learner.weights) * batch_size < SMALL_BATCH_WORK:
+        return DenseStepper(learner, layers, batch_size)
+    return TwinStepper(learner)
+
+
+class TwinStepper(NumpyStepper):
+    """The usual steps, through compiled layers and a compiled optimiser."""
+
+    def __init__(self, learner: Learner) -> None:
+        super().__init__(learner)
+        self.net = compiled_twin(learner.net)
+        self.settings = settings_of(learner.optimiser)
+
+    def update(self, summed_gradient: Array, count: int, rate: float) -> None:
+        learner = self.learner
+        memory, step = learner.memory, learner.steps_taken
+        update(learner.weights, summed_gradient, count, memory, self.settings, rate, step)
+
+
+class DenseStepper:
+    """Each run of batches in one compiled call."""
+
+    def __init__(self, learner: Learner, layers: list[tuple[DenseLayer, int]], batch_size: int):
+        self.learner, self.net = learner, learner.net
+        widths = np.array([layers[0][0].inputs, *(dense.outputs for dense, _ in layers)], np.int64)
+        row = -(-batch_size * int(widths[1:].max()) // 16) * 16
+        self.stack = dense_run.Stack(
+            widths=widths,
+            activations=np.array([activation for _, activation in layers], np.int64),
+            cross_entropy=isinstance(learner.net.loss, CrossEntropyLossLayer),
+            values=aligned_zeros(len(widths) * row).reshape(-1, row),
+            errors=aligned_zeros(len(widths) * row).reshape(-1, row),
+            starts=np.outer(widths, np.arange(batch_size)),
+            counting=np.arange(widths.max(), dtype=np.int64),
+            zeros=aligned_zeros(widths.max()),
+            transposed=aligned_zeros(len(learner.weights)),
+            filled=np.zeros((-(-batch_size // sparse.GROUP), widths[0]), np.int64),
+            gradient=aligned_zeros(len(learner.weights)),
+        )
+
+    def run(self, x: Array, y: Array, batch_size: int, rates: Array, mode: Mode) -> float:
+        learner = self.learner
+        self._check(x, y)
+        flat_x, flat_y = (np.ascontiguousarray(array, np.float32).ravel() for array in (x, y))
+        total_loss = dense_run.run_batches(
+            self.stack, flat_x, flat_y, batch_size, rates,
+            learner.weights, learner.memory, settings_of(learner.optimiser), learner.steps_taken,
+        )  # fmt: skip
+        learner.steps_taken += len(rates)
+        return total_loss / len(x)
+
+    def _check(self, x: Array, y: Array) -> None:
+        """The kernel checks no bounds, so examples that do not fit must stop here."""
+        inputs, *_, outputs = self.stack.widths
+        if self.stack.cross_entropy:
+            targets_fit = y.shape == (len(x),) and y.min() >= 0 and y.max() < outputs
+        else:
+            targets_fit = y.size == len(x) * outputs
+        if x.size != len(x) * inputs or not targets_fit:
+            raise ValueError(f"the examples do not fit {inputs} inputs and {outputs} outputs")
+
+
+def _dense_stack(net: NeuralNet) -> list[tuple[DenseLayer, int]] | None:
+    """Each dense layer with its activation, if the network is nothing else."""
+    stack: list[tuple[DenseLayer, int]] = []
+    for layer in net.layers:
+        if isinstance(layer, DenseLayer):
+            stack.append((layer, dense_run.LINEAR))
+        elif type(layer) in ACTIVATIONS and stack and stack[-1][1] == dense_run.LINEAR:
+            stack[-1] = stack[-1][0], ACTIVATIONS[type(layer)]
+        elif not isinstance(layer, FlattenLayer):
+            return None
+    return stack if isinstance(net.loss, L2LossLayer | CrossEntropyLossLayer) else None

@@ -1,0 +1,78 @@
+"""Losses: how wrong a batch of predictions is, and which way to move them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TypeAlias, final
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from numerink.nn.layer import Array
+
+Gradient: TypeAlias = Callable[[], Array]
+
+
+class LossLayer(ABC):
+    """Reports a mean, so that batch sizes compare, and passes back the gradient of a sum."""
+
+    _gradient: Gradient
+    _input_error_gradient: Array
+
+    @abstractmethod
+    def forward(self, prediction: Array, target: Array) -> tuple[float, Gradient]:
+        """Return the loss, and the function that gives its gradient at the prediction."""
+
+    def total(self, prediction: Array, target: Array) -> float:
+        """The sum whose gradient `forward` passes back."""
+        return self.forward(prediction, target)[0] * len(prediction)
+
+    def compute_activations(self, prediction: ArrayLike, target: ArrayLike) -> float:
+        """Return the loss, and remember it for `compute_gradients`."""
+        loss, self._gradient = self.forward(np.asarray(prediction), np.asarray(target))
+        return loss
+
+    def compute_gradients(self) -> None:
+        """Find `_input_error_gradient`, where backpropagation starts."""
+        self._input_error_gradient = self._gradient()
+
+    def update_weights(self, learning_rate: float) -> None:  # noqa: B027
+        """Do nothing: a loss has no weights."""
+
+
+@final
+class L2LossLayer(LossLayer):
+    """Reports the mean squared error, and passes back the gradient of ½·Σ(prediction − target)²."""
+
+    def forward(self, prediction: Array, target: Array) -> tuple[float, Gradient]:
+        error = prediction - target.reshape(prediction.shape)
+        return float(np.mean(error * error)), lambda: error
+
+    def total(self, prediction: Array, target: Array) -> float:
+        return self.forward(prediction, target)[0] * prediction.size / 2
+
+
+@final
+class CrossEntropyLossLayer(LossLayer):
+    """−log of the probability that softmax gives the right class; `target` holds class numbers."""
+
+    def forward(self, prediction: Array, target: Array) -> tuple[float, Gradient]:
+        log_probability = log_softmax(prediction)
+        right = np.arange(len(target)), target
+
+        def gradient() -> Array:
+            error: Array = np.exp(log_probability)
+            error[right] -= 1
+            return error
+
+        return -float(log_probability[right].mean()), gradient
+
+
+def log_softmax(scores: Array) -> Array:
+    """Scores as logarithms of probabilities that sum to one along the last axis."""
+    scores = scores - scores.max(axis=-1, keepdims=True)  # So that exp cannot overflow.
+    return np.asarray(scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True)))
+
+
+def softmax(scores: Array) -> Array:
+    """Scores as probabilities that sum to one along the last axis."""
+    return np.asarray(np.exp(log_softmax(scores)))

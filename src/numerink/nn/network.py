@@ -1,0 +1,93 @@
+"""A network: layers in a row, and a loss at the end."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from numerink.nn.layer import PREDICTING, Array, Backward, Layer, Mode
+from numerink.nn.losses import LossLayer
+
+# Prediction takes this many input values at a time, so that its work stays in the cache.
+VALUES_AT_ONCE = 32_768
+
+
+class NeuralNet:
+    """Use it as it is, or subclass it and pass your layers to `super().__init__`."""
+
+    def __init__(self, layers: Sequence[Layer], loss: LossLayer) -> None:
+        self.layers = list(layers)
+        self.loss = loss
+
+    def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
+        """Run every layer. Backpropagation is their backward functions in reverse."""
+        backwards = []
+        for layer in self.layers:
+            x, layer_backward = layer.forward(x, mode)
+            backwards.append(layer_backward)
+
+        def backward(gradient: Array) -> Array:
+            for layer_backward in reversed(backwards):
+                gradient = layer_backward(gradient)
+            return gradient
+
+        return x, backward
+
+    def predict(self, x: ArrayLike) -> Array:
+        """The outputs for any number of examples. Stores nothing, so threads may share the net."""
+        x = np.asarray(x)
+        parts = min(len(x), -(-x.size // VALUES_AT_ONCE))
+        return np.concatenate(
+            [self.forward(part, PREDICTING)[0].copy() for part in np.array_split(x, parts)]
+        )
+
+    def trace(self, x: Array) -> Iterator[tuple[Layer, Array]]:
+        """Each layer with its output, as in prediction."""
+        for layer in self.layers:
+            x, _ = layer.forward(x, PREDICTING)
+            yield layer, x
+
+    def arrays(self) -> dict[str, Array]:
+        """All that the network has learnt or measured, under names like `0.w`."""
+        return {
+            f"{position}.{name}": getattr(layer, name)
+            for position, layer in enumerate(self.layers)
+            for name in layer.learnt + layer.measured
+        }
+
+    def load_arrays(self, arrays: Mapping[str, Array]) -> None:
+        """Copy in what `arrays()` gave for a network of the same shape."""
+        for name, array in self.arrays().items():
+            if arrays[name].shape != array.shape:
+                raise ValueError(f"{name} has the shape {arrays[name].shape}, not {array.shape}")
+            array[...] = arrays[name]
+
+    def learnt(self) -> list[tuple[Layer, str]]:
+        """Where each learnt array lives."""
+        return [(layer, name) for layer in self.layers for name in layer.learnt]
+
+    def count_weights(self) -> int:
+        return sum(getattr(layer, name).size for layer, name in self.learnt())
+
+    # The three methods below remember the last step, so that it can be followed by hand.
+
+    def compute_activations(self, x: ArrayLike, target: ArrayLike) -> tuple[Array, float]:
+        """Run every layer forwards; return the last one's output and the loss."""
+        output = np.asarray(x)
+        for layer in self.layers:
+            output = layer.compute_activations(output)
+        return output, self.loss.compute_activations(output, target)
+
+    def compute_gradients(self) -> None:
+        """Pass the loss's gradient back through every layer."""
+        self.loss.compute_gradients()
+        gradient = self.loss._input_error_gradient
+        for layer in reversed(self.layers):
+            layer._output_error_gradient = gradient
+            layer.compute_gradients()
+            gradient = layer._input_error_gradient
+
+    def update_weights(self, learning_rate: float) -> None:
+        """Take one step of plain gradient descent in every layer."""
+        for layer in self.layers:
+            layer.update_weights(learning_rate)

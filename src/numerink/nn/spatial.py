@@ -1,0 +1,92 @@
+"""The layers that treat an example as a picture: (batch, height, width, channels)."""
+
+from dataclasses import InitVar, dataclass
+from functools import reduce
+from typing import final
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from numerink.nn.layer import Array, Backward, Layer, Mode, initial_weights
+
+
+@final
+@dataclass(eq=False)
+class ConvLayer(Layer):
+    """A dense layer applied to every `window` of the picture, after `padding` it with zeros.
+
+    `w` is (window height, window width, inputs, outputs).
+    """
+
+    inputs: int
+    outputs: int
+    window: tuple[int, int] = (3, 3)
+    padding: tuple[int, int] = (1, 1)
+    rng: InitVar[np.random.Generator | None] = None
+
+    learnt = ("w", "b")
+
+    def __post_init__(self, rng: np.random.Generator | None) -> None:
+        if not all(0 <= pad < side for pad, side in zip(self.padding, self.window, strict=True)):
+            raise ValueError(f"padding {self.padding} must be less than the window {self.window}")
+        self.w = initial_weights((*self.window, self.inputs, self.outputs), rng)
+        self.b: Array = np.zeros(self.outputs, np.float32)
+
+    def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
+        windows = _windows(x, self.window, self.padding)
+        y = np.tensordot(windows, self.w, axes=3) + self.b
+
+        def backward(dy: Array) -> Array:
+            self.dw: Array = np.tensordot(windows, dy, axes=([0, 1, 2], [0, 1, 2]))
+            self.db: Array = dy.sum(axis=(0, 1, 2))
+            # Each input reached the outputs around it, so its gradient is a convolution too.
+            around = _windows(dy, self.window, self.padding_backwards)
+            return np.tensordot(around, self.w_backwards, axes=3)
+
+        return y, backward
+
+    @property
+    def w_backwards(self) -> Array:
+        """The weights turned half a circle, from outputs to inputs."""
+        return self.w[::-1, ::-1].swapaxes(2, 3)
+
+    @property
+    def padding_backwards(self) -> tuple[int, int]:
+        return self.window[0] - 1 - self.padding[0], self.window[1] - 1 - self.padding[1]
+
+
+def _windows(x: Array, window: tuple[int, int], padding: tuple[int, int]) -> Array:
+    """A view of shape (batch, height, width, window height, window width, channels)."""
+    count, height, width, channels = x.shape
+    top, left = padding
+    padded = np.zeros((count, height + 2 * top, width + 2 * left, channels), x.dtype)
+    padded[:, top : top + height, left : left + width] = x
+    return np.moveaxis(sliding_window_view(padded, window, axis=(1, 2)), 3, 5)
+
+
+@final
+@dataclass(eq=False)
+class MaxPoolLayer(Layer):
+    """Keeps the largest value of each `window`. Rows and columns that fill none are dropped."""
+
+    window: tuple[int, int] = (2, 2)
+
+    def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
+        rows, columns = self.window
+        height, width = x.shape[1] // rows * rows, x.shape[2] // columns * columns
+        places = [
+            np.s_[:, row:height:rows, column:width:columns]
+            for row in range(rows)
+            for column in range(columns)
+        ]
+        y = reduce(np.maximum, (x[place] for place in places))
+
+        def backward(dy: Array) -> Array:
+            dx = np.zeros(x.shape, dy.dtype)
+            for place in places:
+                won = x[place] == y
+                dx[place] = dy * won
+                dy = dy * ~won  # Of equal values, only the first counts.
+            return dx
+
+        return y, backward

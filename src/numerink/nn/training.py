@@ -1,0 +1,164 @@
+"""The one training loop: epochs, schedule, validation and checkpoints, for any network and loss."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from numerink.errors import DivergedError
+from numerink.nn.examples import Score, Source, Validation
+from numerink.nn.layer import Array, Mode
+from numerink.nn.network import NeuralNet
+from numerink.nn.optimisers import AdamW, Optimiser, one_cycle
+from numerink.nn.steppers import Learner, NumpyStepper, Stepper
+
+# A loss this many times the one that training began with does not come back.
+RUNAWAY_FACTOR = 100
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to train. The learning rate applies to the mean gradient of a batch."""
+
+    epochs: int
+    learning_rate: float
+    batch_size: int = 32
+    optimiser: Optimiser = field(default_factory=AdamW)
+    schedule: Callable[[Array], Array] = one_cycle
+    seed: int = 0
+    compiled: bool = True
+    batches_per_run: int = 32
+    """How many batches are taken from the source at once, between two reports of progress."""
+
+
+@dataclass(frozen=True)
+class Epoch:
+    number: int
+    loss: float
+    validation: Score | None
+
+
+@dataclass(frozen=True)
+class Progress:
+    steps_taken: int
+    steps_planned: int
+    loss: float
+    history: tuple[Epoch, ...]
+    """Every finished epoch, those before a checkpoint included."""
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """All that is needed to go on from the end of an epoch."""
+
+    arrays: dict[str, Array]
+    optimiser_memory: Array
+    history: tuple[Epoch, ...]
+
+
+class CheckpointStore(Protocol):
+    def load(self) -> Checkpoint | None: ...
+
+    def save(self, checkpoint: Checkpoint) -> None: ...
+
+
+def train(
+    net: NeuralNet,
+    source: Source,
+    plan: Plan,
+    validation: Validation | None = None,
+    checkpoints: CheckpointStore | None = None,
+) -> Iterator[Progress]:
+    """Train `net` in place, yielding after each run of batches and after each epoch.
+
+    All chance derives from the seed and the place in the plan, so a resumed run equals an
+    unbroken one.
+    """
+    learner = Learner(net, plan.optimiser)
+    steps_per_epoch = -(-len(source) // plan.batch_size)
+    planned = plan.epochs * steps_per_epoch
+    loss_limit = RUNAWAY_FACTOR * max(1.0, _loss_of_a_batch(net, source, plan))
+    history: tuple[Epoch, ...] = ()
+    if checkpoints and (saved := checkpoints.load()):
+        net.load_arrays(saved.arrays)
+        learner.memory[:] = saved.optimiser_memory
+        history = saved.history
+        learner.steps_taken = len(history) * steps_per_epoch
+        yield Progress(learner.steps_taken, planned, history[-1].loss, history)
+    stepper = _stepper(learner, plan)
+
+    # Threads that BLAS keeps spinning would take the cores from the kernels and the source.
+    with threadpool_limits(1 if plan.compiled else None, "blas"):
+        for epoch in range(len(history) + 1, plan.epochs + 1):
+            total_loss = 0.0
+            for x, y, rng in _runs(source, plan, epoch):
+                steps = learner.steps_taken + np.arange(-(-len(x) // plan.batch_size))
+                rates = plan.learning_rate * plan.schedule(steps / planned)
+                with np.errstate(over="ignore", invalid="ignore"):  # Reported just below.
+                    loss = stepper.run(x, y, plan.batch_size, rates, Mode(True, rng))
+                if not (loss < loss_limit and np.isfinite(learner.weights.sum())):
+                    raise _diverged(loss, epoch, x, plan)
+                total_loss += loss * len(x)
+                yield Progress(learner.steps_taken, planned, loss, history)
+
+            score = validation(stepper.net) if validation else None
+            history += (Epoch(epoch, total_loss / len(source), score),)
+            if checkpoints:
+                checkpoints.save(Checkpoint(net.arrays(), learner.memory, history))
+            yield Progress(learner.steps_taken, planned, history[-1].loss, history)
+
+
+def fit(
+    net: NeuralNet, source: Source, plan: Plan, validation: Validation | None = None
+) -> tuple[Epoch, ...]:
+    """Train to the end, and return the history."""
+    history: tuple[Epoch, ...] = ()
+    for progress in train(net, source, plan, validation):
+        history = progress.history
+    return history
+
+
+def _stepper(learner: Learner, plan: Plan) -> Stepper:
+    if not plan.compiled:
+        return NumpyStepper(learner)
+    from numerink.nn.kernels import compiled_stepper  # Here, so that prediction never loads Numba.
+
+    return compiled_stepper(learner, plan.batch_size)
+
+
+def _runs(
+    source: Source, plan: Plan, epoch: int
+) -> Iterator[tuple[Array, Array, np.random.Generator]]:
+    """An epoch's examples in a fresh order. Each run is made while the one before is learnt."""
+    order = np.random.default_rng([plan.seed, epoch]).permutation(len(source))
+    run_size = plan.batches_per_run * plan.batch_size
+
+    def make(start: int) -> tuple[Array, Array, np.random.Generator]:
+        rng = np.random.default_rng([plan.seed, epoch, start + 1])
+        return *source.take(order[start : start + run_size], rng), rng
+
+    with ThreadPoolExecutor(1) as maker:
+        run = make(0)
+        for start in range(run_size, len(order), run_size):
+            upcoming = maker.submit(make, start)
+            yield run
+            run = upcoming.result()
+        yield run
+
+
+def _loss_of_a_batch(net: NeuralNet, source: Source, plan: Plan) -> float:
+    first = np.arange(min(len(source), plan.batch_size))
+    x, y = source.take(first, np.random.default_rng(plan.seed))
+    return net.loss.forward(net.predict(x), y)[0]
+
+
+def _diverged(loss: float, epoch: int, x: Array, plan: Plan) -> DivergedError:
+    if not np.isfinite(x).all():
+        return DivergedError("training stopped: the inputs hold NaN or infinity; remove those rows")
+    return DivergedError(
+        f"training diverged in epoch {epoch}, where the loss reached {loss:.3g}; "
+        f"try a learning rate well below {plan.learning_rate:g}"
+    )

@@ -1,0 +1,56 @@
+"""Telling ink from paper, whatever the light."""
+
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Grey: TypeAlias = NDArray[Any]
+"""A picture of bytes, (height, width)."""
+Ink: TypeAlias = NDArray[Any]
+"""A float32 picture in which paper is 0 and the darkest ink is at most 1."""
+
+FAINTEST_INK = 0.045  # The share of the paper's light that a mark must take away to count.
+_DIM_PAPER = 40  # Below this level, noise would pass for large shares of the light.
+
+
+def resized(picture: NDArray[Any], scale: float) -> NDArray[Any]:
+    """Averaging when it shrinks, so that a hairline fades and does not vanish."""
+    size = tuple(max(1, round(side * scale)) for side in picture.shape[1::-1])
+    return cv2.resize(
+        picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    )
+
+
+def with_dark_ink(grey: Grey) -> Grey:
+    """The picture, inverted if its marks are lighter than what surrounds them."""
+    small = resized(grey, min(1, 256 / max(grey.shape)))
+    marks = small.astype(np.float32) - cv2.medianBlur(small, max(small.shape) // 2 | 1)
+    # Whatever lies around the sheet shows at the edges, so the middle counts most.
+    middle = np.outer(*(np.hanning(side + 2)[1:-1] for side in small.shape))
+    return 255 - grey if np.sum(middle * marks**3) > 0 else grey
+
+
+def darkness(grey: Grey, widest_stroke: int) -> Ink:
+    """The share of the paper's light that each pixel lacks. Shadows and desks count as paper."""
+    window = np.ones((widest_stroke | 1, widest_stroke | 1), np.uint8)
+    paper = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, window).astype(np.float32)
+    return np.asarray(np.maximum(paper - grey, 0) / np.maximum(paper, _DIM_PAPER))
+
+
+def stroke_width(mask: NDArray[Any]) -> float:
+    """The mean width of the strokes: a long thin shape's area is half its outline times that."""
+    outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    length = sum(cv2.arcLength(outline, True) + 2 for outline in outlines)
+    return float(2 * np.count_nonzero(mask) / max(length, 1))
+
+
+def disc(diameter: float) -> NDArray[Any]:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (max(1, round(diameter)),) * 2)
+
+
+def cropped(ink: Ink, level: float = 0.2) -> Ink:
+    """The smallest part that holds all ink above `level`."""
+    x, y, width, height = cv2.boundingRect((ink > level).astype(np.uint8))
+    return ink[y : y + height, x : x + width]
