@@ -37,6 +37,7 @@ LAYERS: dict[str, type[nn.Layer]] = {
 }
 LOSSES: dict[str, type[nn.LossLayer]] = {
     "cross_entropy": nn.CrossEntropyLossLayer,
+    "ctc": nn.CTCLossLayer,
     "l2": nn.L2LossLayer,
 }
 

@@ -1,6 +1,7 @@
 """The engine: layers, losses and training in NumPy. Arrays only: no files, no printing."""
 
 from numerink.nn.augment import Distortion
+from numerink.nn.ctc import CTCLossLayer, likeliest_spellings
 from numerink.nn.examples import Examples, Score, Source, Validation, held_out
 from numerink.nn.gradient_check import GradientError, check_gradients
 from numerink.nn.layer import PREDICTING, Array, Backward, Layer, Mode
@@ -21,6 +22,7 @@ from numerink.nn.training import Epoch, Plan, Progress, fit, train
 
 __all__ = [
     "PREDICTING", "SGD", "AdamW", "Array", "Backward", "BatchNormLayer", "ConvLayer",
+    "CTCLossLayer", "likeliest_spellings",
     "CrossEntropyLossLayer", "DenseLayer", "Distortion", "DropoutLayer", "Epoch", "Examples",
     "FlattenLayer", "GradientError", "L2LossLayer", "Layer", "LossLayer", "MaxPoolLayer", "Mode",
     "NeuralNet", "Plan", "Progress", "ReLULayer", "Score", "SigmoidLayer", "Source", "TanhLayer",

@@ -1,7 +1,10 @@
 """Taking the lines of ruled and squared paper out from behind the writing."""
 
+from typing import Any
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from numerink.vision.ink import FAINTEST_INK, Ink
 
@@ -43,3 +46,29 @@ def _reached(columns: Ink) -> Ink:
         best_neighbour = np.maximum(np.maximum(before[:-2], before[2:]), before[1:-1])
         np.minimum(level, best_neighbour, out=level)
     return levels[:, 1:-1]
+
+
+def long_lines(mask: NDArray[np.bool_]) -> NDArray[Any]:
+    """At each pixel, the length of the longest nearly level or upright line through it."""
+    return np.maximum(_lengths_across(mask), _lengths_across(mask.T).T)
+
+
+def _lengths_across(mask: NDArray[np.bool_]) -> NDArray[Any]:
+    height, width = mask.shape
+    step = 2 * RUN
+    padded = np.pad(mask, ((1, 1), (0, -width % step))).view(np.uint8)
+    # A step counts if most of it is inked, so that a line's small breaks do not end it.
+    columns = (sum(padded[:, offset::step] for offset in range(step)) >= step - 2).T.astype(
+        np.int16
+    )
+    lengths = _run_lengths(columns) + _run_lengths(columns[::-1])[::-1] - columns
+    # A line that climbs leaves slivers in the steps where it changes row.
+    spread = cv2.dilate(np.ascontiguousarray(lengths.T), np.ones((3, 1), np.uint8))
+    return np.repeat(spread[1:-1] * step, step, axis=1)[:, :width] * mask
+
+
+def _run_lengths(columns: NDArray[Any]) -> NDArray[Any]:
+    runs = columns.copy()
+    for before, run in zip(runs[:-1], runs[1:, 1:-1], strict=True):
+        run *= 1 + np.maximum(np.maximum(before[:-2], before[2:]), before[1:-1])
+    return runs

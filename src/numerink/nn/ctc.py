@@ -1,0 +1,90 @@
+"""Connectionist temporal classification: learning and reading a row of symbols without cutting it.
+
+The network scores every class at each of many frames along a strip. A path picks one class a
+frame, and spells what is left after merging repeats and dropping the gap, class 0. A text's
+probability is the sum over all paths that spell it.
+"""
+
+from collections import defaultdict
+from typing import final
+
+import numpy as np
+
+from numerink.nn.layer import Array
+from numerink.nn.losses import Gradient, LossLayer, log_softmax
+
+GAP = 0
+UNLIKELY = 1e-4  # The search follows no class that is less probable than this in its frame.
+
+
+@final
+class CTCLossLayer(LossLayer):
+    """−log of the target's probability.
+
+    The prediction is (batch, 1, frames, classes). Each row of the target holds class numbers and
+    then gaps. A target that its frames cannot spell adds neither loss nor gradient.
+    """
+
+    def forward(self, prediction: Array, target: Array) -> tuple[float, Gradient]:
+        log_probability = log_softmax(prediction[:, 0].astype(np.float64))
+        # A path goes through these states in order: gap, first symbol, gap, second symbol, ...
+        states = np.full((len(target), 2 * target.shape[1] + 1), GAP)
+        states[:, 1::2] = target
+        last = 2 * np.count_nonzero(target, axis=1)
+        emitted = np.take_along_axis(log_probability, states[:, None], axis=2)
+
+        reaching = _log_paths(emitted, states, first=np.zeros_like(last))
+        first_backwards = states.shape[1] - 1 - last
+        leaving = _log_paths(emitted[:, ::-1, ::-1], states[:, ::-1], first_backwards)[
+            :, ::-1, ::-1
+        ]
+        through = reaching + emitted + leaving
+        log_total = np.logaddexp.reduce(through[:, 0], axis=1)
+        possible = np.isfinite(log_total)
+        log_total[~possible] = 0
+
+        def gradient() -> Array:
+            # As for cross-entropy, with the share of paths through a class in place of the 1.
+            share = np.exp(through - log_total[:, None, None])
+            wanted = share @ np.eye(prediction.shape[-1])[states]
+            error = (np.exp(log_probability) - wanted) * possible[:, None, None]
+            return np.asarray(error[:, None], prediction.dtype)
+
+        return -float(log_total.mean()), gradient
+
+
+def _log_paths(emitted: Array, states: Array, first: Array) -> Array:
+    """For each frame and state, the log probability of all ways to get there before that frame."""
+    count, frames, length = emitted.shape
+    # A path may jump over a gap, unless the same symbol lies on both sides.
+    jump = np.where((states[:, 2:] != GAP) & (states[:, 2:] != states[:, :-2]), 0, -np.inf)
+    paths = np.empty((count, frames, length))
+    steps_in = np.arange(length) - first[:, None]
+    paths[:, 0] = np.where((steps_in == 0) | (steps_in == 1), 0, -np.inf)
+    for frame in range(1, frames):
+        before, now = paths[:, frame - 1] + emitted[:, frame - 1], paths[:, frame]
+        now[:, 0] = before[:, 0]
+        now[:, 1:] = np.logaddexp(before[:, 1:], before[:, :-1])
+        now[:, 2:] = np.logaddexp(now[:, 2:], before[:, :-2] + jump)
+    return paths
+
+
+def likeliest_spellings(
+    probabilities: Array, beam: int = 12
+) -> list[tuple[tuple[int, ...], float]]:
+    """The best spellings of (frames, classes) probabilities, each with its own, best first."""
+    # For each spelling so far: the probability of paths that end in a gap, and in its last symbol.
+    spellings: dict[tuple[int, ...], list[float]] = {(): [1.0, 0.0]}
+    for frame in probabilities.tolist():
+        symbols = [(symbol, p) for symbol, p in enumerate(frame) if p > UNLIKELY and symbol != GAP]
+        longer: dict[tuple[int, ...], list[float]] = defaultdict(lambda: [0.0, 0.0])
+        for spelling, (after_gap, in_symbol) in spellings.items():
+            longer[spelling][0] += (after_gap + in_symbol) * frame[GAP]
+            for symbol, p in symbols:
+                if spelling and spelling[-1] == symbol:
+                    longer[spelling][1] += in_symbol * p
+                    longer[(*spelling, symbol)][1] += after_gap * p
+                else:
+                    longer[(*spelling, symbol)][1] += (after_gap + in_symbol) * p
+        spellings = dict(sorted(longer.items(), key=lambda item: -sum(item[1]))[:beam])
+    return [(spelling, sum(ends)) for spelling, ends in spellings.items() if sum(ends) > 0]

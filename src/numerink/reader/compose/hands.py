@@ -1,0 +1,158 @@
+"""Hands: each writes single characters in a style of its own."""
+
+from abc import ABC, abstractmethod
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw
+
+from numerink.nn import Array
+from numerink.reader.alphabet import DIGITS, WRITABLE
+from numerink.reader.compose import strokes
+from numerink.reader.compose.chance import Chance
+from numerink.reader.compose.materials import Materials, sized_font
+
+SIZE = 28  # The height of a digit while it is written, in pixels.
+SHORT_LETTERS, HANGING_LETTERS = set("acemnorsuvwxz"), set("gjpqy")
+
+
+class Piece(NamedTuple):
+    """One character's ink, as bytes."""
+
+    ink: Array
+    top: float
+    """How far below the top of the digits it starts, in pixels."""
+    entry: tuple[float, float] | None = None
+    """Where in the ink the pen comes down, and where it leaves."""
+    exit: tuple[float, float] | None = None
+
+
+class Hand(ABC):
+    """Marks are pen strokes in every hand, and letters are borrowed. Digits are its own."""
+
+    is_printed = False
+
+    def __init__(self, materials: Materials, chance: Chance, pen: float) -> None:
+        self.materials, self.chance, self.pen = materials, chance, pen
+        self.habit = chance.randrange(1000)
+        self.wobble = chance.uniform(0.02, 0.06)
+        self.font = chance.choice(materials.script_fonts or materials.fonts)
+        self.draws_letters = bool(materials.letters) and chance.happens(0.4)
+
+    @abstractmethod
+    def digit(self, digit: str) -> Piece: ...
+
+    def write(self, symbol: str) -> Piece:
+        chance = self.chance
+        if symbol in DIGITS:
+            return self.digit(symbol)
+        if symbol in ".:":
+            heights = [
+                chance.gauss(0.92, 0.07) if chance.happens(0.85) else chance.uniform(0.5, 0.9)
+            ]
+            heights = (
+                heights if symbol == "." else [chance.gauss(0.3, 0.06), chance.gauss(0.8, 0.06)]
+            )
+            dabs = [
+                np.array([[0, y], [chance.uniform(0, 0.12), y + chance.gauss(0, 0.04)]])
+                for y in heights
+            ]
+            return self.inked(dabs, self.pen * chance.uniform(0.9, 1.5))
+        if symbol in WRITABLE or symbol in "<>%" or len(symbol) > 1:
+            return self.inked(
+                strokes.paths_of(symbol, chance.randrange(60), 0.04, chance), self.pen
+            )
+        if self.draws_letters and symbol in self.materials.letters:
+            height = 0.62 if symbol in SHORT_LETTERS else 1
+            top = 0.38 if symbol in SHORT_LETTERS | HANGING_LETTERS else 0
+            return Piece(
+                _scaled(chance.choice(self.materials.letters[symbol]), height * SIZE), top * SIZE
+            )
+        return _typeset(self.font if symbol.isascii() else self.materials.fonts[0], symbol)
+
+    def inked(self, paths: list[Array], pen: float) -> Piece:
+        points = np.vstack(paths) * SIZE
+        corner = points.min(axis=0) - pen / 2 - 1
+        width, height = np.ceil(points.max(axis=0) - corner + pen / 2 + 2).astype(int)
+        ink = np.zeros((height, width), np.uint8)
+        strokes.draw(ink, [path * SIZE - corner for path in paths], pen)
+        return Piece(ink, corner[1], tuple(points[0] - corner), tuple(points[-1] - corner))
+
+
+class ScannedHand(Hand):
+    """Real digits, from one writer where the set tells them apart."""
+
+    def __init__(self, materials: Materials, chance: Chance) -> None:
+        super().__init__(materials, chance, pen=2)
+        (source,) = chance.choices(materials.digits, [one.weight for one in materials.digits])
+        self.glyphs = chance.choice(source.writers) if chance.happens(0.8) else source.everyone
+        ring = _scaled(chance.choice(self.glyphs["0"]), SIZE)
+        self.pen = float(np.clip(ring.sum() / 255 / (1.5 * sum(ring.shape)), 1, 4))
+
+    def digit(self, digit: str) -> Piece:
+        ink = _scaled(self.chance.choice(self.glyphs[digit]), SIZE)
+        if digit != "0":
+            return Piece(ink, 0)
+        middle = ink.shape[1] / 2  # Noughts are joined at the top.
+        return Piece(ink, 0, (middle, 2), (middle, 2))
+
+
+class PenHand(Hand):
+    """Recorded strokes or drawn shapes, which can run into each other."""
+
+    def __init__(self, materials: Materials, chance: Chance, recorded: bool) -> None:
+        super().__init__(materials, chance, pen=chance.choice([1, 1, 2, 2, 2, 3]))
+        self.recorded = chance.choice(materials.pen_digits) if recorded else None
+
+    def digit(self, digit: str) -> Piece:
+        if self.recorded:
+            return self.inked(self.chance.choice(self.recorded[digit]), self.pen)
+        variant = self.habit * (int(digit) + 1) // 7
+        return self.inked(strokes.paths_of(digit, variant, self.wobble, self.chance), self.pen)
+
+
+class FontHand(Hand):
+    def __init__(self, materials: Materials, chance: Chance, is_printed: bool) -> None:
+        super().__init__(materials, chance, pen=3)
+        self.is_printed = is_printed
+        if is_printed:
+            self.font = chance.choice(materials.fonts)
+
+    def digit(self, digit: str) -> Piece:
+        return _typeset(self.font, digit)
+
+    def write(self, symbol: str) -> Piece:
+        return (
+            _typeset(self.font, symbol)
+            if self.is_printed and len(symbol) == 1
+            else super().write(symbol)
+        )
+
+
+def any_hand(materials: Materials, chance: Chance, printed_share: float = 0.07) -> Hand:
+    if chance.happens(printed_share):
+        return FontHand(materials, chance, is_printed=True)
+    draw = chance.random()
+    if draw < 0.05 and materials.script_fonts:
+        return FontHand(materials, chance, is_printed=False)
+    if draw < 0.37:
+        return PenHand(materials, chance, recorded=bool(materials.pen_digits) and draw < 0.17)
+    return ScannedHand(materials, chance)
+
+
+def _scaled(ink: Array, height: float) -> Array:
+    scale = min(height / len(ink), 1.4 * height / len(ink.T))
+    size = max(1, round(len(ink.T) * scale)), max(1, round(len(ink) * scale))
+    return cv2.resize(ink, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+
+
+@lru_cache(maxsize=20_000)
+def _typeset(path: Path, symbol: str) -> Piece:
+    font = sized_font(path, SIZE)
+    picture = Image.new("L", (4 * SIZE, 4 * SIZE))
+    ImageDraw.Draw(picture).text((SIZE, SIZE - font.getbbox("1478")[1]), symbol, 255, font)
+    left, top, right, bottom = picture.getbbox() or (0, SIZE, 1, SIZE + 1)
+    return Piece(np.array(picture)[top:bottom, left:right], top - SIZE)

@@ -1,0 +1,86 @@
+"""One picture to its readings."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from PIL import Image
+
+from numerink.reader.model import Reader, load_reader
+from numerink.reader.orientation import turn_needed
+from numerink.reader.verdicts import THRESHOLD, Rule, Verdict, judge
+from numerink.records import Layout, Reading, Status
+from numerink.vision.fields import Field, corners_of
+from numerink.vision.ink import with_dark_ink
+from numerink.vision.lines import find_rows
+from numerink.vision.marks import find_marks
+from numerink.vision.views import View
+from numerink.vision.words import fields_of
+
+WORKING_SIDE = 1600  # Loose writing is looked for in a copy no larger than this.
+LOWEST_PAGE = 44  # Pixels. A lower picture has no room for more than one line.
+CROP_SHARE = 0.2  # Writing that fills this much of a picture's height may be all there is.
+
+
+@dataclass(frozen=True)
+class PageReader:
+    reader: Reader = field(default_factory=load_reader)
+    layout: Layout = Layout.AUTO
+    threshold: float = THRESHOLD
+    rule: Rule | None = None
+
+    def read(self, picture: Image.Image, file: str = "", page: int = 1) -> list[Reading]:
+        """Every number and cell, in reading order. A picture with no ink gives one blank."""
+        view, judged = self._judged_fields(View(with_dark_ink(np.asarray(picture.convert("L")))))
+        return [
+            Reading(
+                file, page, found.table, found.row, found.column,
+                verdict.text, verdict.confidence, verdict.status, view.box_around(found.corners),
+                verdict.reason, rotation=round(view.rotation) % 360,
+                row_span=found.row_span, column_span=found.column_span,
+            )
+            for found, verdict in judged
+        ]  # fmt: skip
+
+    def _judged_fields(self, original: View) -> tuple[View, list[tuple[Field, Verdict]]]:
+        whole = Field(original.grey, corners_of(0, 0, *original.grey.shape[::-1]))
+        if self.layout is Layout.FIELD:
+            return original, self._judge([whole])
+
+        view = original.scaled(min(1, WORKING_SIDE / max(original.grey.shape)))
+        marks = find_marks(view.grey)
+        is_low = len(view.grey) <= LOWEST_PAGE
+        if not is_low and (turn := turn_needed(marks, self.reader)):
+            view = view.turned(turn)
+            marks = find_marks(view.grey)
+        parts = self._judge(fields_of(marks, find_rows(marks)))
+        parts = [(found, verdict) for found, verdict in parts if verdict.status is not Status.BLANK]
+
+        may_be_crop = is_low or marks.size > CROP_SHARE * len(view.grey)
+        if self.layout is Layout.AUTO and may_be_crop and not view.rotation:
+            as_one = self._judge([whole])
+            if _is_one_number(as_one[0][1], parts):
+                return original, as_one
+        return (view, parts) if parts else (original, [(whole, Verdict("", 1.0, Status.BLANK))])
+
+    def _judge(self, fields: list[Field]) -> list[tuple[Field, Verdict]]:
+        judged = []
+        for found, candidates in zip(
+            fields, self.reader.spell([f.picture for f in fields]), strict=True
+        ):
+            verdict = judge(candidates, self.reader.calibration, self.threshold, self.rule)
+            judged.append(
+                (found, verdict.doubted(found.doubt) if found.doubt and verdict.text else verdict)
+            )
+        return judged
+
+
+def _is_one_number(whole: Verdict, parts: list[tuple[Field, Verdict]]) -> bool:
+    """Whether a picture that may be a crop of one field is better read as that."""
+    clear = [verdict for _, verdict in parts if verdict.status is Status.OK]
+    if len(clear) > 1:
+        return False
+    return not (
+        len(parts) == len(clear) == 1
+        and whole.confidence < 0.5
+        and len(clear[0].text) >= len(whole.text)
+    )

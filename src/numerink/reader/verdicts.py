@@ -1,0 +1,107 @@
+"""Deciding what a field says, and whether a person should look."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from numerink.errors import InputError
+from numerink.reader.alphabet import CLOSING, FOREIGN, STRUCK, essence, has_digits
+from numerink.reader.calibration import Calibration
+from numerink.reader.spelling import Candidate
+from numerink.records import Status
+
+THRESHOLD = 0.9
+# A reading that a rule allows may overrule a likelier one, unless it is less likely than this.
+LEAST_PLAUSIBLE = 0.02
+# Losing a decimal mark changes a value tenfold, so this small a chance of it is doubt enough.
+MARK_DOUBT = 0.03
+WELL_FORMED = re.compile(r"[-+]?[.,]?\d+([-.,/:]\d+)*[.,]?[-=]?")
+
+Rule: TypeAlias = Callable[[str], str | None]
+"""Says what is wrong with a text, or None if nothing is."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    text: str
+    confidence: float
+    status: Status
+    reason: str | None = None
+
+    def doubted(self, reason: str) -> "Verdict":
+        return (
+            self
+            if self.status is Status.REVIEW
+            else replace(self, status=Status.REVIEW, reason=reason)
+        )
+
+
+def pattern_rule(pattern: str) -> Rule:
+    try:
+        compiled = re.compile(pattern)
+    except (re.error, OverflowError) as error:
+        raise InputError(
+            f"the pattern {pattern!r} is no regular expression ({error}); mend it"
+        ) from None
+    return lambda text: None if compiled.fullmatch(text) else f"does not fit {pattern}"
+
+
+def judge(
+    candidates: Sequence[Candidate],
+    calibration: Calibration,
+    threshold: float = THRESHOLD,
+    rule: Rule | None = None,
+) -> Verdict:
+    """The likeliest reading or, with a rule, the likeliest plausible one that keeps it."""
+    if rule and has_digits(candidates[0].text):
+        allowed = _allowed(candidates, rule)
+        if not allowed or allowed[0].probability < LEAST_PLAUSIBLE:
+            verdict = judge(candidates, calibration, threshold)
+            return verdict.doubted(rule(verdict.text) or "is not clear")
+        # What breaks the rule is not impossible, only rarer: people do write such things.
+        total = sum(candidate.probability for candidate in allowed)
+        total += LEAST_PLAUSIBLE * (1 - total)
+        candidates = [Candidate(text, probability / total) for text, probability in allowed]
+
+    text, probability = candidates[0]
+    verdict = _as_written(text, round(calibration.confidence(probability), 4))
+    if verdict.confidence < threshold:
+        return verdict.doubted("is not clear")
+    if _mark_doubt(candidates) > MARK_DOUBT:
+        return verdict.doubted("may have a decimal mark more or less")
+    return verdict
+
+
+def _as_written(text: str, confidence: float) -> Verdict:
+    number = text.replace(FOREIGN, "").replace(STRUCK, "").rstrip(".,") if has_digits(text) else ""
+    if STRUCK in text:
+        return Verdict(number, confidence, Status.REVIEW, "is crossed out")
+    if not number:
+        reason = {"": None, "-": "dash"}.get(text, "not a number")
+        return Verdict("", confidence, Status.OTHER if text else Status.BLANK, reason)
+    if FOREIGN in text:
+        return Verdict(number, confidence, Status.REVIEW, "has letters or signs beside its digits")
+    if not WELL_FORMED.fullmatch(number):
+        return Verdict(number, confidence, Status.REVIEW, "is not in the form of a number")
+    return Verdict(number, confidence, Status.OK)
+
+
+def _allowed(candidates: Sequence[Candidate], rule: Rule) -> list[Candidate]:
+    """Those that keep the rule, in whichever of their equivalent spellings does."""
+    allowed = []
+    for text, probability in candidates:
+        bare = text.rstrip(CLOSING)
+        spellings = text.rstrip(".,"), bare, bare.replace(",", "."), bare.replace(".", ",")
+        fitting = next(
+            (spelling for spelling in spellings if spelling and not rule(spelling)), None
+        )
+        if fitting:
+            allowed.append(Candidate(fitting, probability))
+    return allowed
+
+
+def _mark_doubt(candidates: Sequence[Candidate]) -> float:
+    """The probability of the same digits with other points."""
+    best, *others = ((essence(text).replace(".", ""), p) for text, p in candidates)
+    return sum(probability for digits, probability in others if digits == best[0])

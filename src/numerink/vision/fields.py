@@ -1,0 +1,28 @@
+"""What finding gives to reading: pictures of single numbers or cells, each with its place."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from numerink.vision.ink import Grey
+
+
+@dataclass(frozen=True)
+class Field:
+    picture: Grey
+    """Upright, with dark ink."""
+    corners: NDArray[Any]
+    """Points, (count, 2), that enclose it in the picture where it was found."""
+    row: int = 1
+    column: int = 1
+    table: int | None = None
+    row_span: int = 1
+    column_span: int = 1
+    doubt: str | None = None
+    """Why a number read here needs a look, however clear it is."""
+
+
+def corners_of(left: float, top: float, right: float, bottom: float) -> NDArray[Any]:
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)

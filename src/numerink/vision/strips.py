@@ -1,0 +1,70 @@
+"""A field, which is a picture of one number or cell, as the reader's network takes it."""
+
+import cv2
+import numpy as np
+
+from numerink.vision.ink import FAINTEST_INK, Grey, Ink, darkness, resized
+
+HEIGHT = 32
+WORKING_HEIGHT = 64
+WRITING_SHARE = 0.68  # Of the strip's height, where the field leaves room to choose.
+MOST_ZOOM = 2.4  # Beyond this, a speck in an empty cell would pass for writing.
+MAX_WIDTH = 2048  # About a hundred digits. A longer strip is squeezed.
+
+
+def strip_of(field: Grey) -> Ink:
+    """Dark writing as ink, zoomed to fill most of a strip 32 pixels high.
+
+    Paper and contrast are levelled, but nothing is thresholded or erased: the network learns for
+    itself what is a rule and what is a faint stroke.
+    """
+    height, width = field.shape
+    field = resized(field, min(1, WORKING_HEIGHT / height, 2 * MAX_WIDTH / width))
+    ink = darkness(field, len(field) // 2)
+    ink = np.maximum(ink - _ranked(ink[::2, ::2], 0.4), 0)
+
+    writing = _without_long_lines(ink)
+    strength = max(_ranked(writing, 1 - len(ink) / 3 / ink.size), FAINTEST_INK)
+    rows, columns = _around_writing(writing / strength)
+    part = ink[rows, columns]
+    scale = HEIGHT / len(part)
+    size = int(np.clip(round(part.shape[1] * scale), 4, MAX_WIDTH)), HEIGHT
+    strip = cv2.resize(part, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    return np.asarray(np.clip(strip / strength, 0, 1.25), np.float32)
+
+
+def _ranked(values: Ink, share: float) -> float:
+    """A quantile, without NumPy's overhead, which would be most of a small field's time."""
+    place = int(share * (values.size - 1))
+    return float(np.partition(values, place, axis=None)[place])
+
+
+def _without_long_lines(ink: Ink) -> Ink:
+    """Roughly: good enough to find the writing, not to read it."""
+    height, width = ink.shape
+    soft = cv2.blur(ink, (2, 2))
+    lines = [
+        cv2.morphologyEx(
+            cv2.dilate(soft, np.ones(thickness, np.uint8)),
+            cv2.MORPH_OPEN,
+            np.ones(length, np.uint8),
+        )
+        for thickness, length in (((3, 1), (1, min(width, height) | 1)), ((1, 3), (height | 1, 1)))
+    ]
+    return np.asarray(np.maximum(soft - np.maximum(*lines), 0))
+
+
+def _around_writing(writing: Ink) -> tuple[slice, slice]:
+    height, width = writing.shape
+    weight = np.maximum(writing - 0.25, 0)
+    down = np.cumsum(weight.sum(axis=1))
+    if down[-1] == 0:
+        return slice(None), slice(None)
+    top, bottom = np.searchsorted(down, [0.02 * down[-1], 0.98 * down[-1]])
+    span = round(float(np.clip((bottom + 1 - top) / WRITING_SHARE, height / MOST_ZOOM, height)))
+    start = int(np.clip((top + bottom + 1 - span) // 2, 0, height - span))
+    # Sideways, only bare paper is cut: a faint first digit must not be lost.
+    inked = np.flatnonzero(writing[start : start + span].max(axis=0, initial=0) > 0.2)
+    left, right = (inked[0], inked[-1]) if len(inked) else (0, width)
+    margin = span // 3
+    return slice(start, start + max(1, span)), slice(max(0, left - margin), right + 1 + margin)
