@@ -20,7 +20,7 @@ from numerink.vision.strips import strip_of
 
 STRIPS_PER_EPOCH = 32_000
 REAL_SHARE = 0.22
-PLAN = nn.Plan(epochs=60, learning_rate=0.002, optimiser=nn.AdamW(0.06), batches_per_run=1)
+PLAN = nn.Plan(60, learning_rate=0.003, batch_size=64, optimiser=nn.AdamW(0.06), batches_per_run=1)
 
 
 def network(rng: np.random.Generator) -> nn.NeuralNet:
@@ -35,7 +35,8 @@ def network(rng: np.random.Generator) -> nn.NeuralNet:
         nn.MaxPoolLayer((2, 1)),
         *conv_block(64, 96, rng),
         *conv_block(96, 96, rng),
-        *[nn.ConvLayer(96, 160, (4, 3), (0, 1), rng), nn.BatchNormLayer(160), nn.ReLULayer()],
+        nn.MaxPoolLayer((2, 1)),
+        *[nn.ConvLayer(96, 160, (2, 3), (0, 1), rng), nn.BatchNormLayer(160), nn.ReLULayer()],
         *[nn.ConvLayer(160, 160, (1, 5), (0, 2), rng), nn.BatchNormLayer(160), nn.ReLULayer()],
         nn.DropoutLayer(0.1),
         nn.ConvLayer(160, CLASSES, (1, 1), (0, 0), rng),

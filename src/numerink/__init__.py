@@ -1,1 +1,20 @@
 """Handwritten numbers in, data out."""
+
+from typing import TYPE_CHECKING, Any
+
+from numerink.errors import InputError, NumerinkError
+from numerink.records import Reading, Status
+
+if TYPE_CHECKING:
+    from numerink.reader.api import read
+
+__all__ = ["InputError", "NumerinkError", "Reading", "Status", "read"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import the reader when it is asked for, so that the plain-list networks need no NumPy."""
+    if name != "read":
+        raise AttributeError(f"module 'numerink' has no attribute {name!r}")
+    from numerink.reader.api import read
+
+    return read
