@@ -8,6 +8,7 @@ import typer
 
 if TYPE_CHECKING:
     from numerink.digits import Evaluation
+    from numerink.reader.evaluation import ReaderEvaluation
 
 
 class Format(StrEnum):
@@ -22,17 +23,48 @@ def evaluate(
     ] = None,
     format: Annotated[Format, typer.Option(help="How to print the result.")] = Format.text,
 ) -> None:
-    """Score a model on labelled data: its test part if it has one, or else all of it."""
+    """Score a classifier on a data set's test part, or the reader on a folder with labels.tsv."""
+    from numerink import digits
+    from numerink.files.labelled import has_labels
+
+    result = _score_reader(data, model) if has_labels(data) else _score_classifier(data, model)
+    if format is Format.json:
+        print(json.dumps(asdict(result)))
+    elif isinstance(result, digits.Evaluation):
+        _print_classifier_result(result)
+    else:
+        _print_reader_result(result)
+
+
+def _score_classifier(data: str, model: Path | None) -> "Evaluation":
     from numerink import digits
     from numerink.files.datasets import load_data
 
-    classifier = digits.load_classifier(model)
-    splits = load_data(data)
-    result = digits.evaluate(classifier, splits.test or splits.train)
-    if format is Format.json:
-        print(json.dumps(asdict(result)))
-    else:
-        _print_classifier_result(result)
+    classifier, splits = digits.load_classifier(model), load_data(data)
+    return digits.evaluate(classifier, splits.test or splits.train)
+
+
+def _score_reader(folder: str, model: Path | None) -> "ReaderEvaluation":
+    from numerink.files.labelled import read_labels
+    from numerink.reader.evaluation import evaluate_reader
+    from numerink.reader.model import load_reader
+    from numerink.reader.page import PageReader
+
+    return evaluate_reader(PageReader(load_reader(model)), read_labels(folder))
+
+
+def _print_reader_result(result: "ReaderEvaluation") -> None:
+    print(f"accuracy {result.accuracy:.1%} on {result.count:,} pictures")
+    print(f"accepted {result.accepted:.1%}, of which {result.wrong_among_accepted:.1%} are wrong")
+    print("\nconfidence from  accepted  wrong among those")
+    for cut in result.cuts:
+        print(f"{cut.threshold:15.2f}{cut.accepted:10.1%}{cut.wrong_among_accepted:19.1%}")
+    if result.worst_mistakes:
+        print("\nWorst mistakes:")
+    for mistake in result.worst_mistakes:
+        print(
+            f"  {mistake.file}: {mistake.label!r} read as {mistake.read!r} ({mistake.confidence:.1%})"
+        )
 
 
 def _print_classifier_result(result: "Evaluation") -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numerink.errors import InputError
 from numerink.files.opening import StrPath
-from numerink.files.text import read_lines
+from numerink.files.text import Line, read_lines
 
 LABELS = "labels.tsv"
 
@@ -25,33 +25,34 @@ def read_labels(folder: StrPath) -> list[LabelledPicture]:
     """The rows under the header that names a `file` and a `text` column."""
     source = Path(folder, LABELS)
     lines = read_lines(source)
-    for place, header in enumerate(lines):
-        for separator in "\t;,":
-            names = [name.lower() for name in _cells(header.text, separator)]
-            if "file" in names and "text" in names:
-                break
-        else:
-            continue
-        break
-    else:
-        raise InputError("no row names the columns; start with `file`, a tab and `text`", source)
-
+    header, separator = _header(lines, source)
+    names = _cells(header.text.lower(), separator)
     pictures = []
-    for line in lines[place + 1 :]:
+    for line in lines[lines.index(header) + 1 :]:
         cells = _cells(line.text, separator)
-        if line.is_comment or [cell.lower() for cell in cells] == names:
+        if line.is_comment or line.text == header.text:
             continue
-        if any(cells[len(names) :]) or len(cells) <= max(names.index("file"), names.index("text")):
+        row = dict(zip(names, cells, strict=False))
+        if any(cells[len(names) :]) or not {"file", "text"} <= set(row):
             problem = f"there are {len(cells)} cells under {len(names)} names; part them by tabs"
             raise InputError(problem, source, line.number)
-        path = Path(folder, cells[names.index("file")].replace("\\", "/"))
+        path = Path(folder, row["file"].replace("\\", "/"))
         if not path.is_file():
             raise InputError(f"there is no picture {path}; check its name", source, line.number)
-        pictures.append(LabelledPicture(path, cells[names.index("text")], line.number))
+        pictures.append(LabelledPicture(path, row["text"], line.number))
     if not pictures:
         raise InputError("no picture is listed; add a row for each", source)
     return pictures
 
 
+def _header(lines: list[Line], source: Path) -> tuple[Line, str]:
+    for line in lines:
+        for separator in "\t;,":
+            if {"file", "text"} <= set(_cells(line.text.lower(), separator)):
+                return line, separator
+    raise InputError("no row names the columns; start with `file`, a tab and `text`", source)
+
+
 def _cells(text: str, separator: str) -> list[str]:
-    return [cell.strip() for cell in next(csv.reader([text], delimiter=separator))]
+    longest = csv.field_size_limit()
+    return [cell.strip() for cell in next(csv.reader([text[:longest]], delimiter=separator))]

@@ -43,6 +43,11 @@ class Lessons:
         return self.epoch
 
     def take(self, indices: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+        strips, texts, _ = self.batch(len(indices), rng)
+        return strips, encode(texts)
+
+    def batch(self, count: int, rng: np.random.Generator) -> tuple[Array, list[str], Array]:
+        """Strips, their texts, and which of them are real."""
         chance = Chance(int(rng.integers(2**63)))
         # Real and composed fields each come at their own mix of widths, in the right proportion.
         composed = {w: (1 - self.real_share) * often / 100 for w, (often, *_) in WIDTHS.items()}
@@ -51,16 +56,16 @@ class Lessons:
             for w, f in self.real_by_width.items()
         }
         (width,) = chance.choices(list(WIDTHS), [composed[w] + real[w] for w in WIDTHS])
-        strips, texts = np.zeros((len(indices), HEIGHT, width, 1), np.float32), []
-        for row in strips[..., 0]:
-            is_real = chance.happens(real[width] / (real[width] + composed[width]))
+        strips, texts = np.zeros((count, HEIGHT, width, 1), np.float32), []
+        are_real = rng.random(count) < real[width] / (real[width] + composed[width])
+        for row, is_real in zip(strips[..., 0], are_real, strict=True):
             strip, text = self._real(width, chance) if is_real else self._composed(width, chance)
             if strip.shape[1] > width:
                 strip = cv2.resize(strip, (width, HEIGHT), interpolation=cv2.INTER_AREA)
             start = chance.randint(0, width - strip.shape[1])
             row[:, start : start + strip.shape[1]] = strip
             texts.append(text)
-        return strips, encode(texts)
+        return strips, texts, are_real
 
     def _composed(self, width: int, chance: Chance) -> tuple[Ink, str]:
         kept = self.kept[width]
