@@ -71,8 +71,9 @@ def load_model(path: StrPath) -> Model:
         layers = [_built(entry, stored_values) for entry in header["layers"]]
         net = nn.NeuralNet(layers, LOSSES[header["loss"]]())
         net.load_arrays(arrays)
-        if not all(np.isfinite(array).all() for array in net.arrays().values()):
-            raise ValueError("it holds NaN or infinity")
+        for name, array in net.arrays().items():
+            if not np.isfinite(array).all() or (name.endswith("variance") and array.min() < 0):
+                raise ValueError(f"{name} would give NaN or infinity")
         return Model(net, header["kind"], dict(header["details"]))
 
 

@@ -22,6 +22,8 @@ class Framing:
     centre: Literal["mass", "box"] = "mass"
 
     def __post_init__(self) -> None:
+        if not all(type(size) is int for size in (self.height, self.width, self.extent)):
+            raise TypeError("a frame's sizes are whole numbers")
         if not 1 <= self.extent <= max(self.height, self.width):
             raise ValueError(f"ink of {self.extent} pixels does not fit the frame")
 

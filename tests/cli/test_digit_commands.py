@@ -1,0 +1,69 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+from drawing import written
+from PIL import Image
+
+NUMERINK = [sys.executable, "-m", "numerink"]
+
+
+def run(*arguments, **options):
+    command = [*NUMERINK, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+
+def test_one_picture_prints_just_the_digit_without_a_compiler(examples):
+    command = [sys.executable, "-X", "importtime", *NUMERINK[1:], "predict", examples / "digit.jpg"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.stdout == "7\n"
+    assert not {"numba", "sklearn", "matplotlib"} & set(result.stderr.split())
+
+
+def test_a_bad_picture_does_not_stop_the_rest(tmp_path):
+    Image.fromarray(written("5")).save(tmp_path / "five.png")
+    Image.fromarray(written("")).save(tmp_path / "paper.png")
+    result = run("predict", "five.png", "gone.png", "paper.png", "--seen", "seen.png", cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (1, "five.png\t5\npaper.png\tblank\n")
+    assert result.stderr == "numerink: gone.png: there is no such file; check its name and folder\n"
+    assert Image.open(tmp_path / "seen.png").size == (224, 224)
+
+
+def test_scores_and_layers_are_shown(examples):
+    weights = examples / "weights_biases.txt"
+    result = run("predict", examples / "image.txt", "--model", weights, "--scores", "--layers")
+    answer, *lines = result.stdout.splitlines()
+    assert answer == "4"
+    assert len(lines[1].split(": ")[1].split()) == 16
+    assert max(lines[-10:], key=lambda line: float(line.split()[1])).split()[0] == "4"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_training_goes_on_after_ctrl_c_to_the_same_bytes(tmp_path):
+    train = ["train", "--net", "784-16-10", "--epochs", "150", "-o"]
+    assert run(*train, tmp_path / "unbroken").stdout.startswith("test accuracy 9")
+
+    with subprocess.Popen(
+        [*NUMERINK, *train, tmp_path / "resumed"], stderr=subprocess.PIPE
+    ) as first:
+        next(line for line in first.stderr if line.startswith(b"epoch"))
+        first.send_signal(signal.SIGINT)
+        assert b"Traceback" not in first.stderr.read()
+    assert "Going on from the checkpoint" in run(*train, tmp_path / "resumed").stderr
+    assert (tmp_path / "resumed").read_bytes() == (tmp_path / "unbroken").read_bytes()
+    assert {path.name for path in tmp_path.iterdir()} == {"resumed", "unbroken"}
+
+    result = json.loads(
+        run("evaluate", "sample", "--model", tmp_path / "resumed", "--format", "json").stdout
+    )
+    assert result["accuracy"] == sum(result["confusion"][i][i] for i in range(10)) / 1000
+
+
+def test_integer_network_from_standard_input():
+    assert run("integer", input="1 1 2\n1\n0\n1\n-1\n0 3\n3\n1\n2\n-5\n").stdout == "1\n0\n1\n"
+
+
+def test_bad_usage_exits_with_2():
+    assert run("train").returncode == 2

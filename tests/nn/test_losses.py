@@ -1,0 +1,59 @@
+import itertools
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import log_loss, mean_squared_error
+
+from numerink import nn
+
+
+def test_l2_reports_the_mean_and_passes_back_the_error(rng):
+    prediction, target = rng.normal(size=(2, 5, 3))
+    loss, gradient = nn.L2LossLayer().forward(prediction, target)
+    assert loss == pytest.approx(mean_squared_error(target, prediction))
+    np.testing.assert_allclose(gradient(), prediction - target)
+    nn.check_gradients(nn.L2LossLayer(), prediction, target)
+
+
+def test_cross_entropy_matches_scikit_learn(rng):
+    scores, target = rng.normal(size=(6, 3)), np.array([0, 1, 2, 2, 1, 0])
+    loss, _ = nn.CrossEntropyLossLayer().forward(scores + 1000, target)
+    assert loss == pytest.approx(log_loss(target, np.exp(scores) / np.exp(scores).sum(1)[:, None]))
+    nn.check_gradients(nn.CrossEntropyLossLayer(), scores, target)
+
+
+def by_counting_every_path(probabilities):
+    totals = Counter()
+    for path in itertools.product(range(probabilities.shape[1]), repeat=len(probabilities)):
+        spelling = tuple(symbol for symbol, _ in itertools.groupby(path) if symbol)
+        totals[spelling] += probabilities[range(len(path)), path].prod()
+    return totals
+
+
+@given(st.lists(st.lists(st.integers(1, 2), max_size=3), min_size=1, max_size=3), st.integers(0, 9))
+def test_ctc_sums_every_path(texts, seed):
+    scores = np.random.default_rng(seed).normal(size=(len(texts), 1, 5, 3))
+    target = np.array([text + [0] * (3 - len(text)) for text in texts])
+    expected = [
+        -np.log(by_counting_every_path(nn.softmax(frames[0]))[tuple(text)])
+        for frames, text in zip(scores, texts, strict=True)
+    ]
+    assert nn.CTCLossLayer().forward(scores, target)[0] == pytest.approx(np.mean(expected))
+    nn.check_gradients(nn.CTCLossLayer(), scores, target)
+
+
+def test_ctc_ignores_a_text_too_long_for_its_frames(rng):
+    loss, gradient = nn.CTCLossLayer().forward(rng.normal(size=(1, 1, 2, 3)), np.array([[1, 1]]))
+    assert loss == 0
+    assert not gradient().any()
+
+
+@given(st.integers(0, 99))
+def test_a_wide_beam_finds_every_spelling(seed):
+    probabilities = nn.softmax(np.random.default_rng(seed).normal(size=(4, 3)))
+    found = nn.likeliest_spellings(probabilities, beam=100)
+    assert dict(found) == pytest.approx(by_counting_every_path(probabilities))
+    assert [p for _, p in found] == sorted((p for _, p in found), reverse=True)
