@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from numerink.cli import evaluate, integer, predict, teach, train
+from numerink.cli import evaluate, integer, lab, predict, teach, train
 from numerink.cli.messages import complain, say
 from numerink.errors import NumerinkError
 
@@ -21,6 +21,7 @@ app.command()(teach.teach)
 app.command()(predict.predict)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(lab.lab)
 app.command()(integer.integer)
 
 

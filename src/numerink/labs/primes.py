@@ -1,0 +1,108 @@
+"""A network with one output learns whether a handwritten digit is prime."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+
+from numerink import nn
+from numerink.digits import Classifier
+from numerink.digits.preparation import PictureInput
+from numerink.errors import InputError
+from numerink.labs.digit_data import Digits, Part
+from numerink.labs.scoring import Scored, scored
+
+DIGITS = tuple("0123456789")
+PRIMES = ("2", "3", "5", "7")
+ANSWERS = ("not prime", "prime")
+VALIDATION_SHARE = 0.1
+LEARNING_RATE, WEIGHT_DECAY, EPOCHS = 0.005, 0.03, 20
+# With few pictures the network would learn them by heart, so it sees them distorted, for longer.
+FEW_PICTURES, EPOCHS_IF_FEW = 20_000, 60
+MISTAKES_KEPT = 12
+
+Follow: TypeAlias = Callable[[Iterable[nn.Progress], int], tuple[nn.Epoch, ...]]
+"""Runs a training of so many epochs to its end, perhaps showing it, and returns its history."""
+
+
+class PrimeNet(nn.NeuralNet):
+    """784-20-1. The output is near 1 for a prime and near 0 for any other digit."""
+
+    def __init__(self, rng: np.random.Generator | None = None) -> None:
+        hidden = [nn.DenseLayer(784, 20, rng), nn.SigmoidLayer()]
+        output = [nn.DenseLayer(20, 1, rng), nn.SigmoidLayer()]
+        super().__init__([nn.FlattenLayer(), *hidden, *output], nn.L2LossLayer())
+
+
+@dataclass(frozen=True)
+class Mistake:
+    digit: str
+    output: float
+    picture: nn.Array = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Results:
+    data: Digits
+    validation_count: int
+    distorted: bool
+    history: tuple[nn.Epoch, ...]
+    test_loss: float
+    test: Scored
+    accuracy_by_digit: dict[str, float]
+    worst_mistakes: list[Mistake]
+    classifier: Classifier = field(repr=False)
+
+
+def silently(training: Iterable[nn.Progress], epochs: int) -> tuple[nn.Epoch, ...]:
+    *_, last = training
+    return last.history
+
+
+def run(data: Digits, seed: int = 0, follow: Follow = silently) -> Results:
+    """`data` is from `load_digits` with `mnist_frame` set."""
+    is_prime = _primality(data)
+
+    def examples(part: Part, distortion: nn.Distortion | None = None) -> nn.Examples:
+        return nn.Examples(part.x.reshape(-1, 28, 28), is_prime[part.y], augment=distortion)
+
+    rng = np.random.default_rng(seed)
+    order = rng.permutation(len(data.train))
+    held, kept = np.split(order, [round(VALIDATION_SHARE * len(order))])
+    is_few = len(kept) < FEW_PICTURES
+    source = examples(data.train[kept], nn.Distortion() if is_few else None)
+    validation = nn.held_out(examples(data.train[held]), lambda outputs: outputs > 0.5)
+    epochs = EPOCHS_IF_FEW if is_few else EPOCHS
+    plan = nn.Plan(epochs, LEARNING_RATE, optimiser=nn.AdamW(WEIGHT_DECAY), seed=seed)
+    net = PrimeNet(rng)
+    history = follow(nn.train(net, source, plan, validation), epochs)
+
+    test = examples(data.test)
+    outputs = net.predict(test.x).ravel()
+    digits = np.array(data.labels)[data.test.y]
+    is_right = (outputs > 0.5) == test.y
+    worst = np.argsort(-np.abs(outputs - test.y))[:MISTAKES_KEPT]
+    return Results(
+        data=data,
+        validation_count=len(held),
+        distorted=is_few,
+        history=history,
+        test_loss=net.loss.forward(outputs, test.y)[0],
+        test=scored(test.y.astype(int), (outputs > 0.5).astype(int), list(ANSWERS)),
+        accuracy_by_digit={str(d): float(is_right[digits == d].mean()) for d in np.unique(digits)},
+        worst_mistakes=[
+            Mistake(str(digits[i]), float(outputs[i]), test.x[i]) for i in worst if not is_right[i]
+        ],
+        classifier=Classifier(net, ANSWERS, PictureInput()),
+    )
+
+
+def _primality(data: Digits) -> nn.Array:
+    """1 or 0 for each of the data's labels."""
+    if others := [label for label in data.labels if label not in DIGITS]:
+        raise InputError(f"the label {others[0]!r} is no digit; use 0 to 9", data.name)
+    is_prime = np.isin(data.labels, PRIMES)
+    if is_prime.all() or not is_prime.any():
+        raise InputError("there is nothing to tell apart; give primes and other digits", data.name)
+    return is_prime.astype(np.float32)

@@ -1,0 +1,152 @@
+"""What a report is made of, and its layout as a PDF."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+import matplotlib as mpl
+
+from numerink.errors import MissingExtraError
+from numerink.files.atomic import replacing
+from numerink.labs.style import BLUE, GREY, Png
+
+try:
+    from fpdf import FPDF, FontFace
+    from fpdf.image_parsing import preload_image
+except ImportError as error:
+    raise MissingExtraError("lab") from error
+
+MAX_PAGES = 3
+MARGIN, LINE, GAP = 16, 4.1, 2  # Millimetres.
+FONTS = {"": "DejaVuSans.ttf", "B": "DejaVuSans-Bold.ttf", "I": "DejaVuSans-Oblique.ttf"}
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    lead: str
+    """A word or two, set in bold."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: Sequence[Sequence[str]]
+    """The header, then the rest."""
+
+
+@dataclass(frozen=True)
+class Illustration:
+    png: Png
+    caption: str
+    essential: bool = True
+    """Whether it stays when several labs share a report."""
+
+
+Block: TypeAlias = Paragraph | Table | Illustration
+
+
+@dataclass(frozen=True)
+class WriteUp:
+    title: str
+    summary: str
+    """The result in brief, for a terminal."""
+    blocks: Sequence[Block]
+
+
+def write_report(title: str, byline: str, write_ups: Sequence[WriteUp], path: Path) -> None:
+    """If the text runs long, the figures shrink to keep within the pages."""
+    for scale in (1, 0.92, 0.84, 0.7, 0.5):
+        layout = _Layout(title, byline, scale)
+        for write_up in write_ups:
+            layout.add(write_up, is_alone=len(write_ups) == 1)
+        if layout.pages_count <= MAX_PAGES:
+            break
+    with replacing(path) as temporary:
+        temporary.write_bytes(layout.output())
+
+
+class _Layout(FPDF):
+    def __init__(self, title: str, byline: str, figure_scale: float) -> None:
+        super().__init__(format="A4")
+        self.figure_scale = figure_scale
+        self.figure_count = 0
+        for style, file in FONTS.items():  # Matplotlib brings these to every system.
+            self.add_font("sans", style, Path(mpl.get_data_path(), "fonts", "ttf", file))
+        self.set_title(title)
+        self.set_margin(MARGIN)
+        self.c_margin = 0
+        self.add_page()
+        self._line(title, size=16, style="B", colour=BLUE)
+        self._line(byline, size=8, colour="#555555")
+
+    def footer(self) -> None:
+        self.set_y(-11)
+        self._pen(7.5, colour="#555555")
+        self.cell(0, LINE, str(self.page_no()), align="C")
+
+    def add(self, write_up: WriteUp, is_alone: bool) -> None:
+        if not is_alone:
+            self._make_room(7 * LINE)
+            self.ln(GAP / 2)
+            self._line(write_up.title, size=11.5, style="B", colour=BLUE)
+        for block in write_up.blocks:
+            match block:
+                case Paragraph():
+                    self._paragraph(block)
+                case Table():
+                    self._table(block)
+                case Illustration() if is_alone or block.essential:
+                    self._illustration(block)
+
+    def _paragraph(self, paragraph: Paragraph) -> None:
+        self._make_room(3 * LINE)
+        self._pen(8.5, "B")
+        self.write(LINE, f"{paragraph.lead}. ")
+        self._pen(8.5)
+        self.write(LINE, paragraph.text)
+        self.ln(LINE + GAP)
+
+    def _table(self, table: Table) -> None:
+        self._pen(7.5)
+        self.set_draw_color(GREY)
+        widths = [
+            1.15 * max(map(self.get_string_width, column)) + 6
+            for column in zip(*table.rows, strict=True)
+        ]
+        self._make_room(len(table.rows) * LINE)
+        with self.table(
+            table.rows,
+            width=min(sum(widths), self.epw),
+            col_widths=widths,
+            line_height=LINE,
+            text_align=["LEFT"] + ["RIGHT"] * (len(widths) - 1),
+            borders_layout="SINGLE_TOP_LINE",
+            headings_style=FontFace(emphasis="B"),
+        ):
+            pass
+        self.ln(1.5 * GAP)
+
+    def _illustration(self, illustration: Illustration) -> None:
+        picture = io.BytesIO(illustration.png.data)
+        *_, info = preload_image(self.image_cache, picture)
+        width = self.epw * self.figure_scale
+        self._make_room(width * info.height / info.width + 2 * LINE + GAP)
+        self.image(picture, x=(self.w - width) / 2, w=width)
+        self.figure_count += 1
+        caption = f"Figure {self.figure_count}. {illustration.caption}"
+        self._line(caption, size=7.5, style="I", colour="#444444")
+
+    def _line(self, text: str, size: float, style: str = "", colour: str = "#000000") -> None:
+        self._pen(size, style, colour)
+        self.multi_cell(0, 0.47 * size, text, align="L")
+        self.ln(GAP)
+
+    def _pen(self, size: float, style: str = "", colour: str = "#000000") -> None:
+        self.set_font("sans", style, size)
+        self.set_text_color(colour)
+
+    def _make_room(self, height: float) -> None:
+        if self.will_page_break(height):
+            self.add_page()

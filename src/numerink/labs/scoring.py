@@ -1,0 +1,36 @@
+"""How a classifier did, in the terms that the labs compare."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.metrics import confusion_matrix
+
+from numerink.nn import Array
+
+
+@dataclass(frozen=True)
+class Scored:
+    accuracy: float
+    confusion: Array
+    """A row for each true class, and a column for each predicted one."""
+    hardest: list[tuple[str, float]]
+    """Each class that has examples, with its accuracy, the worst first."""
+
+
+@dataclass(frozen=True)
+class TrainAndTest:
+    train: Scored
+    test: Scored
+
+
+def scored(truth: Array, predicted: Array, labels: list[str]) -> Scored:
+    confusion = confusion_matrix(truth, predicted, labels=range(len(labels)))
+    by_class = [
+        (label, float(right / count))
+        for label, right, count in zip(
+            labels, confusion.diagonal(), confusion.sum(axis=1), strict=True
+        )
+        if count
+    ]
+    hardest = sorted(by_class, key=lambda entry: entry[1])
+    return Scored(float(np.mean(truth == predicted)), confusion, hardest)

@@ -1,0 +1,163 @@
+"""The distances lab in figures and words."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+
+from numerink.digits.preparation import ink_scale
+from numerink.labs import style
+from numerink.labs.distances import NEAREST_MEAN, Results
+from numerink.labs.report import Illustration, Paragraph, Table, WriteUp
+from numerink.labs.scoring import Scored
+from numerink.labs.style import figure, short
+from numerink.labs.write_ups.wording import commonest_mistake, described, hardest, listed
+
+SHOWN = (NEAREST_MEAN, "3-NN")  # Fixed beforehand, and not the best on the test part.
+CLEAR_CORRELATION = 0.4
+
+
+@figure(height=2.3)
+def centres(canvas: Figure, results: Results) -> None:
+    names = [short(label) for label in results.data.labels]
+    left, right = map(canvas.add_subfigure, canvas.add_gridspec(1, 2, width_ratios=[1.15, 1]))
+    pictures = results.centres.reshape(-1, *results.data.shape)
+    rows = 2 if len(names) <= 12 else 3
+    panels = left.subplots(rows, -(-len(names) // rows)).ravel()
+    style.gallery(panels, ink_scale(pictures)(pictures), names, cmap="gray_r", vmin=0, vmax=1)
+
+    gaps, near, far = results.distances, results.pairs[0].distance, results.pairs[-1].distance
+    closeness = np.where(gaps, (far - gaps) / (far - near or 1), 0)
+    texts = np.where(gaps, np.char.mod("%.1f", gaps), "")
+    style.heat_table(right.subplots(), closeness**2, texts, names, names)
+
+
+@figure(height=2.45)
+def maps(canvas: Figure, results: Results) -> None:
+    colours = style.class_colours(len(results.data.labels))
+    halo = [withStroke(linewidth=2.2, foreground="white")]
+    for axes, (name, map_) in zip(canvas.subplots(1, 3), results.maps.items(), strict=True):
+        points = map_.points
+        axes.scatter(*points.x.T, c=colours[points.y], s=2.5, linewidths=0)
+        for place, label in enumerate(results.data.labels):
+            x, y = np.median(points.x[points.y == place], axis=0)
+            lettering = {"size": 9 if len(colours) <= 10 else 6, "weight": "bold"}
+            axes.text(x, y, short(label), lettering, ha="center", va="center", path_effects=halo)
+        axes.set(title=name, xticks=[], yticks=[])
+        axes.spines[:].set(visible=True, color=style.GREY)
+
+
+@figure(height=2.15)
+def confusion_test(canvas: Figure, results: Results) -> None:
+    _confusions(canvas, {name: results.classifiers[name].test for name in SHOWN}, results)
+
+
+@figure(height=2.15)
+def confusion_train(canvas: Figure, results: Results) -> None:
+    _confusions(canvas, {name: results.classifiers[name].train for name in SHOWN}, results)
+
+
+def _confusions(canvas: Figure, scores: dict[str, Scored], results: Results) -> None:
+    for axes, (name, score) in zip(canvas.subplots(1, 2), scores.items(), strict=True):
+        title = f"{name}: {score.accuracy:.1%} right"
+        style.confusion_table(axes, score.confusion, results.data.labels, title)
+
+
+def write_up(results: Results) -> WriteUp:
+    accuracies = [["Classifier", "Train", "Test", "Hardest classes in the test"]] + [
+        [name, f"{scores.train.accuracy:.2%}", f"{scores.test.accuracy:.2%}", hardest(scores.test)]
+        for name, scores in results.classifiers.items()
+    ]
+    summary = ", ".join(f"{name} {test}" for name, _, test, _ in accuracies[1:])
+    return WriteUp(
+        "Distances between digits",
+        f"closest centres {_pair(results.pairs[0].labels)}; test accuracy: {summary}",
+        [
+            Paragraph("Centres", f"{described(results.data)} {_on_centres(results)}"),
+            Illustration(
+                centres(results),
+                "The centre of each class, and the Euclidean distances between the centres. "
+                "Darker cells are closer pairs.",
+            ),
+            Paragraph("Maps", _on_maps(results)),
+            Illustration(
+                maps(results),
+                f"{results.mapped_count:,} training pictures in two dimensions, coloured by "
+                "class. Each label stands at the median of its class.",
+            ),
+            Paragraph("Classifiers", _on_classifiers(results)),
+            Table(accuracies),
+            Paragraph("Mistakes", _on_mistakes(results)),
+            Illustration(confusion_test(results), "Confusion matrices of the test part."),
+            Illustration(
+                confusion_train(results), "The same for the training part.", essential=False
+            ),
+        ],
+    )
+
+
+def _pair(labels: tuple[str, str]) -> str:
+    return "–".join(map(short, labels))
+
+
+def _correlation(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.2f}".replace("-", "−")
+
+
+def _on_centres(results: Results) -> str:
+    *nearer, farthest = results.pairs
+    closest = listed(f"{_pair(pair.labels)} ({pair.distance:.2f})" for pair in nearer[:3])
+    return (
+        f"A picture is a point in {results.centres.shape[1]} dimensions, and the centre of a class "
+        f"is the mean of its training pictures. The closest centres are {closest}, so those pairs "
+        f"should be the hardest to separate. The farthest are {_pair(farthest.labels)} "
+        f"({farthest.distance:.2f})."
+    )
+
+
+def _on_maps(results: Results) -> str:
+    maps = results.maps
+    agreements = listed(f"{_correlation(map_.agreement)} for {name}" for name, map_ in maps.items())
+    purities = listed(f"{map_.purity:.0%} for {name}" for name, map_ in maps.items())
+    closest = listed(f"{_pair(map_.closest_pair)} for {name}" for name, map_ in maps.items())
+    truest = max(maps, key=lambda name: maps[name].agreement or 0)
+    purest = max(maps, key=lambda name: maps[name].purity)
+    return (
+        "To see how far a map agrees with the matrix, we rank the distances between the centres "
+        f"on both. The rank correlation, where 1 is the same order, is {agreements}. The closest "
+        f"pair on the map is {closest}. The share of points whose nearest neighbour on the map is "
+        f"of their own class is {purities}. So {truest} is truest to the matrix, and {purest} "
+        "parts the classes best. PCA is a projection that keeps the widest spread; UMAP and t-SNE "
+        "aim to keep neighbours together, and need not keep long distances."
+    )
+
+
+def _on_classifiers(results: Results) -> str:
+    tests = {name: scores.test.accuracy for name, scores in results.classifiers.items()}
+    top = max(tests.values())
+    best = listed(name for name, accuracy in tests.items() if accuracy == top)
+    lead = 100 * (top - tests[NEAREST_MEAN])
+    margin = f", {lead:.1f} points above the nearest mean" if lead else ""
+    queries = results.classifiers["1-NN"].train.confusion.sum()
+    subset = f" They come from {queries:,} of them." if queries < results.data.train_count else ""
+    return (
+        "The nearest mean answers with the closest centre. In k-NN the k closest training "
+        "pictures vote, and a tie goes to the smallest label. The best test accuracy is "
+        f"{top:.1%}, by {best}{margin}. The training figures of k-NN flatter it, since each "
+        f"picture is its own nearest neighbour.{subset}"
+    )
+
+
+def _on_mistakes(results: Results) -> str:
+    labels = results.data.labels
+    mistakes = ", and ".join(
+        f"{name} {commonest_mistake(results.classifiers[name].test, labels)}" for name in SHOWN
+    )
+    link = results.distance_and_confusion
+    if link is None:
+        return f"In the test, {mistakes}."
+    verdict = "does" if link <= -CLEAR_CORRELATION else "does not clearly"
+    return (
+        f"In the test, {mistakes}. Over all {len(results.pairs)} pairs, the rank correlation "
+        f"between the distance of two centres and how often the nearest mean confuses them is "
+        f"{_correlation(link)}, so the matrix {verdict} foretell the mistakes."
+    )

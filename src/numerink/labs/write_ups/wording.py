@@ -1,0 +1,42 @@
+"""Phrases that several write-ups use."""
+
+from collections.abc import Iterable
+
+from numerink.labs.digit_data import Digits
+from numerink.labs.scoring import Scored
+from numerink.labs.style import short
+
+
+def listed(items: Iterable[str]) -> str:
+    """a, b and c"""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def described(data: Digits) -> str:
+    origin = ", held out at random as none were given" if data.test_is_held_out else ""
+    return (
+        f"The data is {data.name}: {data.shape[0]}×{data.shape[1]} pictures in "
+        f"{len(data.labels)} classes, {data.train_count:,} for training and "
+        f"{data.test_count:,} for testing{origin}."
+    )
+
+
+def hardest(scores: Scored) -> str:
+    """The classes with the most mistakes, each with its accuracy."""
+    worst = [f"{short(label)} ({right:.0%})" for label, right in scores.hardest[:3] if right < 1]
+    return ", ".join(worst) or "none"
+
+
+def commonest_mistake(scores: Scored, labels: list[str]) -> str:
+    """Completes a sentence that begins with a classifier's name."""
+    mistakes = scores.confusion.copy()
+    mistakes.flat[:: len(labels) + 1] = 0
+    if not mistakes.any():
+        return "makes no mistake"
+    true, predicted = (short(labels[i]) for i in divmod(mistakes.argmax(), len(labels)))
+    return f"most often reads {true} as {predicted} ({counted(mistakes.max(), 'time')})"

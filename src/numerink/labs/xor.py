@@ -1,0 +1,142 @@
+"""How gradient descent on XOR depends on its start, rate and activation; and what guessing costs.
+
+`basics.xor` is plain arithmetic, so it runs thousands of networks at once if each of its nine
+weights is an array. Only the activations need to be told.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+from scipy.optimize import approx_fprime
+
+from numerink.basics import xor
+from numerink.nn import Array
+
+ACTIVATIONS = {
+    "sigmoid": xor.SIGMOID._replace(curve=lambda x: 0.5 + 0.5 * np.tanh(0.5 * x)),
+    "tanh": xor.TANH._replace(curve=np.tanh),
+    "ReLU": xor.RELU._replace(curve=lambda x: np.maximum(x, 0)),
+}
+INITIALISATIONS: dict[str, Callable[[np.random.Generator, tuple[int, int]], Array]] = {
+    "zeros": lambda rng, shape: np.zeros(shape),
+    "uniform ±0.1": lambda rng, shape: rng.uniform(-0.1, 0.1, shape),
+    "uniform ±1": lambda rng, shape: rng.uniform(-1, 1, shape),
+    "standard normal": lambda rng, shape: rng.normal(0, 1, shape),
+    "uniform ±5": lambda rng, shape: rng.uniform(-5, 5, shape),
+}
+LEARNING_RATES = (0.1, 0.3, 1.0, 3.0, 10.0)
+STARTS = 50
+MAX_STEPS = 5000
+SOLVED = 0.01  # An error below this leaves every output within 0.2 of its target.
+EXAMPLE_RATE, EXAMPLE_STARTS, EXAMPLE_STEPS = 3.0, 8, 2000
+GUESSING_RANGES = (1, 5, 10)
+SEARCHES = 20
+GUESSES_AT_ONCE = 8192
+
+
+@dataclass(frozen=True)
+class Descent:
+    weights: list[float]
+    """At the last step."""
+    mse: list[float]
+    misclassified: list[int]
+
+    @property
+    def solved_at(self) -> int | None:
+        return next((step for step, error in enumerate(self.mse) if error < SOLVED), None)
+
+
+@dataclass(frozen=True)
+class Setting:
+    activation: str
+    initialisation: str
+    learning_rate: float
+    success_rate: float
+    median_steps: float | None
+    """Of the starts that succeeded."""
+
+
+@dataclass(frozen=True)
+class Guessing:
+    weight_range: float
+    mean_draws: float
+    draws: list[int]
+
+
+@dataclass(frozen=True)
+class Results:
+    gradient_error: float
+    """The largest difference between `grdmse` and finite differences, at random weights."""
+    example: Descent
+    """The one of `descents` that ends with the smallest error."""
+    descents: list[Descent] = field(repr=False)
+    starts_per_setting: int
+    settings: list[Setting]
+    guessing: list[Guessing]
+
+
+def run(seed: int = 0) -> Results:
+    rng = np.random.default_rng(seed)
+    weights = rng.uniform(-1, 1, 9)
+    mse: Any = xor.mse
+    gradient_error = np.abs(approx_fprime(weights, mse) - xor.grdmse(weights.tolist())).max()
+    descents = [descent(start) for start in rng.uniform(-1, 1, (EXAMPLE_STARTS, 9)).tolist()]
+    example = min(descents, key=lambda descent: descent.mse[-1])
+    guessing = []
+    for weight_range in GUESSING_RANGES:
+        draws = [lazy_search(weight_range, rng)[0] for _ in range(SEARCHES)]
+        guessing.append(Guessing(weight_range, float(np.mean(draws)), draws))
+    return Results(float(gradient_error), example, descents, STARTS, sweep(rng), guessing)
+
+
+def descent(weights: list[float]) -> Descent:
+    """One sigmoid network's way down, step by step."""
+    steps = list(islice(xor.descend(weights, EXAMPLE_RATE), EXAMPLE_STEPS + 1))
+    errors, wrong = [step.mse for step in steps], [step.misclassified for step in steps]
+    return Descent(list(steps[-1].weights), errors, wrong)
+
+
+def sweep(rng: np.random.Generator) -> list[Setting]:
+    """Every activation and rate, on the same starts from each initialisation."""
+    starts = {name: draw(rng, (9, STARTS)) for name, draw in INITIALISATIONS.items()}
+    grid = list(product(starts, LEARNING_RATES))
+    weights = np.hstack([starts[name] for name, _ in grid])
+    rates = np.repeat([rate for _, rate in grid], STARTS)
+    settings = []
+    for activation_name, activation in ACTIVATIONS.items():
+        steps = steps_to_solve(weights, rates, activation).reshape(len(grid), STARTS)
+        for (name, rate), row in zip(grid, steps, strict=True):
+            solved = row[np.isfinite(row)]
+            median = float(np.median(solved)) if len(solved) else None
+            settings.append(Setting(activation_name, name, rate, len(solved) / STARTS, median))
+    return settings
+
+
+def steps_to_solve(weights: Any, rates: Any, activation: xor.Activation) -> Array:
+    """For each column of `weights` and its rate, the first step that solves XOR, or infinity."""
+    steps = np.full(len(rates), np.inf)
+    unsolved = np.arange(len(rates))
+    weights, rates = weights.astype(np.float32), rates.astype(np.float32)
+    with np.errstate(over="ignore", invalid="ignore"):  # A run that explodes has simply failed.
+        for step in range(MAX_STEPS + 1):
+            is_solved = np.less(xor.mse(weights, activation), SOLVED)
+            if is_solved.any():
+                steps[unsolved[is_solved]] = step
+                unsolved, rates = unsolved[~is_solved], rates[~is_solved]
+                weights = weights.compress(~is_solved, axis=1)
+            weights -= rates * np.array(xor.grdmse(weights, activation))
+    return steps
+
+
+def lazy_search(weight_range: float, rng: np.random.Generator) -> tuple[int, list[float]]:
+    """Draw sigmoid networks until one gets all four patterns right: how many, and its weights."""
+    draws = 0
+    while True:
+        weights: Any = rng.uniform(-weight_range, weight_range, (9, GUESSES_AT_ONCE))
+        right = np.flatnonzero(xor.misclassified(weights, ACTIVATIONS["sigmoid"]) == 0)
+        if len(right):
+            return draws + int(right[0]) + 1, weights[:, right[0]].tolist()
+        draws += GUESSES_AT_ONCE
