@@ -47,6 +47,8 @@ class Reading:
     """Degrees anticlockwise by which the picture was turned to be read."""
     row_span: int = 1
     column_span: int = 1
+    dpi: int | None = None
+    """The resolution at which a PDF's page was drawn, which gives `box` its pixels."""
 
     @property
     def marked_text(self) -> str:
@@ -56,3 +58,8 @@ class Reading:
     def as_json(self) -> dict[str, Any]:
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {field.name: value for field, value in values if value != field.default}
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> "Reading":
+        box = values["box"] and tuple(values["box"])
+        return cls(**values | {"status": Status(values["status"]), "box": box})
