@@ -1,0 +1,25 @@
+"""What every kind of document has in common."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PIL import Image
+
+MAX_PAGES = 20_000
+
+
+class Page(NamedTuple):
+    picture: Image.Image
+    dpi: int | None = None
+    """Only for a page that has no pixels until it is drawn."""
+
+
+class Document(NamedTuple):
+    page_count: int
+    page: Callable[[int], Page]
+    """Counting starts at 1."""
+
+
+def place_of(name: str | None, page: int) -> str:
+    """A page as messages name it."""
+    return f"{name}, page {page}" if name else f"page {page}"

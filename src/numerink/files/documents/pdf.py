@@ -1,0 +1,55 @@
+"""The pages of a PDF, drawn as a viewer shows them."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, BinaryIO
+
+from numerink.errors import InputError
+from numerink.files.documents.document import Document, Page, place_of
+
+DPI = 300
+# Many converters make a point of every pixel, and so a phone photo becomes a page of 1.4 metres.
+MAX_SIDE = 5000
+POINTS_PER_INCH = 72
+
+_ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads, even for separate files.
+
+
+def recognises(head: bytes) -> bool:
+    # Only text may come first: a picture's metadata can mention a PDF too.
+    return bool(re.match(rb"[^\0]*%PDF-", head))
+
+
+def document_in(file: BinaryIO, name: str | None) -> Document:
+    def page(number: int) -> Page:
+        # Opened afresh, because PDFium keeps what it has drawn until the file is closed.
+        with _opened(file, place_of(name, number)) as pdf:
+            return _drawn(pdf[number - 1], place_of(name, number))
+
+    with _opened(file, name) as pdf:
+        return Document(len(pdf), page)
+
+
+def _drawn(page: Any, place: str) -> Page:
+    inches = max(*page.get_size(), 1) / POINTS_PER_INCH
+    dpi = min(DPI, int(MAX_SIDE / inches))
+    if not dpi:
+        raise InputError("the page is over 100 metres long; print it to a smaller size", place)
+    return Page(page.render(scale=dpi / POINTS_PER_INCH).to_pil().convert("RGB"), dpi)
+
+
+@contextmanager
+def _opened(file: BinaryIO, place: str | None) -> Iterator[Any]:
+    import pypdfium2  # Slow to import, and pictures do without it.
+
+    locks = pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY
+    try:
+        with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(file)) as pdf:
+            pdf.init_forms()  # Or else what was typed into a form is not drawn.
+            yield pdf
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in locks:
+            raise InputError("the PDF is encrypted; save it without a password", place) from None
+        raise InputError("the PDF is cut short or damaged; copy it again", place) from error

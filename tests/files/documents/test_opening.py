@@ -1,0 +1,128 @@
+import io
+from contextlib import closing
+
+import numpy as np
+import pypdfium2
+import pytest
+from fpdf import FPDF
+from made_up import save_shades
+from PIL import Image, PngImagePlugin, TiffImagePlugin
+
+from numerink.errors import InputError
+from numerink.files.documents import PageOpener, open_document, opening
+
+
+def pages_in(source):
+    with open_document(source) as document:
+        return [document.page(number + 1) for number in range(document.page_count)]
+
+
+def shade_of(page):
+    return page.picture.convert("L").getpixel((10, 10))
+
+
+def tiff_of(*frames):
+    """From pairs of a picture and its options."""
+    file = io.BytesIO()
+    with TiffImagePlugin.AppendingTiffWriter(file) as writer:
+        for picture, options in frames:
+            picture.save(writer, "TIFF", **options)
+            writer.newFrame()
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.tif"])
+def test_every_page_comes_by_path_and_by_bytes_whatever_the_ending(tmp_path, name):
+    save_shades(tmp_path / name, 10, 120, 230)
+    path = (tmp_path / name).rename(tmp_path / "wrong.jpg")
+    for source in (path, path.read_bytes()):
+        assert [shade_of(page) for page in pages_in(source)] == pytest.approx([10, 120, 230], abs=1)
+
+
+def test_a_picture_that_mentions_a_pdf_is_a_picture(tmp_path):
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("Source", "%PDF-1.4")
+    Image.new("L", (20, 20), 77).save(tmp_path / "a.png", pnginfo=notes)
+    (page,) = pages_in(tmp_path / "a.png")
+    assert (shade_of(page), page.dpi) == (77, None)
+
+
+@pytest.mark.parametrize(
+    ("points", "dpi", "pixels"), [((144, 72), 300, (600, 300)), ((4000, 40), 90, (5000, 50))]
+)
+def test_a_pdf_is_drawn_at_300_dpi_unless_its_page_is_huge(points, dpi, pixels):
+    pdf = FPDF(unit="pt", format=points)
+    pdf.add_page()
+    (page,) = pages_in(bytes(pdf.output()))
+    assert page.dpi == dpi
+    assert page.picture.size == pytest.approx(pixels, abs=1)
+
+
+def test_a_turned_pdf_page_is_as_a_viewer_shows_it(tmp_path):
+    with closing(pypdfium2.PdfDocument.new()) as pdf:
+        pdf.new_page(144, 72).set_rotation(90)
+        pdf.save(tmp_path / "a.pdf")
+    assert pages_in(tmp_path / "a.pdf")[0].picture.size == pytest.approx((300, 600), abs=1)
+
+
+def test_encrypted_and_damaged_pdfs_are_told_apart():
+    pdf = FPDF()
+    pdf.add_page()
+    pdf.set_encryption(owner_password="owner", user_password="user")
+    with pytest.raises(InputError, match="encrypted"):
+        pages_in(bytes(pdf.output()))
+    with pytest.raises(InputError, match="damaged"):
+        pages_in(b"%PDF-1.7\nand no more")
+
+
+def test_tiff_pages_keep_their_own_size_mode_and_turn_and_previews_are_left_out(rng):
+    colour = Image.fromarray(rng.integers(0, 256, (30, 50, 3), np.uint8))
+    palette, fax, grey = colour.quantize(8), colour.convert("1"), colour.convert("L")
+    data = tiff_of(
+        (palette, {}),
+        (grey.resize((5, 3)), {"tiffinfo": {254: 1}}),
+        (grey, {"tiffinfo": {274: 6}}),
+        (grey, {}),
+        (fax, {"compression": "group4"}),
+        (colour, {"compression": "tiff_lzw"}),
+    )
+    expected = [
+        palette.convert("RGB"),
+        grey.rotate(-90, expand=True),
+        grey,
+        fax.convert("L"),
+        colour,
+    ]
+    with open_document(data) as document:
+        assert document.page_count == 5
+        for number in (1, 2, 3, 4, 5, 2, 2, 1, 3):
+            np.testing.assert_array_equal(document.page(number).picture, expected[number - 1])
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("compression", [None, "tiff_lzw"])
+def test_a_tiff_cut_anywhere_never_loses_a_page_in_silence(compression):
+    shades = [50, 100, 150]
+    data = tiff_of(*((Image.new("L", (12, 12), s), {"compression": compression}) for s in shades))
+    refusals = 0
+    for length in range(1, len(data)):
+        try:
+            assert [shade_of(page) for page in pages_in(data[:length])] == shades
+        except InputError:
+            refusals += 1
+    assert refusals > len(data) * 0.9
+
+
+def test_too_many_pages_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(opening, "MAX_PAGES", 2)
+    with pytest.raises(InputError, match=r"a\.pdf: the file has more than 2 pages"):
+        pages_in(save_shades(tmp_path / "a.pdf", 1, 2, 3))
+
+
+def test_the_opener_moves_between_files_and_survives_a_bad_one(tmp_path):
+    first, second = save_shades(tmp_path / "a.tif", 1, 2), save_shades(tmp_path / "b.png", 3)
+    with closing(PageOpener()) as opener:
+        assert shade_of(opener.page(first, 2)) == 2
+        with pytest.raises(InputError, match="no longer has a page 2"):
+            opener.page(second, 2)
+        assert shade_of(opener.page(first, 1)) == 1
