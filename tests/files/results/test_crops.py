@@ -1,0 +1,30 @@
+from dataclasses import replace
+
+import numpy as np
+from made_up import grid, reading
+from PIL import Image
+
+from numerink.errors import InputError
+from numerink.files.documents import Page
+from numerink.files.results.crops import crop_of, cropper
+
+
+def test_a_crop_is_turned_as_its_page_was_read(rng):
+    upright = Image.fromarray(rng.integers(0, 256, (20, 50), np.uint8))
+    sideways = upright.rotate(-90, expand=True)
+    crop = crop_of(sideways, replace(reading("1"), box=(0, 0, 20, 50), rotation=92))
+    np.testing.assert_array_equal(crop, upright)
+
+
+def test_each_page_is_opened_once_and_a_lost_file_gives_no_crop():
+    opened = []
+
+    def open_page(file, number):
+        opened.append(file)
+        if file == "gone.jpg":
+            raise InputError("no such file")
+        return Page(Image.new("L", (400, 100)))
+
+    crops = map(cropper(open_page), grid("1|2") + grid("3|4", file="gone.jpg"))
+    assert [crop and crop.size for crop in crops] == [(110, 50), (110, 50), None, None]
+    assert opened == ["a.jpg", "gone.jpg"]

@@ -1,0 +1,58 @@
+import io
+import json
+
+from made_up import error, grid, reading
+
+from numerink.files.results.plain import write_json_lines, write_text
+from numerink.files.results.spool import BUNDLE, spooled
+from numerink.records import Reading
+
+
+def written(write, readings):
+    file = io.StringIO()
+    write(iter(readings), file)
+    return file.getvalue()
+
+
+def test_one_number_is_printed_alone():
+    assert written(write_text, [reading("012,5?", table=None)]) == "012,5?\n"
+    assert written(write_text, [error("a.jpg")]) == ""
+
+
+def test_a_table_keeps_its_shape_among_loose_lines():
+    page = [reading("2021", table=None), *grid("w|w", "|12.5?", "-|?"), reading("7", 3, 1)]
+    page += [reading("1", 2, 1, table=None), reading("2", 2, 2, table=None)]
+    assert written(write_text, page).splitlines() == [
+        "2021",
+        "",
+        "| [text] | [text] |",
+        "|        |  12.5? |",
+        "|    - 7 |      ? |",
+        "",
+        "1 2",
+    ]
+
+
+def test_each_of_several_pages_is_named():
+    readings = [reading("5", table=None), reading("", table=None, file="b.png"), error("c.png")]
+    assert written(write_text, readings + grid("1", "2", file="d.pdf")).splitlines() == [
+        "a.jpg\t5",
+        "b.png\t[blank]",
+        "c.png\t[error] c.png: bad",
+        "d.pdf, page 1:",
+        "| 1 |",
+        "| 2 |",
+        "",
+    ]
+
+
+def test_json_lines_hold_everything():
+    readings = [*grid("1?|w|", dpi=300, rotation=90, file="é\n.pdf"), error("b.png")]
+    lines = written(write_json_lines, readings).splitlines()
+    assert [Reading.from_json(json.loads(line)) for line in lines] == readings
+
+
+def test_a_spool_can_be_gone_through_twice():
+    readings = [reading(str(number)) for number in range(BUNDLE + 1)]
+    with spooled(iter(readings)) as spool:
+        assert list(spool) == list(spool) == readings

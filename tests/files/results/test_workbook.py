@@ -1,0 +1,111 @@
+import openpyxl
+import pytest
+from made_up import error, grid, reading
+from PIL import Image
+
+from numerink.errors import InputError
+from numerink.files.results import workbook
+from numerink.files.results.columns import parse_columns
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(readings, names=None, **options):
+        path = tmp_path / "out.xlsx"
+        notices = workbook.write_xlsx(
+            readings, path, parse_columns(names) if names else (), **options
+        )
+        return openpyxl.load_workbook(path), notices
+
+    return write
+
+
+def values(sheet):
+    return [row[4:-1] for row in sheet.iter_rows(min_row=2, values_only=True)]
+
+
+def highlighted(sheet):
+    cells = (cell for row in sheet.iter_rows() for cell in row)
+    return {cell.coordinate for cell in cells if cell.fill.fgColor.rgb == "FFFFEB84"}
+
+
+def pictured(sheet):
+    anchors = [image.anchor for image in sheet._images]
+    assert all((a._from.row, a._from.col) == (a.to.row, a.to.col) for a in anchors)
+    return {sheet.cell(a._from.row + 1, a._from.col + 1).coordinate for a in anchors}
+
+
+def any_crop(reading):
+    return Image.new("L", (300, 17) if reading.column == 1 else (17, 300), 200)
+
+
+def test_columns_are_typed_as_wholes_and_doubt_is_highlighted_with_its_crop(write):
+    readings = grid("w|w|w", "007|12,5?|1.990", "120|-6|250", "031?|?|", "5|-|150.-")
+    book, notices = write(readings, "roll,weight,price", crop=any_crop)
+    sheet = book["Readings"]
+    assert " ".join(cell.value for cell in sheet[1]) == "file page table row roll weight price note"
+    assert values(sheet) == [
+        ("[text]", "[text]", "[text]"),
+        ("007", 12.5, "1.990"),
+        ("120", -6, "250"),
+        ("031?", "?", None),
+        ("5", "-", "150.-"),
+    ]
+    assert highlighted(sheet) == {"F3", "E5", "F5"}
+    assert pictured(sheet) == {"F3", "E5", "F5", "E2", "F2", "G2"}
+    assert sheet["H3"].value == "check weight: is not clear"
+    assert (sheet.auto_filter.ref, sheet.merged_cells.ranges) == ("A1:H6", set())
+    assert "price is text because 1.990 could mean two things" in notices[1]
+    assert set(notices) <= {cell.value for cell in book["Notes"]["B"]}
+
+
+def test_the_decimal_mark_can_be_given(write):
+    book, notices = write(grid("1.990", "150.-"), decimal_mark=",")
+    assert (values(book.active), notices) == ([(1990,), (150,)], [])
+
+
+def test_doubtful_cells_do_not_decide_the_type(write):
+    book, _ = write(grid("5", "1/2?", "07?"))
+    assert values(book.active) == [(5,), ("1/2?",), (7,)]
+    assert book.active["E4"].number_format == "00"
+
+
+def test_text_that_sum_would_pass_over_is_highlighted(write):
+    book, notices = write([*grid(*["5"] * 50, "6 7", "8"), reading("9", 52)])
+    assert values(book.active)[-3:] == [(5,), ("6 7",), ("8 9",)]
+    assert highlighted(book.active) == {"E52", "E53"}
+    assert "2 of the cells" in notices[0]
+
+
+def test_other_tables_and_loose_numbers_get_sheets_and_failures_get_rows(write):
+    readings = [*grid("1|2|3", file="odd.jpg"), *grid("4|5"), reading("6", table=None)]
+    book, _ = write([*readings, error("bad.jpg"), *grid("7|8", file="b.pdf", page=2)])
+    assert book.sheetnames == ["Readings", "Tables of width 3", "Loose writing", "Notes"]
+    assert list(book.active.values)[1:] == [
+        ("a.jpg", 1, 1, 1, 4, 5, None),
+        ("bad.jpg", None, None, None, None, None, "error: bad.jpg: bad"),
+        ("b.pdf", 2, 1, 1, 7, 8, None),
+    ]
+    assert values(book["Tables of width 3"]) + values(book["Loose writing"]) == [(1, 2, 3), (6,)]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "{=1+1}", "http://example.org/a", "<r>&</r>", "\udce9"])
+def test_names_stay_text(write, name):
+    book, _ = write(grid("=5?", file=name), name)
+    cells = [book.active[place] for place in ("A2", "E1", "E2")]
+    assert [(cell.data_type, cell.hyperlink) for cell in cells] == [("s", None)] * 3
+    assert cells[0].value == cells[1].value == name.replace("\udce9", r"\udce9")
+
+
+@pytest.mark.parametrize(("limit", "cells"), [(1, {"F5"}), (4, {"F5", "E2", "F2", "E5"})])
+def test_pictures_go_to_doubt_first_and_repeated_headings_last(write, monkeypatch, limit, cells):
+    monkeypatch.setattr(workbook, "MAX_PICTURES", limit)
+    book, notices = write(grid("w|w", "1|2") + grid("w|w", "w|3?", page=2), crop=any_crop)
+    assert pictured(book.active) == cells
+    assert notices == [f"{6 - limit} cells show no picture, as the limit is {limit}."]
+
+
+def test_more_rows_than_a_sheet_holds_are_refused(write, monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_ROWS", 1)
+    with pytest.raises(InputError, match="write CSV"):
+        write(grid("1", "2"))
