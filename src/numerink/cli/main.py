@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from numerink.cli import evaluate, integer, lab, predict, teach, train
+from numerink.cli import evaluate, integer, lab, predict, read, teach, train
 from numerink.cli.messages import complain, say
 from numerink.errors import NumerinkError
 
@@ -17,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 # Each command imports its work when it runs, so that none waits for another's libraries.
+app.command()(read.read)
 app.command()(teach.teach)
 app.command()(predict.predict)
 app.command()(train.train)

@@ -1,0 +1,1 @@
+"""Many pages: the files that hold them, workers, the cluster and the journal of a run."""

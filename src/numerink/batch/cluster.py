@@ -1,0 +1,81 @@
+"""Workers on other machines, through a Dask scheduler."""
+
+import pickle
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+from numerink.batch.order import WorkerLostError
+from numerink.errors import InputError, MissingExtraError
+
+try:
+    import cloudpickle
+    import distributed
+    from distributed.client import ClosedClientError
+except ImportError as error:
+    raise MissingExtraError("cluster") from error
+
+SECONDS_TO_CONNECT = 10
+SECONDS_FOR_A_WORKER = 60
+JOBS_PER_THREAD = 4
+LEAST_CAPACITY = 16  # Room for workers that join later.
+
+R = TypeVar("R")
+
+
+class Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self.capacity = max(LEAST_CAPACITY, JOBS_PER_THREAD * sum(client.nthreads().values()))
+
+    def share(self, value: object) -> Any:
+        """A stand-in for a large argument, which is sent once and outlives any worker's death."""
+        return self._client.submit(pickle.loads, cloudpickle.dumps(value), pure=False)
+
+    def start(self, work: Callable[..., R], job: Any, *args: Any) -> Callable[[], R]:
+        with self._connected():
+            future = self._client.submit(work, job, *args, pure=False)
+
+        def wait() -> R:
+            with self._connected():
+                result: R = future.result()
+            return result
+
+        return wait
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            yield
+        except distributed.KilledWorker:
+            raise WorkerLostError("crashed a worker or used up the memory") from None
+        except (CancelledError, ClosedClientError, OSError) as error:
+            problem = "the scheduler has gone; start it, and then this command, again"
+            raise InputError(problem, self._address) from error
+
+
+@contextmanager
+def cluster_at(address: str) -> Iterator[Cluster]:
+    try:
+        client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        problem = "no Dask scheduler answers there; give its address as tcp://HOST:PORT"
+        raise InputError(problem, address) from error
+    with client:
+        _check_workers(client, address)
+        yield Cluster(client, address)
+
+
+def _check_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=SECONDS_FOR_A_WORKER)
+    except TimeoutError:
+        raise InputError(
+            "the cluster has no worker; start one with `dask worker`", address
+        ) from None
+    ours = version("numerink")
+    for worker, theirs in client.run(version, "numerink", on_error="return").items():
+        if theirs != ours:
+            raise InputError(f"this worker has no numerink {ours}; install it there", worker)

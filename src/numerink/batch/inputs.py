@@ -1,0 +1,61 @@
+"""From the paths that the user gave to the files to read."""
+
+import logging
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from numerink.batch.jobs import Failure, failure
+from numerink.errors import InputError
+from numerink.files.listing import entries_of
+from numerink.files.opening import StrPath
+from numerink.files.pictures import PICTURE_SUFFIXES
+
+SUFFIXES = PICTURE_SUFFIXES | {".pdf"}
+NAMES_SHOWN = 3
+
+log = logging.getLogger(__name__)
+
+
+def files_in(paths: Sequence[StrPath], results: Collection[Path] = ()) -> list[str | Failure]:
+    """Each file once, with folders in natural order. The run's own `results` are no input."""
+    given = [Path(path) for path in paths]
+    if not any(path.exists() for path in given):
+        raise InputError("there is no such file or folder; check its name", given[0])
+    taken = {result.resolve() for result in results}
+    for path in given:
+        if path.resolve() in taken:
+            raise InputError("results would be written over this; put them elsewhere", path)
+
+    files: list[str | Failure] = []
+    named, others = set(given), []
+    for entry in (entry for path in given for entry in _walk(path, taken)):
+        if not isinstance(entry, Path):
+            files.append(entry)
+        elif entry.suffix.lower() in SUFFIXES or entry in named:
+            files.append(str(entry))
+        else:
+            others.append(str(entry))
+    if not files:
+        raise InputError("there is no picture or PDF in it; name another folder", given[0])
+    if others:
+        more = f" and {len(others) - NAMES_SHOWN:,} more" if len(others) > NAMES_SHOWN else ""
+        log.info("Passed over, as no picture or PDF: %s%s.", ", ".join(others[:NAMES_SHOWN]), more)
+    return files
+
+
+def _walk(path: Path, taken: set[Path]) -> Iterator[Path | Failure]:
+    """Nothing is visited twice, so a file is not counted twice and a link cannot lead round."""
+    real = path.resolve()
+    if real in taken:
+        return
+    taken.add(real)
+    if not path.is_dir():
+        yield path
+        return
+    try:
+        entries = entries_of(path)
+    except InputError as error:
+        yield failure(str(path), None, error)
+        return
+    for entry in entries:
+        yield from _walk(entry, taken)

@@ -1,0 +1,51 @@
+"""Results in the order of their jobs, with only a few in flight."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Protocol, TypeVar
+
+from numerink.batch.jobs import Failure, Job, failure
+
+J = TypeVar("J", bound=Job)
+R = TypeVar("R")
+
+
+class WorkerLostError(Exception):
+    """A worker ended before its job did. The text says how."""
+
+
+class Pool(Protocol):
+    @property
+    def capacity(self) -> int:
+        """How many jobs in flight keep every worker busy."""
+
+    def start(self, work: Callable[..., R], job: Any, *args: Any) -> Callable[[], R]:
+        """Gives a function that waits for the result."""
+
+
+def in_order(
+    pool: Pool, work: Callable[..., R | Failure], jobs: Iterable[J | Failure], *args: Any
+) -> Iterator[R | Failure]:
+    """`work(job, *args)` for each job. What has already failed passes through in its place."""
+    flying: deque[tuple[J, Callable[[], R | Failure]] | Failure] = deque()
+
+    def land() -> R | Failure:
+        oldest = flying.popleft()
+        if isinstance(oldest, Failure):
+            return oldest
+        job, wait = oldest
+        try:
+            return wait()
+        except WorkerLostError:
+            pass  # The job may not be to blame, so it has a second chance.
+        try:
+            return pool.start(work, job, *args)()
+        except WorkerLostError as how:
+            return failure(job.file, job.page, f"reading it {how}; scan or save it again")
+
+    for job in jobs:
+        flying.append(job if isinstance(job, Failure) else (job, pool.start(work, job, *args)))
+        if len(flying) >= pool.capacity:
+            yield land()
+    while flying:
+        yield land()

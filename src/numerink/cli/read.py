@@ -1,0 +1,183 @@
+import sys
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from numerink.cli.messages import complain, progress_bar, say
+from numerink.files.results.formats import ENDINGS, Format
+from numerink.records import Layout, Reading, Status
+
+if TYPE_CHECKING:
+    from numerink.batch.journal import Journal
+    from numerink.batch.stack import ReadPage
+    from numerink.files.results.writer import Writer
+
+
+class DecimalMark(StrEnum):
+    point = "point"
+    comma = "comma"
+
+
+MARKS = {DecimalMark.point: ".", DecimalMark.comma: ",", None: None}
+
+
+def read(
+    paths: Annotated[list[Path], typer.Argument(help="Pictures, PDFs and folders of them.")],
+    layout: Annotated[
+        Layout, typer.Option(help="What a picture holds: one field, a page or a table.")
+    ] = Layout.AUTO,
+    model: Annotated[
+        Path | None, typer.Option(help="A reader, in place of the shipped one.")
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="A lower confidence is marked for review.")
+    ] = None,
+    pattern: Annotated[
+        str | None, typer.Option(help=r"A regular expression that numbers fit, such as '\d{5}'.")
+    ] = None,
+    format: Annotated[
+        Format | None, typer.Option(help="By default text, or what the ending of -o names.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The file to write, such as a .xlsx.")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace that file even if it has been edited.")
+    ] = False,
+    columns: Annotated[
+        str | None, typer.Option(help="Their names, and any types, as in 'roll:text,age,weight'.")
+    ] = None,
+    decimal_mark: Annotated[
+        DecimalMark | None, typer.Option(help="Settles what 1.990 and 1,990 mean in XLSX.")
+    ] = None,
+    overlay: Annotated[
+        Path | None,
+        typer.Option(help="Save boxes and readings as this picture, or in this folder."),
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=256, help="Processes; by default one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(help="Read on the Dask cluster at this address.")
+    ] = None,
+) -> None:
+    """Read the numbers in pictures, PDFs and folders. A doubtful one ends in '?'.
+
+    With -o, the same command goes on after Ctrl-C, and later reads only new or changed files.
+    """
+    from numerink.batch.inputs import files_in
+    from numerink.batch.stack import read_stack
+    from numerink.files.results.columns import parse_columns
+    from numerink.files.results.writer import Writer
+    from numerink.reader.settings import Settings
+
+    format = _format_for(output, format)
+    if columns is not None and format not in (Format.csv, Format.xlsx):
+        raise typer.BadParameter("--columns is for CSV and XLSX; add --format csv or -o FILE.xlsx")
+    writer = Writer(format, [] if columns is None else parse_columns(columns), MARKS[decimal_mark])
+    threshold = Settings.threshold if threshold is None else threshold
+    settings = Settings(layout, model or Settings.model, threshold, pattern)
+    files = files_in(paths, results=[path for path in (output, overlay) if path])
+
+    # On a terminal, results that come page by page are their own sign of progress.
+    tally = _Tally(has_bar=bool(output) or format is Format.csv or not sys.stdout.isatty())
+    with ExitStack() as resources:
+        journal = None
+        if output:
+            from numerink.batch.journal import journal_for
+
+            journal = resources.enter_context(journal_for(output, settings, overwrite))
+        pages = read_stack(files, settings, workers=workers, scheduler=scheduler, journal=journal)
+        resources.enter_context(closing(pages))
+        readings = resources.enter_context(closing(tally.follow(_with_overlays(pages, overlay))))
+        try:
+            notices = _save(readings, writer, journal) if journal else _print(readings, writer)
+        except KeyboardInterrupt:
+            say("Stopped. The same command goes on from here." if journal else "Stopped.")
+            raise typer.Exit(130) from None
+    for notice in notices:
+        say(notice)
+    if output or tally.pages > 1:
+        say(f"{tally}." + (f" Saved {output}." if output else ""))
+    raise typer.Exit(bool(tally.statuses[Status.ERROR]))
+
+
+def _format_for(output: Path | None, format: Format | None) -> Format:
+    named = ENDINGS.get(output.suffix.lower()) if output else None
+    if output and not (named or format):
+        raise typer.BadParameter(f"end the name of -o in {', '.join(ENDINGS)}, or add --format")
+    if named and format and named is not format:
+        raise typer.BadParameter(f"-o names {named} but --format is {format}; change one of them")
+    if format is Format.xlsx and not output:
+        raise typer.BadParameter("a workbook needs a file; add -o FILE.xlsx")
+    return named or format or Format.text
+
+
+def _print(readings: Iterable[Reading], writer: "Writer") -> list[str]:
+    from numerink.files.results.spool import spooled
+
+    if writer.format is not Format.csv:
+        return writer.write(readings, sys.stdout)
+    with spooled(readings) as ready:
+        return writer.write(ready, sys.stdout)
+
+
+def _save(readings: Iterable[Reading], writer: "Writer", journal: "Journal") -> list[str]:
+    from numerink.files.documents import PageOpener
+    from numerink.files.results.crops import cropper
+    from numerink.files.results.spool import spooled
+
+    with (
+        spooled(readings) as ready,
+        closing(PageOpener()) as opener,
+        journal.replacing_result() as path,
+    ):
+        return writer.save(ready, path, cropper(opener.page))
+
+
+def _with_overlays(pages: Iterable["ReadPage"], target: Path | None) -> Iterator["ReadPage"]:
+    if not target:
+        yield from pages
+        return
+    from numerink.batch.overlays import save_overlay
+    from numerink.files.documents import PageOpener
+
+    with closing(PageOpener()) as opener:
+        for page in pages:
+            save_overlay(page, target, opener)
+            yield page
+
+
+@dataclass
+class _Tally:
+    has_bar: bool
+    pages: int = 0
+    recalled: int = 0
+    statuses: Counter[Status] = field(default_factory=Counter)
+
+    def follow(self, pages: Iterable["ReadPage"]) -> Generator[Reading, None, None]:
+        """Their readings. Errors are told as they come."""
+        with ExitStack() as display:
+            advance = None
+            for page in pages:
+                if self.has_bar and page.total > 1:
+                    advance = advance or display.enter_context(progress_bar("Reading"))
+                    advance(page.done, page.total)
+                self.pages += 1
+                self.recalled += page.is_recalled
+                self.statuses.update(reading.status for reading in page.readings)
+                if page.readings[0].status is Status.ERROR:
+                    complain(page.readings[0].message)
+                yield from page.readings
+
+    def __str__(self) -> str:
+        pages = f"{self.pages:,} page{'s' * (self.pages != 1)}"
+        recalled = f" ({self.recalled:,} from an earlier run)" if self.recalled else ""
+        counts = (f"{self.statuses[status]:,} {status}" for status in Status)
+        return f"{pages}{recalled}: {', '.join(counts)}"

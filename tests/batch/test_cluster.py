@@ -1,0 +1,86 @@
+"""A real scheduler and worker processes, on loopback only."""
+
+import os
+import socket
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import distributed
+import made_up
+import pytest
+from made_up import SLOW, ShadeSettings, save_shades
+
+from numerink.batch import cluster
+from numerink.batch.stack import read_stack
+from numerink.errors import InputError
+
+
+@pytest.fixture
+def scheduler():
+    options = {"host": "127.0.0.1", "protocol": "tcp", "scheduler_port": 0, "processes": False}
+    options |= {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(n_workers=0, **options) as local:
+        yield local
+
+
+@pytest.fixture
+def workers(scheduler, tmp_path):
+    """They run in a folder of their own, from which no relative path finds our files."""
+    (tmp_path / "far").mkdir()
+    command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler.scheduler_address]
+    command += ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]
+    command += ["--dashboard-address", "127.0.0.1:0", "--local-directory", "."]
+    environment = os.environ | {"PYTHONPATH": str(Path(made_up.__file__).parent)}
+    processes = [subprocess.Popen(command, cwd=tmp_path / "far", env=environment) for _ in range(2)]
+    try:
+        scheduler.wait_for_workers(2, timeout=120)
+        yield processes
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_result(
+    scheduler, workers, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("bad.png").write_text("no picture")
+    files = [save_shades(f"{number}.png", SLOW if number % 3 else number) for number in range(12)]
+    files += ["bad.png", "lost.png", save_shades("a.tif", *range(20)), save_shades("b.pdf", 9, 99)]
+    local = list(read_stack(files, ShadeSettings(), workers=1))
+
+    remote, address = [], scheduler.scheduler_address
+    for page in read_stack(files, ShadeSettings(), workers=1, scheduler=address):
+        remote.append(page)
+        if page.done == 3:
+            workers[0].kill()
+    assert remote == local
+    assert sum(page.readings[0].status == "ok" for page in remote) == 34
+    assert len(scheduler.scheduler.workers) == 1
+
+    with closing(read_stack(files, ShadeSettings(), workers=1, scheduler=address)) as pages:
+        next(pages)
+        scheduler.close()
+        with pytest.raises(InputError, match="the scheduler has gone"):
+            list(pages)
+
+
+def test_a_cluster_without_workers_is_refused(scheduler, monkeypatch):
+    monkeypatch.setattr(cluster, "SECONDS_FOR_A_WORKER", 0.1)
+    with (
+        pytest.raises(InputError, match="no worker"),
+        cluster.cluster_at(scheduler.scheduler_address),
+    ):
+        pass
+
+
+def test_an_address_without_a_scheduler_is_refused(monkeypatch):
+    monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        with pytest.raises(InputError, match="no Dask scheduler"), cluster.cluster_at(address):
+            pass

@@ -1,0 +1,120 @@
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+from typer.testing import CliRunner
+
+import numerink
+from numerink.cli.main import app
+
+COMMAND = [sys.executable, "-m", "numerink", "read"]
+
+
+def printed(text):
+    picture = Image.new("L", (200, 64), 255)
+    ImageDraw.Draw(picture).text((100, 32), text, 0, ImageFont.load_default(40), anchor="mm")
+    return picture
+
+
+def read(*arguments):
+    return subprocess.run([*COMMAND, *arguments], capture_output=True, text=True)
+
+
+@pytest.fixture(autouse=True)
+def scans(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "scans").mkdir()
+    printed("2375").save("scans/2.png")
+    printed("482").save(
+        "scans/10.pdf", save_all=True, append_images=[printed("935")], dpi=(200, 200)
+    )
+    return tmp_path / "scans"
+
+
+def test_one_picture_prints_its_number_without_the_slow_libraries():
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "scans/2.png"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert result.stdout.rstrip("?\n") == "2375"
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "numpy" in imported
+    slow = {
+        "numba",
+        "sklearn",
+        "xlsxwriter",
+        "pypdfium2",
+        "distributed",
+        "multiprocessing",
+        "sqlite3",
+    }
+    assert not imported & slow
+
+
+def test_a_folder_becomes_a_workbook_and_overlays_despite_a_bad_file(scans):
+    (scans / "3.jpg").write_text("no picture")
+    result = read(
+        "scans", "-o", "out.xlsx", "--columns", "dose", "--threshold", "1", "--overlay", "seen"
+    )
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "3.jpg: this is not a whole" in result.stderr
+    assert "4 pages: " in result.stderr
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert [cell.value for cell in sheet["E"]] == ["dose", 2375, None, 482, 935]
+    assert len(sheet._images) == sum(str(cell.value).startswith("check") for cell in sheet["F"])
+    overlays = sorted(path.name for path in (scans.parent / "seen").iterdir())
+    assert overlays == ["1-2-page1.jpg", "3-10-page1.jpg", "4-10-page2.jpg"]
+
+
+def test_python_gives_the_command_s_records_by_path_and_by_bytes(scans):
+    lines = read("scans/10.pdf", "--format", "jsonl", "--workers", "1").stdout.splitlines()
+    readings = numerink.read(Path("scans/10.pdf"))
+    assert [numerink.Reading.from_json(json.loads(line)) for line in lines] == readings
+    by_bytes = numerink.read((scans / "10.pdf").read_bytes())
+    assert [(r.page, r.text, r.dpi) for r in by_bytes] == [(1, "482", 300), (2, "935", 300)]
+
+
+def test_a_threshold_in_per_cent_is_refused():
+    with pytest.raises(numerink.InputError, match="from 0 to 1"):
+        numerink.read(printed("1"), threshold=90)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent as a signal")
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+def test_the_same_command_goes_on_after_being_stopped(scans, stop):
+    for number in range(60):
+        printed(str(200 + number)).save(scans / f"page{number}.png")
+    (scans / "page3b.png").write_text("its error says how far the run is")
+    options = ["scans", "--workers", "1", "--layout", "field", "--format", "jsonl"]
+    with subprocess.Popen([*COMMAND, *options, "-o", "out"], stderr=subprocess.PIPE) as process:
+        assert b"page3b.png" in process.stderr.readline()
+        process.send_signal(getattr(signal, stop))
+        # The pipe closes only when the workers, which share it, have ended too.
+        assert b"Traceback" not in process.stderr.read()
+    assert " from an earlier run" in read(*options, "-o", "out").stderr
+    assert Path("out").read_text() == read(*options).stdout
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["-o out.ods", "-o out.csv --format jsonl", "--format xlsx", "--columns a,b", "--workers 0"],
+)
+def test_options_that_do_not_go_together_are_bad_usage(options):
+    assert CliRunner().invoke(app, ["read", "scans", *options.split()]).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "problem"),
+    [
+        ("--pattern (", "no regular expression"),
+        ("--model scans/10.pdf", "not a whole safetensors file"),
+        ("-o . --format csv", "this is a folder"),
+    ],
+)
+def test_a_bad_option_is_refused_before_any_page_is_read(options, problem):
+    result = CliRunner().invoke(app, ["read", "scans", *options.split()])
+    assert problem in str(result.exception)
+    assert not result.stdout
