@@ -53,13 +53,13 @@ def _characters(marks: Marks) -> np.ndarray:
 
 def _tilt(marks: Marks, characters: np.ndarray) -> float:
     """The direction from characters to their nearest neighbours, where they agree on one."""
-    if len(characters) < 3:
+    if len(characters) < 4:
         return 0
     centres = marks.centres[characters].astype(np.float32)
     matches = cv2.BFMatcher().knnMatch(centres, centres, k=2)
     steps = centres[[pair[1].trainIdx for pair in matches]] - centres
     steps = steps[np.hypot(*steps.T) < 3 * marks.size]
-    if len(steps) < 3:
+    if len(np.unique(np.abs(steps), axis=0)) < 3:
         return 0
     # Four times the angle is the same along a row and down a column.
     agreement = np.exp(4j * np.arctan2(steps[:, 1], steps[:, 0])).mean()

@@ -7,7 +7,7 @@ from PIL import Image
 
 from numerink.reader.model import Reader, load_reader
 from numerink.reader.orientation import turn_needed
-from numerink.reader.verdicts import THRESHOLD, Rule, Verdict, judge
+from numerink.reader.verdicts import THRESHOLD, Rule, Verdict, judge, with_at_least
 from numerink.records import Layout, Reading, Status
 from numerink.vision.fields import Field, corners_of
 from numerink.vision.ink import with_dark_ink
@@ -18,6 +18,8 @@ from numerink.vision.words import fields_of
 
 WORKING_SIDE = 1600  # Loose writing is looked for in a copy no larger than this.
 LOWEST_PAGE = 44  # Pixels. A lower picture has no room for more than one line.
+WIDEST_CELL = 3  # In heights. One that is also this narrow has no room for two numbers.
+SMALL_HEIGHT = 110
 CROP_SHARE = 0.2  # Writing that fills this much of a picture's height may be all there is.
 
 
@@ -43,13 +45,16 @@ class PageReader:
 
     def _judged_fields(self, original: View) -> tuple[View, list[tuple[Field, Verdict]]]:
         whole = Field(original.grey, corners_of(0, 0, *original.grey.shape[::-1]))
-        if self.layout is Layout.FIELD:
+        height, width = original.grey.shape
+        is_cell = height <= LOWEST_PAGE and width <= WIDEST_CELL * height
+        if self.layout is Layout.FIELD or (self.layout is Layout.AUTO and is_cell):
             return original, self._judge([whole])
 
         view = original.scaled(min(1, WORKING_SIDE / max(original.grey.shape)))
         marks = find_marks(view.grey)
         is_low = len(view.grey) <= LOWEST_PAGE
-        if not is_low and (turn := turn_needed(marks, self.reader)):
+        is_small = len(view.grey) <= SMALL_HEIGHT
+        if not is_small and (turn := turn_needed(marks, self.reader)):
             view = view.turned(turn)
             marks = find_marks(view.grey)
         parts = self._judge(fields_of(marks, find_rows(marks)))
@@ -58,7 +63,7 @@ class PageReader:
         may_be_crop = is_low or marks.size > CROP_SHARE * len(view.grey)
         if self.layout is Layout.AUTO and may_be_crop and not view.rotation:
             as_one = self._judge([whole])
-            if _is_one_number(as_one[0][1], parts):
+            if _is_one_number(as_one[0][1], parts, is_small):
                 return original, as_one
         return (view, parts) if parts else (original, [(whole, Verdict("", 1.0, Status.BLANK))])
 
@@ -67,6 +72,7 @@ class PageReader:
         for found, candidates in zip(
             fields, self.reader.spell([f.picture for f in fields]), strict=True
         ):
+            candidates = with_at_least(found.fewest_characters, candidates)
             verdict = judge(candidates, self.reader.calibration, self.threshold, self.rule)
             judged.append(
                 (found, verdict.doubted(found.doubt) if found.doubt and verdict.text else verdict)
@@ -74,13 +80,15 @@ class PageReader:
         return judged
 
 
-def _is_one_number(whole: Verdict, parts: list[tuple[Field, Verdict]]) -> bool:
-    """Whether a picture that may be a crop of one field is better read as that."""
+def _is_one_number(whole: Verdict, parts: list[tuple[Field, Verdict]], is_small: bool) -> bool:
+    """Whether a picture that may be a crop of one field is better read as that.
+
+    In a small one, finding marks goes wrong sooner than the network does. In a large one it helps.
+    """
     clear = [verdict for _, verdict in parts if verdict.status is Status.OK]
     if len(clear) > 1:
         return False
-    return not (
-        len(parts) == len(clear) == 1
-        and whole.confidence < 0.5
-        and len(clear[0].text) >= len(whole.text)
-    )
+    if is_small:
+        return True
+    found = sum(len(verdict.text) for _, verdict in parts)
+    return not clear and whole.status is Status.OK and len(whole.text) >= found

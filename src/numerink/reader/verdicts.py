@@ -16,6 +16,7 @@ THRESHOLD = 0.9
 LEAST_PLAUSIBLE = 0.02
 # Losing a decimal mark changes a value tenfold, so this small a chance of it is doubt enough.
 MARK_DOUBT = 0.03
+UNREAD_CHARACTER = 0.1
 WELL_FORMED = re.compile(r"[-+]?[.,]?\d+([-.,/:]\d+)*[.,]?[-=]?")
 
 Rule: TypeAlias = Callable[[str], str | None]
@@ -71,6 +72,16 @@ def judge(
     if _mark_doubt(candidates) > MARK_DOUBT:
         return verdict.doubted("may have a decimal mark more or less")
     return verdict
+
+
+def with_at_least(characters: int, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The candidates, with those that leave some of the characters unread made unlikely."""
+
+    def weight(text: str) -> float:
+        return 1 if len(text) >= characters or {FOREIGN, STRUCK} & set(text) else UNREAD_CHARACTER
+
+    weighed = [Candidate(text, probability * weight(text)) for text, probability in candidates]
+    return sorted(weighed, key=lambda candidate: -candidate.probability)
 
 
 def _as_written(text: str, confidence: float) -> Verdict:

@@ -22,6 +22,8 @@ class Field:
     column_span: int = 1
     doubt: str | None = None
     """Why a number read here needs a look, however clear it is."""
+    fewest_characters: int = 0
+    """How many were seen to stand apart, so that a reading with fewer has lost one."""
 
 
 def corners_of(left: float, top: float, right: float, bottom: float) -> NDArray[Any]:

@@ -6,12 +6,15 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from numerink.vision.marks import SMALLEST_WRITING, Marks
+from numerink.vision.marks import Marks
+from numerink.vision.patches import SMALLEST_WRITING, Mask
 
 # Distances are in heights of the writing.
 FURTHEST_NEIGHBOUR = 3.5
 ALWAYS_A_BREAK = 1.7
 NEVER_A_BREAK = 0.5
+ODD_SIZE = 0.4  # A lone mark this much smaller or larger than the rest may be anything.
+CLUTTER = 1.6  # Anything longer that is not shaped like writing stays out of the lines.
 NARROWEST_DIGIT = 0.4  # A 1 is given this much room, so that the gaps beside it do not look wide.
 
 Members: TypeAlias = NDArray[np.intp]
@@ -25,27 +28,43 @@ class Word:
     box: NDArray[Any]
     size: float
     """The height of its characters."""
-    is_unclear: bool = False
-    """Whether one of its gaps might as well part two numbers."""
+    characters: int = 0
+    """How many stand apart in it."""
+    doubt: str | None = None
 
 
 def find_rows(marks: Marks) -> list[list[Word]]:
     """Words in reading order."""
-    lines = _lines(marks)
+    is_clutter = ~marks.look_written & (marks.sides.max(axis=1, initial=0) > CLUTTER * marks.size)
+    is_clutter &= (marks.sides[:, 1] > CLUTTER * marks.size) | (
+        marks.sides[:, 0] > 8 * marks.sides[:, 1]
+    )
+    lines = _lines(marks, ~is_clutter)
     gaps = [_gaps(marks, line)[1] for line in lines]
     every_gap = np.concatenate([[], *gaps])
     page_gap = float(np.quantile(every_gap, 0.3)) if len(every_gap) >= 6 else None
-    return _rows([_words(marks, line, page_gap) for line in lines])
+    clutter = [
+        [
+            Word(
+                np.array([mark]),
+                marks.boxes[mark],
+                marks.sides[mark, 1],
+                doubt="is not shaped like writing",
+            )
+        ]
+        for mark in np.flatnonzero(is_clutter & (marks.sides[:, 1] > marks.size / 2))
+    ]
+    return _rows([_words(marks, line, page_gap) for line in lines] + clutter)
 
 
-def _lines(marks: Marks) -> list[Members]:
+def _lines(marks: Marks, among: Mask) -> list[Members]:
     """Chains of characters, each with the dots, dashes and loose strokes that lie beside it."""
     boxes, (widths, heights) = marks.boxes, marks.sides.T
-    is_body = heights >= max(SMALLEST_WRITING, 0.3 * marks.size)
+    is_body = among & (marks.look_written | (heights >= max(SMALLEST_WRITING, 0.3 * marks.size)))
     line_of = np.where(is_body, np.arange(len(marks)), -1)
     taken = np.zeros(len(marks), bool)
     # Tall marks first: a stroke beside a character belongs to it, and leads no line of its own.
-    for mark in np.argsort(-heights)[: is_body.sum()]:
+    for mark in np.argsort(-heights):
         if line_of[mark] >= 0:
             apart = np.maximum(boxes[:, :2] - boxes[mark, 2:], boxes[mark, :2] - boxes[:, 2:])
             beside = (apart[:, 0] < 0.6 * heights[mark]) & (apart[:, 1] < 0.12 * heights[mark])
@@ -72,9 +91,9 @@ def _lines(marks: Marks) -> list[Members]:
             neighbour = before[near][cost[near].argmin()]
             line_of[mark], taken[neighbour] = line_of[neighbour], True
 
-    for mark in np.flatnonzero(line_of < 0) if len(bodies) else ():
+    for mark in np.flatnonzero(among & (line_of < 0)) if len(bodies) else ():
         apart = np.maximum(boxes[bodies, :2] - boxes[mark, 2:], boxes[mark, :2] - boxes[bodies, 2:])
-        distance = (np.maximum(apart, 0) / heights[bodies, None] / [1.0, 0.3]).max(axis=1)
+        distance = (np.maximum(apart, 0) / heights[bodies, None] / [0.8, 0.3]).max(axis=1)
         if distance.min() < 1 and widths[mark] < 2.5 * heights[bodies[distance.argmin()]]:
             line_of[mark] = line_of[bodies[distance.argmin()]]
     lines = [np.flatnonzero(line_of == line) for line in np.unique(line_of[line_of >= 0])]
@@ -123,7 +142,11 @@ def _words(marks: Marks, line: Members, page_gap: float | None) -> list[Word]:
     words = []
     for places in np.split(np.arange(len(clusters)), np.flatnonzero(gaps > limit) + 1):
         members = np.concatenate([clusters[place] for place in places])
-        words.append(Word(members, _box(marks, members), _size(marks, members)))
+        own_size = _size(marks, members)
+        tall = [marks.sides[clusters[place], 1].max() > 0.65 * own_size for place in places]
+        is_odd = not ODD_SIZE < own_size / marks.size < 1 / ODD_SIZE and len(members) <= 2
+        doubt = "is not the size of the writing around it" if is_odd else None
+        words.append(Word(members, _box(marks, members), own_size, int(sum(tall)), doubt))
     size = _size(marks, line)
     return [word for word in words if (word.box[2:] - word.box[:2]).max() > 0.3 * size]
 

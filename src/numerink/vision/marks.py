@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numerink.vision.ink import FAINTEST_INK, Grey, Ink, darkness, resized
+from numerink.vision.patches import SMALLEST_WRITING, Mask, Patches
 from numerink.vision.rules import long_lines
 
 GRAIN_FACTOR = 4.5  # Ink stands this many times further from the paper than its grain does.
-SHOW_THROUGH = 0.3  # Marks fainter than this share of the writing come from the back of the sheet.
-SMALLEST_WRITING = 7  # Pixels.
 SHORTEST_RULE = 2.6  # In heights of the writing.
 
 
@@ -22,11 +21,11 @@ class Marks:
 
     ink: Ink
     labels: NDArray[Any]
-    rules: NDArray[np.bool_]
+    rules: Mask
     boxes: NDArray[Any]
     """(count, 4): left, top, right, bottom."""
-    strengths: NDArray[Any]
-    """The darkness of each."""
+    look_written: Mask
+    """Which are shaped like a character or a joined word."""
     size: float
     """The usual height of the writing."""
 
@@ -43,82 +42,34 @@ class Marks:
         return np.asarray((self.boxes[:, 2:] + self.boxes[:, :2]) / 2)
 
 
-def find_marks(grey: Grey, ignored: NDArray[np.bool_] | None = None) -> Marks:
+def find_marks(grey: Grey, ignored: Mask | None = None) -> Marks:
     """The marks of a picture with dark ink, except those centred where `ignored` is set."""
-    ink = darkness(grey, _widest_stroke(grey))
+    widest = _widest_stroke(grey)
+    ink = darkness(grey, widest)
     soft = cv2.GaussianBlur(ink, (3, 3), 0.7)
     paper, floor = _paper_and_floor(soft, grey)
     ink, soft = np.maximum(ink - paper, 0), soft - paper
-    reach = max(5, min(grey.shape) // 60) | 1
-    nearby = cv2.dilate(soft, np.ones((reach, reach), np.uint8))
-    mask = (soft > 0.6 * floor) & (soft > 0.33 * nearby)
+    nearby = cv2.dilate(soft, np.ones((widest | 1, widest | 1), np.uint8))
+    mask = (soft > 0.6 * floor) & (soft > 0.35 * nearby)
 
-    rules = _rules(mask, soft, floor)
-    patches = _Patches(_without(rules, mask, soft), soft)
-    kept = patches.worth_reading(floor)
+    patches, rules = _without_rules(mask, soft, floor)
+    kept = patches.worth_reading()
+    if rules.any():  # What is left of a rule's edges is no mark.
+        kept &= (
+            patches.shares_in(cv2.dilate(rules.view(np.uint8), np.ones((3, 3), np.uint8)) > 0)
+            < 0.75
+        )
     if ignored is not None:
-        x, y = ((patches.boxes[:, 2:] + patches.boxes[:, :2]) // 2).T
-        kept &= ~ignored[y, x]
-    numbers = np.concatenate([[0], np.cumsum(kept) * kept]).astype(np.int32)
-    size = patches.usual_size(kept)
+        kept &= ~patches.at_centres(ignored)
+    labels = np.concatenate([[0], np.cumsum(kept) * kept]).astype(np.int32).take(patches.labels)
     return Marks(
-        ink, numbers[patches.labels], rules, patches.boxes[kept], patches.strengths[kept], size
+        ink,
+        labels,
+        rules,
+        patches.boxes[kept],
+        patches.look_written[kept],
+        patches.usual_size(kept),
     )
-
-
-class _Patches:
-    def __init__(self, mask: NDArray[np.bool_], ink: Ink) -> None:
-        count, self.labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
-        self.sides, self.areas = stats[1:, 2:4], stats[1:, 4]
-        self.boxes = np.hstack([stats[1:, :2], stats[1:, :2] + self.sides])
-        owners, values = self.labels[mask], ink[mask]
-        # Weighted by darkness, so that a stroke's pale edges count for little.
-        self.strengths = (
-            np.bincount(owners, values**3, count)[1:] / np.bincount(owners, values**2, count)[1:]
-        )
-        depth = np.zeros(count)
-        np.maximum.at(
-            depth, owners, cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_C, 3)[mask]
-        )
-        self.thickness = 2 * depth[1:] - 1
-        self.frame = np.array(mask.shape[::-1])
-
-    def worth_reading(self, floor: NDArray[Any]) -> NDArray[np.bool_]:
-        x, y = ((self.boxes[:, 2:] + self.boxes[:, :2]) // 2).T
-        clear = (self.strengths > floor[y, x]) & (self.areas >= 3) & ~self._are_surroundings()
-        written = clear & self._look_written()
-        if not written.any():
-            return np.zeros(len(clear), bool)
-        weights = (self.sides.max(axis=1) * self.strengths**2)[written]
-        usual = _weighted_median(self.strengths[written], weights)
-        # A dot is paler than a stroke of the same pen.
-        return np.asarray(clear & (self.strengths > SHOW_THROUGH * usual))
-
-    def usual_size(self, among: NDArray[np.bool_]) -> float:
-        written = among & self._look_written()
-        if not written.any():
-            return 0.0
-        heights = self.sides[written, 1]
-        return _weighted_median(
-            heights, np.sqrt(self.areas[written]) * self.strengths[written] ** 2
-        )
-
-    def _look_written(self) -> NDArray[np.bool_]:
-        width, height = self.sides.T
-        return np.asarray(
-            (height >= SMALLEST_WRITING) & (height > 2.5 * self.thickness) & (width < 8 * height)
-        )
-
-    def _are_surroundings(self) -> NDArray[np.bool_]:
-        """Slivers and blots along the picture's edge: the desk, a shadow, the edge of the sheet."""
-        touches = (self.boxes[:, :2] <= 1) | (self.boxes[:, 2:] >= self.frame - 1)
-        sliver = (
-            touches
-            & (self.sides < 0.06 * self.frame.min())
-            & (self.sides[:, ::-1] > 2.5 * self.sides)
-        )
-        blot = self.sides.min(axis=1) < 2.5 * self.thickness
-        return np.asarray(sliver.any(axis=1) | (touches.any(axis=1) & blot))
 
 
 def _widest_stroke(grey: Grey) -> int:
@@ -139,22 +90,33 @@ def _paper_and_floor(ink: Ink, grey: Grey) -> tuple[Ink, Ink]:
     sample = cv2.resize(ink, (tiles[1] * 32, tiles[0] * 32), interpolation=cv2.INTER_NEAREST)
     by_tile = sample.reshape(tiles[0], 32, tiles[1], 32).swapaxes(1, 2).reshape(*tiles, -1)
     low, middle = np.percentile(by_tile, [8, 40], axis=2).astype(np.float32)
-    floor = np.maximum(FAINTEST_INK, GRAIN_FACTOR * (middle - low))
+    # Large writing can fill a tile, so none may stray far from the rest.
+    middle, grain = (np.minimum(level, 2.5 * np.median(level)) for level in (middle, middle - low))
+    floor = np.maximum(FAINTEST_INK, GRAIN_FACTOR * grain)
     return cv2.resize(middle, (width, height)), cv2.resize(floor, (width, height))
 
 
-def _rules(mask: NDArray[np.bool_], ink: Ink, floor: Ink) -> NDArray[np.bool_]:
-    """Lines far longer than the writing is high. That height shows once the longest are gone."""
-    lengths = long_lines(mask)
+def _without_rules(mask: Mask, ink: Ink, floor: Ink) -> tuple[Patches, Mask]:
+    """Rules are lines far longer than the writing is high, which shows once the longest are gone."""
+    patches = Patches(mask, ink, floor)
+    longer = patches.sides.max(axis=1, initial=0)
+    is_odd = (
+        ~patches.look_written
+        | patches.are_lines
+        | (longer > SHORTEST_RULE * patches.usual_size(patches.are_clear))
+    )
+    suspects = is_odd & (longer > SHORTEST_RULE * SMALLEST_WRITING)
+    if not suspects.any():
+        return patches, np.zeros_like(mask)
+    lengths = long_lines(patches.pixels_of(suspects))
     longest = lengths > max(mask.shape) / 8
-    if not lengths.max() > SHORTEST_RULE * SMALLEST_WRITING:
-        return np.zeros_like(mask)
-    rest = _Patches(_without(longest, mask, ink), ink)
-    size = rest.usual_size(rest.worth_reading(floor))
-    return np.asarray(lengths > (SHORTEST_RULE * size if size else 0.9 * min(mask.shape)))
+    rest = Patches(_without(longest, mask, ink), ink, floor) if longest.any() else patches
+    size = rest.usual_size(rest.worth_reading() & rest.look_written)
+    rules = lengths > (SHORTEST_RULE * size if size else 0.9 * min(mask.shape))
+    return Patches(_without(rules, mask, ink), ink, floor) if rules.any() else patches, rules
 
 
-def _without(rules: NDArray[np.bool_], mask: NDArray[np.bool_], ink: Ink) -> NDArray[np.bool_]:
+def _without(rules: Mask, mask: Mask, ink: Ink) -> Mask:
     """The mask less its rules, but with the strokes that cross them or are darker."""
     if not rules.any():
         return mask
@@ -167,7 +129,3 @@ def _without(rules: NDArray[np.bool_], mask: NDArray[np.bool_], ink: Ink) -> NDA
         strokes, cv2.MORPH_CLOSE, np.ones((round(thickness) + 3 | 1,) * 2, np.uint8)
     )
     return np.asarray(mask & (bridged > 0))
-
-
-def _weighted_median(values: NDArray[Any], weights: NDArray[Any]) -> float:
-    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))

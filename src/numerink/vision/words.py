@@ -16,7 +16,14 @@ MARGIN = 0.22
 
 def fields_of(marks: Marks, rows: list[list[Word]]) -> list[Field]:
     return [
-        Field(picture_of(marks, word), corners_of(*word.box), row, column)
+        Field(
+            picture_of(marks, word),
+            corners_of(*word.box),
+            row,
+            column,
+            doubt=word.doubt,
+            fewest_characters=word.characters,
+        )
         for row, words in enumerate(rows, start=1)
         for column, word in enumerate(words, start=1)
     ]

@@ -40,6 +40,7 @@ class Hand(ABC):
         self.habit = chance.randrange(1000)
         self.wobble = chance.uniform(0.02, 0.06)
         self.font = chance.choice(materials.script_fonts or materials.fonts)
+        self.writes_bare_ones = chance.happens(0.15)
         self.draws_letters = bool(materials.letters) and chance.happens(0.4)
 
     @abstractmethod
@@ -47,6 +48,10 @@ class Hand(ABC):
 
     def write(self, symbol: str) -> Piece:
         chance = self.chance
+        if symbol == "1" and self.writes_bare_ones:
+            return self.inked(
+                strokes.paths_of("bare 1", chance.randrange(60), 0.03, chance), self.pen
+            )
         if symbol in DIGITS:
             return self.digit(symbol)
         if symbol in ".:":

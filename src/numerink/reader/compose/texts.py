@@ -26,7 +26,7 @@ def number(chance: Chance, length: int) -> str:
         )
         groups = [whole[max(0, end - 3) : end] for end in range(len(whole), 0, -3)]
         digits = mark.join(reversed(groups)) + cents
-    elif length > 1 and 0.42 <= form < 0.55:
+    elif length > 1 and 0.42 <= form < 0.52:
         return _joined(chance, digits)
     elif form > 0.985:
         return chance.choice(".,") + digits
@@ -67,7 +67,7 @@ def _digits(chance: Chance, length: int) -> str:
 
 def _joined(chance: Chance, digits: str) -> str:
     """A date, a time, a range or a ratio."""
-    mark = chance.choice("///::--.")
+    mark = chance.choice("//::--.")
     if len(digits) < 5 or (len(digits) < 7 and chance.happens(0.5)):
         cut = (len(digits) + (mark != ":")) // 2
         return digits[:cut] + mark + digits[cut:]

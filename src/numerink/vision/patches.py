@@ -1,0 +1,94 @@
+"""Connected patches of ink, and which of them could be writing."""
+
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from numerink.vision.ink import Ink
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+SMALLEST_WRITING = 7  # Pixels.
+SHOW_THROUGH = 0.3  # Marks fainter than this share of the writing come from the back of the sheet.
+LONGEST_PEN_PATH = 3.2  # In widths plus heights of a patch. A mesh has far more line than that.
+
+
+class Patches:
+    """Patch n is where `labels` is n + 1. Each other attribute has an entry for each patch."""
+
+    def __init__(self, mask: Mask, ink: Ink, floor: Ink) -> None:
+        """Ink counts where it is darker than `floor`."""
+        count, self.labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+        self.sides, self.areas = stats[1:, 2:4], stats[1:, 4]
+        self.boxes = np.hstack([stats[1:, :2], stats[1:, :2] + self.sides])
+        self._frame = np.array(mask.shape[::-1])
+        self._mask, self._owners, self._count = mask, self.labels[mask], count
+        values = ink[mask]
+        # Weighted by darkness, so that a stroke's pale edges count for little.
+        self.strengths = self.sums(values**3) / self.sums(values**2)
+        inside = cv2.erode(mask.view(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+        self.path_lengths = np.maximum(self.sums(inside[mask] == 0) / 2, 1)
+        self.thickness = self.areas / self.path_lengths
+        self.are_clear = (self.strengths > self.at_centres(floor)) & (self.areas >= 3)
+
+    def sums(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.bincount(self._owners, values, self._count)[1:]
+
+    def shares_in(self, region: Mask) -> NDArray[Any]:
+        return np.asarray(self.sums(region[self._mask]) / self.areas)
+
+    def at_centres(self, picture: NDArray[Any]) -> NDArray[Any]:
+        x, y = ((self.boxes[:, 2:] + self.boxes[:, :2]) // 2).T
+        return np.asarray(picture[y, x])
+
+    def pixels_of(self, chosen: Mask) -> Mask:
+        return np.asarray(np.concatenate([[False], chosen]).take(self.labels))
+
+    @cached_property
+    def look_written(self) -> Mask:
+        """Shaped like a character or a joined word, and neither a line, a mesh nor a frame."""
+        width, height = self.sides.T
+        shaped = (
+            (height >= SMALLEST_WRITING) & (height > 2.5 * self.thickness) & (width < 8 * height)
+        )
+        shaped &= self.path_lengths < LONGEST_PEN_PATH * (width + height)
+        shaped &= self.are_clear & (self.sides < 0.97 * self._frame).all(axis=1)
+        for patch in np.flatnonzero(shaped & (height > 2.5 * SMALLEST_WRITING)):
+            box = self.boxes[patch]
+            within = (self.boxes[:, :2] > box[:2]).all(axis=1) & (self.boxes[:, 2:] < box[2:]).all(
+                axis=1
+            )
+            peers = (height < 0.4 * height[patch]) & (self.strengths > 0.7 * self.strengths[patch])
+            shaped[patch] = np.count_nonzero(shaped & within & peers) < 2
+        return np.asarray(shaped)
+
+    @cached_property
+    def are_lines(self) -> Mask:
+        """One thin stroke, which is a 1 or a piece of a rule."""
+        return np.asarray(self.path_lengths < 1.25 * self.sides.max(axis=1))
+
+    def worth_reading(self) -> Mask:
+        """All but grain, show-through, and slivers and blots along the picture's edge."""
+        touches = (self.boxes[:, :2] <= 1) | (self.boxes[:, 2:] >= self._frame - 1)
+        is_thin = (self.sides < 0.06 * self._frame.min()) & (self.sides[:, ::-1] > 2.5 * self.sides)
+        is_blot = self.sides.min(axis=1) < 2.5 * self.thickness
+        kept = self.are_clear & ~(touches & is_thin).any(axis=1) & ~(touches.any(axis=1) & is_blot)
+        usual = self._usual(self.strengths, kept)
+        return np.asarray(kept & (self.strengths > SHOW_THROUGH * usual) & (usual > 0))
+
+    def usual_size(self, among: Mask) -> float:
+        """The height of the writing, or 0 if there is none."""
+        return self._usual(self.sides[:, 1], among)
+
+    def _usual(self, values: NDArray[Any], among: Mask) -> float:
+        """A median in which dark and written-looking patches count most."""
+        weights = (
+            np.sqrt(self.areas) * self.strengths**3 * (self.sides.max(axis=1) >= SMALLEST_WRITING)
+        )
+        weights *= among * np.where(self.look_written, np.where(self.are_lines, 0.2, 1), 1e-3)
+        if not weights.any():
+            return 0.0
+        return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
