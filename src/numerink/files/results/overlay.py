@@ -16,7 +16,8 @@ COLOURS = {
     Status.BLANK: "#A0A0A0",
 }
 SIDES = 800, 2400  # The longer side is brought between these, so that labels can be read.
-LABEL_SIZES = 12, 36
+SMALLEST_LABEL = 12  # Pixels.
+LARGEST_LABEL = 1 / 48  # Of the longer side; more would hide the neighbours' ink.
 
 
 def draw_overlay(picture: Image.Image, readings: Sequence[Reading]) -> Image.Image:
@@ -39,8 +40,8 @@ def draw_overlay(picture: Image.Image, readings: Sequence[Reading]) -> Image.Ima
 def _label(draw: ImageDraw.ImageDraw, reading: Reading, box: list[float]) -> None:
     """In a table, in the cell's corner. Elsewhere above the box, which is tight round its ink."""
     left, top, right, bottom = box
-    share = 0.3 if reading.table else 0.45
-    size = round(min(max(share * min(right - left, bottom - top), LABEL_SIZES[0]), LABEL_SIZES[1]))
+    fitting = min(0.3 * min(right - left, bottom - top), LARGEST_LABEL * max(draw.im.size))
+    size = round(max(fitting, SMALLEST_LABEL))
     font, text = _font(size), shown(reading)
     height, width = size + 2, font.getlength(text) + 6
     if not reading.table and top >= height:

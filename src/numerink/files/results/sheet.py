@@ -16,6 +16,8 @@ FAINT = {"font_color": "#707070"}
 HEADING = {"bold": True, "bg_color": "#E7ECF2", "bottom": 1}
 TEXT = {"num_format": "@"}  # So that a correction keeps its leading zeros too.
 RIGHT = {"align": "right"}
+LEFT_OF_FILTER_BUTTON = {"align": "right", "indent": 2}
+INDENTED = {"indent": 1}
 
 # In pixels. A picture lies wholly inside its cell, above the value, so that it sorts with its row.
 COLUMN_WIDTH, ROW_HEIGHT, PADDING = 124, 68, 4
@@ -52,8 +54,9 @@ class Sheet:
         self._line = self._longest_file = 0
         self.strays = 0
         """How many sure cells stayed text in a column of numbers."""
-        for index, name in enumerate([*PLACE_HEADINGS, *(name for name, _ in columns), "note"]):
-            self._write_text(index, name, HEADING)
+        for index, name in enumerate([*PLACE_HEADINGS, *(name for name, _ in columns)]):
+            self._write_text(index, name, HEADING, LEFT_OF_FILTER_BUTTON if index else {})
+        self._write_text(self._note, "note", HEADING, INDENTED)
 
     def add(self, row: Row, pictures: Mapping[int, Image.Image | None]) -> None:
         self._line += 1
@@ -67,7 +70,7 @@ class Sheet:
         for index, cell in enumerate(row.cells):
             self._write_cell(index, cell, is_highlighted=bool(cell.doubts) or index in strays)
         if note := note_on(row, self._columns, strays):
-            self._write_text(self._note, note, FAILED if row.error else FAINT)
+            self._write_text(self._note, note, INDENTED, FAILED if row.error else FAINT)
         for index, picture in pictures.items():
             if picture:
                 self._show(index, picture)
@@ -75,7 +78,7 @@ class Sheet:
     def finish(self) -> None:
         least, most = FILE_WIDTHS
         self._sheet.set_column(0, 0, min(max(least, self._longest_file + 2), most))
-        self._sheet.set_column(1, self._first - 1, 8)
+        self._sheet.set_column(1, self._first - 1, 9)
         for index, typing in enumerate(self._typings, start=self._first):
             style = self._styles(TEXT, RIGHT) if typing.kind is Kind.TEXT else None
             self._sheet.set_column_pixels(index, index, COLUMN_WIDTH, style)

@@ -131,5 +131,5 @@ def _text_notices(stacking: Stacking, typings: dict[Shape, list[Typing]]) -> lis
         f"On sheet '{_title(stacking, shape)}', {column.name} is text because {typing.notice}."
         for shape in stacking.groups
         for column, typing in zip(stacking.columns_of(shape), typings[shape], strict=True)
-        if typing.notice
+        if typing.notice and (shape.is_table or shape == stacking.main)
     ]
