@@ -7,12 +7,14 @@ from PIL import Image
 
 from numerink.reader.model import Reader, load_reader
 from numerink.reader.orientation import turn_needed
+from numerink.reader.tables import with_tables
 from numerink.reader.verdicts import THRESHOLD, Rule, Verdict, judge, with_at_least
 from numerink.records import Layout, Reading, Status
 from numerink.vision.fields import Field, corners_of
 from numerink.vision.ink import with_dark_ink
 from numerink.vision.lines import find_rows
 from numerink.vision.marks import find_marks
+from numerink.vision.tables import covered, find_tables
 from numerink.vision.views import View
 from numerink.vision.words import fields_of
 
@@ -54,13 +56,19 @@ class PageReader:
         marks = find_marks(view.grey)
         is_low = len(view.grey) <= LOWEST_PAGE
         is_small = len(view.grey) <= SMALL_HEIGHT
-        if not is_small and (turn := turn_needed(marks, self.reader)):
-            view = view.turned(turn)
-            marks = find_marks(view.grey)
+        if not is_small:
+            view = view.turned(turn_needed(marks, self.reader))
+        insist = self.layout is Layout.TABLE
+        may_be_table = insist or (self.layout is Layout.AUTO and not is_small)
+        tables = find_tables(view, original.grey, insist) if may_be_table else []
+        if tables or view.rotation:
+            marks = find_marks(view.grey, ignored=covered(tables, view.grey.shape))
         parts = self._judge(fields_of(marks, find_rows(marks)))
         parts = [(found, verdict) for found, verdict in parts if verdict.status is not Status.BLANK]
+        if may_be_table:
+            parts = with_tables(parts, tables, self._judge, insist)
 
-        may_be_crop = is_low or marks.size > CROP_SHARE * len(view.grey)
+        may_be_crop = is_low or (marks.size > CROP_SHARE * len(view.grey) and not tables)
         if self.layout is Layout.AUTO and may_be_crop and not view.rotation:
             as_one = self._judge([whole])
             if _is_one_number(as_one[0][1], parts, is_small):
