@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from numerink.cli import evaluate, integer, lab, predict, read, teach, train
+from numerink.cli import evaluate, export, integer, lab, predict, read, teach, train
 from numerink.cli.messages import complain, say
 from numerink.errors import NumerinkError
 
@@ -22,6 +22,7 @@ app.command()(teach.teach)
 app.command()(predict.predict)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(export.export)
 app.command()(lab.lab)
 app.command()(integer.integer)
 

@@ -1,0 +1,91 @@
+"""The integer network. This is the definition; the exported C gives the same scores, bit for bit.
+
+Whole numbers are kept as doubles, which hold 32-bit sums exactly and multiply faster in NumPy.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from numerink.export.coding import LARGEST_BYTE, Coding, PixelCoding
+from numerink.export.stages import Stage
+from numerink.nn import Array
+from numerink.nn.network import VALUES_AT_ONCE
+
+
+@dataclass(frozen=True)
+class IntegerLayer:
+    """Weights of 8 bits, biases of 32 and, in a hidden layer, a divisor of 16 for each output."""
+
+    stage: Stage
+    divisors: Array | None = None
+
+    def forward(self, x: Array) -> Array:
+        """Bytes from a hidden layer, where the lower limit is its ReLU; scores from the last."""
+        sums = self.stage.sums(x).astype(np.int64)
+        if self.divisors is None:
+            return sums
+        return np.asarray(np.clip((sums + self.divisors // 2) // self.divisors, 0, LARGEST_BYTE))
+
+    @property
+    def largest_sum(self) -> float:
+        """No partial sum is further from zero than this, whatever the input and the order."""
+        weights = np.abs(self.stage.w).reshape(-1, len(self.stage.b)).sum(axis=0)
+        half = 0 if self.divisors is None else self.divisors // 2
+        return float(np.max(LARGEST_BYTE * weights + np.abs(self.stage.b) + half))
+
+    @property
+    def weight_bytes(self) -> int:
+        return self.stage.w.size + len(self.stage.b) * (4 if self.divisors is None else 6)
+
+
+@dataclass(frozen=True)
+class IntegerNet:
+    layers: tuple[IntegerLayer, ...]
+    labels: tuple[str, ...]
+    coding: Coding
+    score_unit: float
+    """What one step of an integer score is worth in the float network's scores."""
+
+    def scores(self, values: ArrayLike) -> Array:
+        """For examples as `main.c` reads them: pixels from 0 to 255, or rows in their own units."""
+        inputs = self.coding.bytes(np.asarray(values))
+        parts = np.array_split(inputs, min(len(inputs), -(-inputs.size // VALUES_AT_ONCE)))
+        scores = []
+        for x in parts:
+            for layer in self.layers:
+                x = layer.forward(x)
+            scores.append(x)
+        return np.concatenate(scores)
+
+    @cached_property
+    def shapes(self) -> list[tuple[int, ...]]:
+        """Of one input, and then of each layer's output."""
+        shapes = [self.coding.preparation.shape]
+        for layer in self.layers:
+            shapes.append(layer.stage.sums(np.zeros((1, *shapes[-1]))).shape[1:])
+        return shapes
+
+    @property
+    def thresholds(self) -> bool:
+        """Whether a step before the first layer makes every pixel 0 or 255."""
+        return isinstance(self.coding, PixelCoding) and self.coding.preparation.binary
+
+    @property
+    def weight_bytes(self) -> int:
+        return sum(layer.weight_bytes for layer in self.layers)
+
+    @property
+    def work_bytes(self) -> int:
+        """Room for the two neighbouring results that are largest together."""
+        sizes = [math.prod(shape) for shape in self.shapes[0 if self.thresholds else 1 : -1]]
+        return max(before + after for before, after in pairwise([0, *sizes, 0]))
+
+    @property
+    def ram_bytes(self) -> int:
+        """The input, the work and the scores."""
+        return math.prod(self.shapes[0]) + self.work_bytes + 4 * len(self.labels)

@@ -1,0 +1,135 @@
+"""A classifier or the reader as an ONNX graph that takes and gives what the engine does."""
+
+import json
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from numerink import nn
+from numerink.digits import Classifier
+from numerink.digits.preparation import describe, from_description
+from numerink.errors import InputError, MissingExtraError
+from numerink.files.atomic import replacing
+from numerink.files.models import Model
+from numerink.files.opening import StrPath
+from numerink.nn.folding import folded
+
+try:
+    import onnx
+    from onnx import helper, numpy_helper
+except ImportError as error:
+    raise MissingExtraError("onnx") from error
+
+# Those of ONNX 1.8, from 2020. The library's defaults are too new for most installed runtimes.
+OPSET, IR_VERSION = 13, 7
+PLAIN_OPERATORS: dict[type[nn.Layer], str] = {
+    nn.ReLULayer: "Relu",
+    nn.SigmoidLayer: "Sigmoid",
+    nn.TanhLayer: "Tanh",
+}
+ABOUT_INPUT = {
+    "picture": "One character, framed as the metadata's `input` says; 0 is paper and 1 is ink.",
+    "row": "(value - offset) * scale, with `offset` and `scale` from the metadata's `input`.",
+    "strip": "One number, scaled to the strip's height; 0 is paper and 1 is ink.",
+}
+
+
+def export_onnx(model: Classifier | Model, path: StrPath) -> None:
+    """Write a classifier, or a reader as `load_model` gives it. Batch size and width are free."""
+    if isinstance(model, Classifier):
+        details = {"labels": model.labels, "input": describe(model.preparation)}
+        model = Model(model.net, "classifier", details)
+    graph = _Graph()
+    for layer in folded(model.net).layers:
+        graph.add(layer)
+    proto = helper.make_model(
+        graph.finished(model.kind, *_ends(model)),
+        opset_imports=[helper.make_opsetid("", OPSET)],
+        ir_version=IR_VERSION,
+        producer_name="numerink",
+        producer_version=version("numerink"),
+    )
+    metadata = {key: json.dumps(value, sort_keys=True) for key, value in model.details.items()}
+    helper.set_model_props(proto, dict(sorted(metadata.items())))
+    onnx.checker.check_model(proto, full_check=True)
+    with replacing(Path(path)) as temporary:
+        temporary.write_bytes(proto.SerializeToString())
+
+
+def _ends(model: Model) -> tuple[onnx.ValueInfoProto, onnx.ValueInfoProto]:
+    """The graph's input and output."""
+    taken = model.details["input"]
+    input_shape: Sequence[int | str]
+    output_shape: Sequence[int | str]
+    if model.kind == "reader":
+        input_shape = taken["height"], "width", 1
+        output_shape = 1, "frames", len(model.details["labels"])
+    else:
+        shape = from_description(taken).shape
+        input_shape = shape
+        output_shape = model.net.predict(np.zeros((1, *shape), np.float32)).shape[1:]
+    floats, about = onnx.TensorProto.FLOAT, ABOUT_INPUT[taken["kind"]]
+    return (
+        helper.make_tensor_value_info("input", floats, ["batch", *input_shape], about),
+        helper.make_tensor_value_info("scores", floats, ["batch", *output_shape]),
+    )
+
+
+class _Graph:
+    """A chain of operators. ONNX convolves and pools with channels first; we keep them last."""
+
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[onnx.TensorProto] = []
+        self.has_channels_first = False
+
+    def add(self, layer: nn.Layer) -> None:
+        if type(layer) in PLAIN_OPERATORS:
+            self._apply(PLAIN_OPERATORS[type(layer)])
+            return
+        self._arrange(channels_first=isinstance(layer, nn.ConvLayer | nn.MaxPoolLayer))
+        match layer:
+            case nn.ConvLayer():
+                w = layer.w.transpose(3, 2, 0, 1)
+                self._apply("Conv", w, layer.b, kernel_shape=layer.window, pads=layer.padding * 2)
+            case nn.MaxPoolLayer():
+                self._apply("MaxPool", kernel_shape=layer.window, strides=layer.window)
+            case nn.FlattenLayer():
+                self._apply("Flatten")
+            case nn.DenseLayer():
+                self._apply("MatMul", layer.w)
+                self._apply("Add", layer.b)
+            case nn.BatchNormLayer():  # One with no weights before it to be folded into.
+                scale = layer.gain / np.sqrt(layer.variance + layer.EPSILON)
+                self._apply("Mul", scale)
+                self._apply("Add", layer.shift - layer.mean * scale)
+            case _:
+                raise InputError(
+                    f"ONNX export does not know the {type(layer).__name__}; "
+                    "build the network from the engine's own layers"
+                )
+
+    def finished(
+        self, name: str, taken: onnx.ValueInfoProto, given: onnx.ValueInfoProto
+    ) -> onnx.GraphProto:
+        self._arrange(channels_first=False)
+        self.nodes[0].input[0], self.nodes[-1].output[0] = taken.name, given.name
+        return helper.make_graph(self.nodes, name, [taken], [given], self.constants)
+
+    def _arrange(self, channels_first: bool) -> None:
+        if channels_first != self.has_channels_first:
+            self._apply("Transpose", perm=(0, 3, 1, 2) if channels_first else (0, 2, 3, 1))
+            self.has_channels_first = channels_first
+
+    def _apply(self, operator: str, *arrays: nn.Array, **attributes: Any) -> None:
+        name = f"{operator.lower()}_{len(self.nodes) + 1}"
+        constants = [
+            numpy_helper.from_array(np.asarray(array, np.float32), f"{name}.{place}")
+            for place, array in enumerate(arrays)
+        ]
+        inputs = [self.nodes[-1].name if self.nodes else "", *(c.name for c in constants)]
+        self.nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
+        self.constants += constants

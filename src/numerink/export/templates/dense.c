@@ -1,0 +1,7 @@
+/* A hidden layer in which every output sees every input. Its weights are [output][input]. */
+static void dense(const uint8_t *in, int32_t inputs, const int8_t *weights, const int32_t *biases,
+                  const uint16_t *divisors, uint8_t *out, int32_t outputs)
+{
+    for (int32_t i = 0; i < outputs; i++)
+        out[i] = activate(biases[i] + dot(in, weights + i * inputs, inputs), divisors[i]);
+}
