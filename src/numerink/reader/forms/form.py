@@ -1,0 +1,209 @@
+"""A form, and the TOML file that describes it."""
+
+import json
+import math
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from numerink.errors import InputError
+from numerink.files.atomic import replacing
+from numerink.files.opening import StrPath, opened
+from numerink.files.text import quoted
+from numerink.records import Box
+
+MAX_BYTES = 5 * 10**6
+MAX_FIELDS = 2000
+SMALLEST_BOX = 8  # Pixels.
+
+_RULES_HINT = r"""# Rules go under a field's box. Any of these, without the #:
+#   range = [0, 20]        step = 0.5                  sum = ["q1", "q2"]
+#   pattern = '\d{4}'      one_of = ["0412", "0413"]   unique = true      required = true"""
+
+
+@dataclass(frozen=True)
+class FormField:
+    name: str
+    box: Box | None = None
+    """In pixels of the form's picture. A table's column has none."""
+    pattern: str | None = None
+    range: tuple[Decimal, Decimal] | None = None
+    step: Decimal | None = None
+    one_of: tuple[str, ...] = ()
+    unique: bool = False
+    required: bool = False
+    sum: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Form:
+    fields: tuple[FormField, ...]
+    page: Path | None = None
+    """A picture of the form. Without one, the fields are a table's columns from left to right."""
+
+
+def load_form(path: StrPath) -> Form:
+    with opened(path) as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(f"is over {MAX_BYTES // 10**6} MB; name the form's .toml file", path)
+    try:
+        return _form_of(tomllib.loads(content.decode("utf-8-sig")), Path(path).parent)
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text; name the form's .toml file", path) from None
+    except tomllib.TOMLDecodeError as error:
+        remedy = "put patterns, paths and numbers with leading zeros in 'single quotes'"
+        raise InputError(f"this is not TOML: {error}; mend it there, and {remedy}", path) from None
+    except InputError as error:
+        raise InputError(str(error), path) from None
+
+
+def save_form(path: StrPath, page: str, boxes: Mapping[str, Box]) -> None:
+    """Write a form without rules. `page` names its picture, from the folder of `path`."""
+    parts = [f"page = {_string(page)}", _RULES_HINT]
+    parts += [f"[{key_of(name)}]\nbox = {list(map(int, box))}" for name, box in boxes.items()]
+    with replacing(Path(path)) as temporary:
+        temporary.write_text("\n\n".join(parts) + "\n", encoding="utf-8")
+
+
+def key_of(name: str) -> str:
+    """A field as its file names it."""
+    return f"fields.{name if re.fullmatch(r'[A-Za-z0-9_-]+', name) else _string(name)}"
+
+
+def _string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
+
+
+def _form_of(document: dict[str, Any], folder: Path) -> Form:
+    page, tables = document.pop("page", None), document.pop("fields", None)
+    if document:
+        key = quoted(next(iter(document)))
+        raise InputError(f"the key {key} is unknown; give page, and a [fields.NAME] for each field")
+    if not isinstance(tables, dict) or not 0 < len(tables) <= MAX_FIELDS:
+        raise InputError(f"fields is not 1 to {MAX_FIELDS:,} tables; start each with [fields.NAME]")
+    if page is not None and not (isinstance(page, str) and (folder / page).is_file()):
+        raise InputError(f"page is {page!r}, which is no file; name a picture beside this file")
+
+    fields = tuple(_field_of(name, table) for name, table in tables.items())
+    for field in fields:
+        if page and not field.box:
+            raise InputError(f"{key_of(field.name)} has no box; add {_KEYS['box'][1]}")
+        if field.box and not page:
+            raise InputError(f'{key_of(field.name)} has a box; start the file with page = "a.png"')
+    _check_sums({field.name: field.sum for field in fields})
+    return Form(fields, folder / page if page else None)
+
+
+def _field_of(name: str, table: object) -> FormField:
+    place = key_of(name)
+    if not name.strip() or not isinstance(table, dict):
+        raise InputError(f"{place} is not a named table; start it with a line like [fields.roll]")
+    values = {}
+    for key, value in table.items():
+        if key not in _KEYS:
+            remedy = "move it to the top" if key == "page" else f"use {', '.join(_KEYS)}"
+            raise InputError(f"{place}.{key} is unknown; {remedy}")
+        parse, example = _KEYS[key]
+        try:
+            values[key] = parse(value)
+        except ValueError as problem:
+            raise InputError(f"{place}.{key} {problem}; write it like {example}") from None
+    return FormField(name, **values)
+
+
+def _check_sums(sums: dict[str, tuple[str, ...]]) -> None:
+    for name, parts in sums.items():
+        if unknown := [part for part in parts if part not in sums]:
+            problem = f"names {quoted(unknown[0])}, which is no field; check its spelling"
+            raise InputError(f"{key_of(name)}.sum {problem}")
+    try:
+        TopologicalSorter(sums).prepare()
+    except CycleError as error:
+        place = key_of(error.args[1][0])
+        raise InputError(f"{place}.sum includes its own total; name only the parts") from None
+
+
+def _number(value: Any) -> Decimal:
+    if type(value) not in (int, float) or math.isnan(number := Decimal(str(value))):
+        raise ValueError(f"holds {quoted(str(value))} in place of a number")
+    return number
+
+
+def _numbers(value: Any, count: int) -> list[Decimal]:
+    if not isinstance(value, list) or len(value) != count:
+        raise ValueError(f"is not a list of {count} numbers")
+    return [_number(item) for item in value]
+
+
+def _box(value: Any) -> Box:
+    edges = _numbers(value, 4)
+    if not all(0 <= edge < 10**6 for edge in edges):
+        raise ValueError("lies outside the picture")
+    left, top, right, bottom = (round(edge) for edge in edges)
+    if min(right - left, bottom - top) < SMALLEST_BOX:
+        raise ValueError(f"is not left, top, right and bottom, {SMALLEST_BOX} pixels apart or more")
+    return left, top, right, bottom
+
+
+def _pattern(value: Any) -> str:
+    if not isinstance(value, str) or not value:
+        raise ValueError("is not a text")
+    try:
+        re.compile(value)
+    except (re.error, OverflowError) as error:
+        raise ValueError(f"is no regular expression ({error})") from None
+    return value
+
+
+def _range(value: Any) -> tuple[Decimal, Decimal]:
+    least, most = _numbers(value, 2)
+    if least > most:
+        raise ValueError("does not give the least first")
+    return least, most
+
+
+def _step(value: Any) -> Decimal:
+    if not 0 < (step := _number(value)) < math.inf:
+        raise ValueError("is not a finite number above 0")
+    return step
+
+
+def _choices(value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list) or not value:
+        raise ValueError("is not a list of numbers")
+    choices = tuple(str(item).strip() for item in value)
+    if odd := [choice for choice in choices if not re.fullmatch(r"[-+.,/:0-9]*[0-9]", choice)]:
+        raise ValueError(f"holds {quoted(odd[0])}, but only numbers are read")
+    return choices
+
+
+def _flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("is not true or false")
+    return value
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list) or not value or not all(isinstance(n, str) for n in value):
+        raise ValueError("is not a list of names")
+    if len(set(value)) < len(value):
+        raise ValueError("names a field twice")
+    return tuple(value)
+
+
+_KEYS: dict[str, tuple[Callable[[Any], Any], str]] = {
+    "box": (_box, "box = [410, 60, 700, 130]"),
+    "pattern": (_pattern, r"pattern = '\d{4}'"),
+    "range": (_range, "range = [0, 20]"),
+    "step": (_step, "step = 0.5"),
+    "one_of": (_choices, 'one_of = ["0412", "0413"]'),
+    "unique": (_flag, "unique = true"),
+    "required": (_flag, "required = true"),
+    "sum": (_names, 'sum = ["q1", "q2"]'),
+}
