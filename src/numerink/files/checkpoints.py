@@ -38,6 +38,3 @@ class CheckpointFile:
         write_tensors(
             {**checkpoint.arrays, _MEMORY: checkpoint.optimiser_memory}, header, self.path
         )
-
-    def remove(self) -> None:
-        self.path.unlink(missing_ok=True)

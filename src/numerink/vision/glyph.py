@@ -17,6 +17,7 @@ from numerink.vision.rules import without_rules
 WORKING_SIDES = 56, 400  # Pictures are scaled so that the longer side is in this range.
 SMALLEST_GLYPH = 5  # Pixels; anything less is a speck.
 CLOSE_LOOK_BELOW = 48  # A glyph that came out smaller than this is looked at again, enlarged.
+TIGHT = 0.05  # In a tight crop, ink comes within this share of the size to two of the edges.
 GRAIN_FACTOR = 5  # Ink stands this many times further from the paper than its grain does.
 
 
@@ -28,11 +29,9 @@ def cut_out(grey: Grey) -> Ink | None:
 def _cut_out(grey: Grey) -> Ink | None:
     scale = float(np.clip(max(grey.shape), *WORKING_SIDES)) / max(grey.shape)
     small = resized(grey, scale)
-    raw = darkness(small, max(small.shape) // 2)
-    lightest, paper, middling = np.percentile(raw, [10, 30, 50])
-    ink = _without_rules_unless_cropped(np.maximum(raw - paper, 0))
+    ink, grain = _ink_and_grain(small)
     strength = float(cv2.blur(ink, (2, 2)).max())
-    if strength < max(FAINTEST_INK, GRAIN_FACTOR * (middling - lightest)):
+    if strength < max(FAINTEST_INK, GRAIN_FACTOR * grain):
         return None
 
     mask = _main_mark(ink, strength)
@@ -51,14 +50,21 @@ def _cut_out(grey: Grey) -> Ink | None:
     return cropped(np.clip((own_ink / full - 0.15) / 0.8, 0, 1).astype(np.float32))
 
 
-def _without_rules_unless_cropped(ink: Ink) -> Ink:
-    """In a tight crop, a line from edge to edge that is as dark as the rest is a stroke."""
-    cleaned, strong = without_rules(ink), ink > ink.max() / 2
-    rest = (strong & (cleaned > 0)).astype(np.uint8)
-    x, y, width, height = cv2.boundingRect(rest)
-    margins = x, y, ink.shape[1] - x - width, ink.shape[0] - y - height
-    is_tight = min(margins) <= 2 if rest.any() else ink.shape[0] > 2 * ink.shape[1]
-    return np.where(strong, ink, cleaned) if is_tight else cleaned
+def _ink_and_grain(grey: Grey) -> tuple[Ink, float]:
+    """Rules and the desk are left out, unless the crop is so tight that they may be strokes."""
+    (height, width), reach = grey.shape, max(grey.shape) // 2
+    everything = darkness(grey, reach)
+    # Carried on beyond the frame, whatever lies along an edge is too wide to be a stroke.
+    inner = darkness(np.pad(grey, reach, mode="edge"), reach)[reach:-reach, reach:-reach]
+    lightest, paper, middling = np.percentile(inner, [10, 30, 50])
+    ink = without_rules(np.maximum(inner - paper, 0))
+
+    strong = everything > everything.max() / 2
+    rest = (strong & (ink > everything.max() / 4)).astype(np.uint8)
+    x, y, inked_width, inked_height = cv2.boundingRect(rest)
+    margins = x, y, width - x - inked_width, height - y - inked_height
+    is_tight = sorted(margins)[1] <= TIGHT * max(grey.shape) if rest.any() else height > 2 * width
+    return np.where(strong, everything - paper, ink) if is_tight else ink, middling - lightest
 
 
 def _main_mark(ink: Ink, strength: float) -> Grey:

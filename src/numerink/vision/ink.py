@@ -26,16 +26,28 @@ def resized(picture: NDArray[Any], scale: float) -> NDArray[Any]:
 def with_dark_ink(grey: Grey) -> Grey:
     """The picture, inverted if its marks are lighter than what surrounds them."""
     small = resized(grey, min(1, 256 / max(grey.shape)))
-    marks = small.astype(np.float32) - cv2.medianBlur(small, max(small.shape) // 2 | 1)
     # Whatever lies around the sheet shows at the edges, so the middle counts most.
-    middle = np.outer(*(np.hanning(side + 2)[1:-1] for side in small.shape))
-    return 255 - grey if np.sum(middle * marks**3) > 0 else grey
+    middle = np.outer(*(np.hanning(side + 2)[1:-1] for side in small.shape)).astype(np.float32)
+    # Fine writing shows in a small neighbourhood and fat strokes in a large one. Each has a vote.
+    light, dark = np.array([_marks(small, max(small.shape) // n | 1, middle) for n in (16, 6, 2)]).T
+    votes = (light - dark) / (light + dark + 0.02 * max(light + dark) + 1)
+    return 255 - grey if votes.sum() > 0 else grey
+
+
+def _marks(grey: Grey, reach: int, weights: NDArray[Any]) -> list[float]:
+    """How much is light, and dark, for its place, and narrow too, unlike the corner of a sheet."""
+    usual, window = cv2.medianBlur(grey, reach), np.ones((reach // 2 | 1,) * 2, np.uint8)
+    light = cv2.subtract(grey, np.maximum(usual, cv2.morphologyEx(grey, cv2.MORPH_OPEN, window)))
+    dark = cv2.subtract(np.minimum(usual, cv2.morphologyEx(grey, cv2.MORPH_CLOSE, window)), grey)
+    return [float(np.vdot(weights * marks * marks, marks)) for marks in (light, dark)]
 
 
 def darkness(grey: Grey, widest_stroke: int) -> Ink:
     """The share of the paper's light that each pixel lacks. Shadows and desks count as paper."""
     window = np.ones((widest_stroke | 1, widest_stroke | 1), np.uint8)
-    paper = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, window).astype(np.float32)
+    paper = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, window)
+    # The blur spread the light a pixel over the edge of every shadow, which would look like a line.
+    paper = cv2.erode(paper, np.ones((3, 3), np.uint8)).astype(np.float32)
     return np.asarray(np.maximum(paper - grey, 0) / np.maximum(paper, _DIM_PAPER))
 
 
