@@ -49,6 +49,12 @@ class Reading:
     column_span: int = 1
     dpi: int | None = None
     """The resolution at which a PDF's page was drawn, which gives `box` its pixels."""
+    field: str | None = None
+    """The name that a form gives it."""
+
+    @classmethod
+    def error(cls, file: str, page: int | None, problem: Exception) -> "Reading":
+        return cls(file, page, None, None, None, "", 0, Status.ERROR, None, message=str(problem))
 
     @property
     def marked_text(self) -> str:

@@ -1,6 +1,6 @@
 """One picture to its readings."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PIL import Image
@@ -34,18 +34,11 @@ class PageReader:
 
     def read(self, picture: Image.Image, file: str = "", page: int = 1) -> list[Reading]:
         """Every number and cell, in reading order. A picture with no ink gives one blank."""
-        view, judged = self._judged_fields(View(with_dark_ink(np.asarray(picture.convert("L")))))
-        return [
-            Reading(
-                file, page, found.table, found.row, found.column,
-                verdict.text, verdict.confidence, verdict.status, view.box_around(found.corners),
-                verdict.reason, rotation=round(view.rotation) % 360,
-                row_span=found.row_span, column_span=found.column_span,
-            )
-            for found, verdict in judged
-        ]  # fmt: skip
+        return readings_of(*self.judged(picture), file, page)
 
-    def _judged_fields(self, original: View) -> tuple[View, list[tuple[Field, Verdict]]]:
+    def judged(self, picture: Image.Image) -> tuple[View, list[tuple[Field, Verdict]]]:
+        """The fields with their verdicts, and the view in which their corners lie."""
+        original = View(with_dark_ink(np.asarray(picture.convert("L"))))
         whole = Field(original.grey, corners_of(0, 0, *original.grey.shape[::-1]))
         height, width = original.grey.shape
         is_cell = height <= LOWEST_PAGE and width <= WIDEST_CELL * height
@@ -82,10 +75,25 @@ class PageReader:
         ):
             candidates = with_at_least(found.fewest_characters, candidates)
             verdict = judge(candidates, self.reader.calibration, self.threshold, self.rule)
+            verdict = replace(verdict, candidates=candidates)
             judged.append(
                 (found, verdict.doubted(found.doubt) if found.doubt and verdict.text else verdict)
             )
         return judged
+
+
+def readings_of(
+    view: View, judged: list[tuple[Field, Verdict]], file: str, page: int
+) -> list[Reading]:
+    return [
+        Reading(
+            file, page, found.table, found.row, found.column,
+            verdict.text, verdict.confidence, verdict.status, view.box_around(found.corners),
+            verdict.reason, rotation=round(view.rotation) % 360,
+            row_span=found.row_span, column_span=found.column_span,
+        )
+        for found, verdict in judged
+    ]  # fmt: skip
 
 
 def _is_one_number(whole: Verdict, parts: list[tuple[Field, Verdict]], is_small: bool) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from numerink.errors import InputError
@@ -29,6 +29,8 @@ class Verdict:
     confidence: float
     status: Status
     reason: str | None = None
+    candidates: Sequence[Candidate] = field(default=(), compare=False, repr=False)
+    """What it was chosen from, where a form's rules may yet choose another."""
 
     def doubted(self, reason: str) -> "Verdict":
         return (
