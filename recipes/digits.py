@@ -6,6 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from handwriting import DIGIT_SETS, load_set
+from reader_materials import load_materials
 
 from numerink import nn
 from numerink.cli.messages import follow_training
@@ -13,8 +14,15 @@ from numerink.digits.architectures import conv_block
 from numerink.digits.classifier import SHIPPED, Classifier
 from numerink.digits.preparation import PictureInput
 from numerink.files.checkpoints import CheckpointFile
+from numerink.reader.compose import Chance, Materials
+from numerink.reader.compose.hands import FontHand, any_hand
+from numerink.reader.compose.writing import scribble
+from numerink.vision.ink import cropped
 
 PLAN = nn.Plan(epochs=10, learning_rate=0.005, batch_size=64, optimiser=nn.AdamW(0.05))
+FINISHING_PLAN = nn.Plan(epochs=2, learning_rate=0.0006, batch_size=64, optimiser=nn.AdamW(0.05))
+FINISHING_HANDWRITTEN = 45_000
+NO_DIGITS = "ACEFHKMNRVWXYacehkmnrtvwx"
 DISTORTION = nn.Distortion()
 
 
@@ -39,27 +47,54 @@ def vary(pictures: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return pictures
 
 
+def printed_and_foreign(materials: Materials) -> tuple[list[np.ndarray], list[int]]:
+    """Printed and drawn digits; and other marks, whose random labels teach the network to doubt."""
+    chance, glyphs, labels = Chance(0), [], []
+    for _ in range(8000):
+        digit = chance.randrange(10)
+        if chance.happens(0.5):
+            hand = FontHand(materials, chance, is_printed=chance.happens(0.75))
+            ink = hand.write(str(digit)).ink
+        elif chance.happens(0.8):
+            symbol = chance.choice([*NO_DIGITS, *"#&*=+-%<>", "tick", "cross", "star", "arrow"])
+            ink = any_hand(materials, chance).write(symbol).ink
+        else:
+            ink = scribble(any_hand(materials, chance), chance, chance.randint(1, 3)).ink
+        if ink.max() > 128:
+            glyphs.append(cropped(ink / np.float32(255)))
+            labels.append(digit)
+    return glyphs, labels
+
+
+def framed(glyphs: list[np.ndarray]) -> np.ndarray:
+    return np.array([PictureInput().framing.frame(glyph) for glyph in glyphs])[..., None]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder described in docs/data.md")
+    parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
     parser.add_argument("--work", type=Path, default=Path("scratch"), help="for caches")
     options = parser.parse_args()
 
-    preparation = PictureInput()
     sets = [load_set(name, options.data, options.work) for name in DIGIT_SETS]
-    glyphs = [glyph / np.float32(255) for one in sets for glyph in one.glyphs]
-    x = np.array([preparation.framing.frame(glyph) for glyph in glyphs])[..., None]
+    x = framed([glyph / np.float32(255) for one in sets for glyph in one.glyphs])
     y = np.concatenate([one.labels for one in sets]).astype(int)
     held_out = np.concatenate([one.held_out for one in sets])
     print(f"{(~held_out).sum():,} digits to train on, {held_out.sum():,} to validate with")
+    validation = nn.held_out(nn.Examples(x[held_out], y[held_out]), lambda s: s.argmax(axis=1))
+    x, y = x[~held_out], y[~held_out]
+
+    glyphs, labels = printed_and_foreign(load_materials(options.data, options.fonts, options.work))
+    some = np.random.default_rng(0).permutation(len(x))[:FINISHING_HANDWRITTEN]
+    mixed = np.concatenate([x[some], framed(glyphs)]), np.concatenate([y[some], labels])
 
     net = network(np.random.default_rng(0))
-    examples = nn.Examples(x[~held_out], y[~held_out], augment=vary)
-    validation = nn.held_out(nn.Examples(x[held_out], y[held_out]), lambda s: s.argmax(axis=1))
-    checkpoints = CheckpointFile(options.work / "digits.checkpoint", run="digits")
-    follow_training(nn.train(net, examples, PLAN, validation, checkpoints), PLAN.epochs)
-    Classifier(net, tuple("0123456789"), preparation).save(SHIPPED, half_precision=True)
-    checkpoints.remove()
+    for stage, plan, pairs in ("digits", PLAN, (x, y)), ("digits-finishing", FINISHING_PLAN, mixed):
+        checkpoints = CheckpointFile(options.work / f"{stage}.checkpoint", stage)
+        run = nn.train(net, nn.Examples(*pairs, augment=vary), plan, validation, checkpoints)
+        follow_training(run, plan.epochs)
+    Classifier(net, tuple("0123456789"), PictureInput()).save(SHIPPED, half_precision=True)
 
 
 if __name__ == "__main__":

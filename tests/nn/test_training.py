@@ -1,5 +1,6 @@
 import copy
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -58,7 +59,7 @@ def test_compiled_dense_training_matches_numpy(
 ):
     rng = np.random.default_rng(0)
     layers = []
-    for inputs, outputs in zip(widths, widths[1:], strict=False):
+    for inputs, outputs in pairwise(widths):
         layers += [nn.DenseLayer(inputs, outputs, rng), activation()]
     net = (
         nn.NeuralNet(layers[:-1], nn.CrossEntropyLossLayer())

@@ -62,9 +62,8 @@ def _print_reader_result(result: "ReaderEvaluation") -> None:
     if result.worst_mistakes:
         print("\nWorst mistakes:")
     for mistake in result.worst_mistakes:
-        print(
-            f"  {mistake.file}: {mistake.label!r} read as {mistake.read!r} ({mistake.confidence:.1%})"
-        )
+        misreading = f"{mistake.label!r} read as {mistake.read!r}"
+        print(f"  {mistake.file}: {misreading} ({mistake.confidence:.1%})")
 
 
 def _print_classifier_result(result: "Evaluation") -> None:

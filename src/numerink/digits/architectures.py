@@ -43,7 +43,32 @@ def _cnn(shape: tuple[int, ...], classes: int, rng: np.random.Generator) -> list
     ]
 
 
-PRESETS = {"cnn": Architecture(_cnn, epochs=6, learning_rate=0.005, batch_size=64)}
+def _tiny(shape: tuple[int, ...], classes: int, rng: np.random.Generator) -> list[nn.Layer]:
+    """For MNIST as integer C, under 12 KB of weights and 4 KB of RAM, so nothing is padded."""
+
+    def block(inputs: int, outputs: int, side: int) -> list[nn.Layer]:
+        convolution = nn.ConvLayer(inputs, outputs, (side, side), (0, 0), rng)
+        return [convolution, nn.BatchNormLayer(outputs), nn.ReLULayer()]
+
+    rows, columns = (side // 4 - 4 for side in shape[:2])
+    if min(rows, columns) < 1:
+        raise InputError(
+            f"tiny needs pictures of 20×20 or more, not {shape[0]}×{shape[1]}; use cnn"
+        )
+    return [
+        *block(shape[2], 16, 5),
+        nn.MaxPoolLayer(),
+        *block(16, 24, 3),
+        nn.MaxPoolLayer(),
+        *block(24, 24, 3),
+        *_dense((rows * columns * 24, classes), rng),
+    ]
+
+
+PRESETS = {
+    "cnn": Architecture(_cnn, epochs=6, learning_rate=0.005, batch_size=64),
+    "tiny": Architecture(_tiny, epochs=12, learning_rate=0.01, batch_size=64, augmented=True),
+}
 
 
 def architecture(name: str) -> Architecture:

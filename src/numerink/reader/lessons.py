@@ -119,7 +119,7 @@ def _varied(field: Grey, chance: Chance) -> Grey:
     pen = chance.random()
     if pen < 0.3:
         warped = (cv2.erode if pen < 0.15 else cv2.dilate)(warped, np.ones((2, 2), np.uint8))
-    picture = warped.astype(np.float32)
+    picture: Ink = warped.astype(np.float32)
     if chance.happens(0.35):
         soft = cv2.GaussianBlur(picture, (0, 0), chance.uniform(0.6, 1.2))
         picture = soft if chance.happens(0.5) else 2.5 * picture - 1.5 * soft

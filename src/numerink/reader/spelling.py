@@ -25,7 +25,7 @@ def frame_scores(net: nn.NeuralNet, strips: Sequence[Ink]) -> list[nn.Array]:
     by_width = defaultdict(list)
     for place, strip in enumerate(strips):
         by_width[-(-(strip.shape[1] + 2 * MARGIN) // WIDTH_STEP) * WIDTH_STEP].append(place)
-    scores = {}
+    scores: dict[int, nn.Array] = {}
     for width, places in by_width.items():
         batch = np.zeros((len(places), HEIGHT, width, 1), np.float32)
         for row, place in zip(batch[..., 0], places, strict=True):

@@ -20,7 +20,7 @@ from numerink.files.pictures import open_picture
 from numerink.nn.folding import folded
 from numerink.nn.kernels import compiled_twin
 from numerink.nn.losses import Gradient
-from numerink.reader.alphabet import CLOSING, SYMBOLS, WRITABLE, encode, essence
+from numerink.reader.alphabet import CLOSING, SYMBOLS, WRITABLE, encode, essence, has_digits
 from numerink.reader.compose import built_in
 from numerink.reader.evaluation import comparison
 from numerink.reader.lessons import Lessons
@@ -147,22 +147,18 @@ class _LabelsAndMemory(nn.LossLayer):
 
 def _with_marks(label: str, candidates: list[Candidate], compared: Callable[[str], str]) -> str:
     """The label, with the marks that the reader sees and the labeller did not type."""
-    for text, _ in candidates:
-        if label and compared(text) == compared(label) and set(text) <= set(WRITABLE + label):
-            return (
-                text
-                if essence(text) != essence(label)
-                else label.rstrip(CLOSING) + _closing(text) or label
-            )
-    seen = candidates[0].text
-    if compared("0.0") == "00" and label.isdigit() and len(compared(seen)) == len(label):
+    if not has_digits(label) or not set(label) <= set(WRITABLE):
+        return label
+    numbers = [text for text, _ in candidates if set(text) <= set(WRITABLE)]
+    fitting = next((text for text in numbers if compared(text) == compared(label)), "")
+    if essence(fitting) == essence(label):  # At most the closing strokes differ.
+        return label.rstrip(CLOSING) + fitting[len(fitting.rstrip(CLOSING)) :]
+    seen = fitting or candidates[0].text
+    never_types_marks = compared("0.0") == "00"
+    if never_types_marks and len(compared(seen)) == len(label):
         digits = iter(label)
         return "".join(next(digits) if s.isdigit() else s for s in seen if s in WRITABLE)
     return label
-
-
-def _closing(text: str) -> str:
-    return text[len(text.rstrip(CLOSING)) :]
 
 
 def _field(path: Path) -> Grey:

@@ -35,7 +35,7 @@ class Marks:
     @property
     def sides(self) -> NDArray[Any]:
         """(count, 2): width and height."""
-        return self.boxes[:, 2:] - self.boxes[:, :2]
+        return np.asarray(self.boxes[:, 2:] - self.boxes[:, :2])
 
     @property
     def centres(self) -> NDArray[Any]:
@@ -97,7 +97,7 @@ def _paper_and_floor(ink: Ink, grey: Grey) -> tuple[Ink, Ink]:
 
 
 def _without_rules(mask: Mask, ink: Ink, floor: Ink) -> tuple[Patches, Mask]:
-    """Rules are lines far longer than the writing is high, which shows once the longest are gone."""
+    """Rules are far longer than the writing is high, which shows once the longest are gone."""
     patches = Patches(mask, ink, floor)
     longer = patches.sides.max(axis=1, initial=0)
     is_odd = (

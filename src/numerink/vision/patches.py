@@ -21,7 +21,8 @@ class Patches:
 
     def __init__(self, mask: Mask, ink: Ink, floor: Ink) -> None:
         """Ink counts where it is darker than `floor`."""
-        count, self.labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+        self.labels: NDArray[Any] = labels
         self.sides, self.areas = stats[1:, 2:4], stats[1:, 4]
         self.boxes = np.hstack([stats[1:, :2], stats[1:, :2] + self.sides])
         self._frame = np.array(mask.shape[::-1])

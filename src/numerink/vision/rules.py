@@ -50,17 +50,16 @@ def _reached(columns: Ink) -> Ink:
 
 def long_lines(mask: NDArray[np.bool_]) -> NDArray[Any]:
     """At each pixel, the length of the longest nearly level or upright line through it."""
-    return np.maximum(_lengths_across(mask), _lengths_across(mask.T).T)
+    return np.asarray(np.maximum(_lengths_across(mask), _lengths_across(mask.T).T))
 
 
 def _lengths_across(mask: NDArray[np.bool_]) -> NDArray[Any]:
-    height, width = mask.shape
+    width = mask.shape[1]
     step = 2 * RUN
     padded = np.pad(mask, ((1, 1), (0, -width % step))).view(np.uint8)
     # A step counts if most of it is inked, so that a line's small breaks do not end it.
-    columns = (sum(padded[:, offset::step] for offset in range(step)) >= step - 2).T.astype(
-        np.int16
-    )
+    inked: Any = sum(padded[:, offset::step] for offset in range(step))
+    columns = (inked >= step - 2).T.astype(np.int16)
     lengths = _run_lengths(columns) + _run_lengths(columns[::-1])[::-1] - columns
     # A line that climbs leaves slivers in the steps where it changes row.
     spread = cv2.dilate(np.ascontiguousarray(lengths.T), np.ones((3, 1), np.uint8))

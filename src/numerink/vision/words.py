@@ -43,7 +43,7 @@ def picture_of(marks: Marks, word: Word) -> Grey:
     reach = np.ones((1, round(WIDEST_GAP * size) | 1), np.uint8)
     near_ink = cv2.dilate(inked.max(axis=0, keepdims=True), reach)[0, x : x + width] > 0
     ink = np.pad(ink[y : y + height, x : x + width][:, near_ink], max(2, round(MARGIN * size)))
-    return np.rint(255 - 230 * ink / max(ink.max(), 1e-3)).astype(np.uint8)
+    return np.asarray(255 - 230 * ink / max(ink.max(), 1e-3), np.uint8)
 
 
 def _own_ink(marks: Marks, word: Word) -> tuple[Ink, Grey]:
@@ -56,7 +56,7 @@ def _own_ink(marks: Marks, word: Word) -> tuple[Ink, Grey]:
     edge = np.ones((3, 3), np.uint8)
     foreign = cv2.dilate((((labels > 0) | marks.rules[area]) & (own == 0)).astype(np.uint8), edge)
     near = cv2.dilate(own, np.ones((2 * margin + 1,) * 2, np.uint8))
-    return marks.ink[area] * (cv2.dilate(own, edge) | (near > foreign)), own
+    return marks.ink[area] * ((cv2.dilate(own, edge) > 0) | (near > foreign)), own
 
 
 def _levelled(ink: Ink, marks: Marks, word: Word) -> Ink:

@@ -1,4 +1,4 @@
-"""Chance, in the few forms that composing needs. Python's generator is quickest for single draws."""
+"""Chance, in the forms that composing needs. Python's generator is quickest for single draws."""
 
 import math
 import random

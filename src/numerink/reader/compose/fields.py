@@ -1,5 +1,7 @@
 """Composed fields: a picture such as a camera takes of one number or cell, with its text."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -102,10 +104,11 @@ def _boxes(line: Line, chance: Chance) -> Array:
     top, bottom = TOP - chance.uniform(3, 10), TOP + SIZE + chance.uniform(3, 10)
     apart, is_comb = chance.choice([0, 0, 2.5]), chance.happens(0.2)
     top = bottom - 0.4 * SIZE if is_comb else top
-    paths = [
-        np.array([[a + apart, top], [a + apart, bottom], [b - apart, bottom], [b - apart, top], [a + apart, top]])[: 5 - is_comb]
-        for a, b in zip(walls, walls[1:], strict=False)
-    ]  # fmt: skip
+    paths = []
+    for wall, next_wall in pairwise(walls):
+        left, right = wall + apart, next_wall - apart
+        corners = [[left, top], [left, bottom], [right, bottom], [right, top]]
+        paths.append(np.array(corners if is_comb else [*corners, corners[0]]))
     boxes = np.zeros_like(line.ink)
     strokes.draw(boxes, paths, chance.choice([1, 1, 2]))
     return boxes * np.float32(chance.scale(0.25, 1) / 255)

@@ -3,9 +3,15 @@
 from numerink.reader.alphabet import DIGITS
 from numerink.reader.compose.chance import Chance
 
-UNITS = ["kg", "g", "mm", "cm", "m", "km", "ml", "h", "am", "pm", "%", "%", "°C", "€", "$", "x", "k", "th", "kWh", "a", "F", "ans"]  # fmt: skip
+UNITS = [
+    "kg", "g", "mm", "cm", "m", "km", "ml", "h", "am", "pm", "%", "%", "°C", "€", "$", "x", "k",
+    "th", "kWh", "a", "F", "ans",
+]  # fmt: skip
 PREFIXES = ["<", ">", "<", ">", "$", "€", "£", "#", "N°", "No", "x", "Q", "A", "R", "~", "*"]
-COMMON_WORDS = ["Total", "Name", "Date", "No", "yes", "no", "N/A", "n/a", "neg", "pos", "nil", "OK", "Sum", "M", "F", "X", "abs", "Time", "the", "and"]  # fmt: skip
+COMMON_WORDS = [
+    "Total", "Name", "Date", "No", "yes", "no", "N/A", "n/a", "neg", "pos", "nil", "OK", "Sum", "M",
+    "F", "X", "abs", "Time", "the", "and",
+]  # fmt: skip
 LOOK_ALIKES = set("OoIlSsZzBbGgqDiJjyYtT")  # A word of these alone could be a number.
 CONSONANTS, VOWELS = "bcddfghhjkllmmnnnpqrrrsssttttvwxyz", "aaaeeeeiiioouu"
 
@@ -18,7 +24,7 @@ def number(chance: Chance, length: int) -> str:
         places = chance.randint(1, min(3, length - 1))
         digits = digits[:-places] + chance.choice(".,") + digits[-places:]
     elif length > 3 and form < 0.42:
-        mark, other = chance.choice([".,", ".,", ",."])
+        mark, other = chance.choice([(".", ","), (".", ","), (",", ".")])
         whole, cents = (
             (digits[:-2], other + digits[-2:])
             if length > 5 and chance.happens(0.3)
@@ -33,7 +39,7 @@ def number(chance: Chance, length: int) -> str:
     sign = chance.choices(["", "-", "+"], [0.92, 0.065, 0.015])[0]
     closing = chance.choices(
         ["", ".", ",", ".-", "-", "=", ",-", ".="],
-        [length < 4 and 200 or 45, 5, 1, 4, 2, 2, 1, 0.5],
+        [(length < 4 and 200) or 45, 5, 1, 4, 2, 2, 1, 0.5],
     )[0]
     return sign + digits + closing
 

@@ -1,0 +1,115 @@
+import io
+
+import numpy as np
+import pytest
+from drawing import FAULTS, grainy, written
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+import numerink
+from numerink import Status
+from numerink.reader.model import SHIPPED
+
+ROWS = [["2047", "35.8"], ["-46", "120/80"], ["0073", "9:45"]]
+PAGE = written("\n".join("        ".join(row) for row in ROWS), (800, 500), (130, 90), 60)
+
+
+def rows_of(readings):
+    rows = {}
+    for reading in readings:
+        if reading.text:
+            rows.setdefault(reading.row, []).append(reading.text)
+    return list(rows.values())
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_page_is_read_in_order_despite(fault):
+    assert rows_of(numerink.read(FAULTS[fault](PAGE))) == ROWS
+
+
+@pytest.mark.parametrize("degrees", [4, -20, 35, 90, 180, 270])
+def test_a_turned_page_is_read_with_boxes_where_the_ink_is(degrees):
+    picture = Image.fromarray(PAGE).rotate(degrees, Image.BICUBIC, expand=True, fillcolor=235)
+    readings = numerink.read(picture)
+    assert rows_of(readings) == ROWS
+    unboxed = np.array(picture)
+    for left, top, right, bottom in (reading.box for reading in readings):
+        assert unboxed[top:bottom, left:right].min() < 100
+        unboxed[max(0, top - 2) : bottom + 2, max(0, left - 2) : right + 2] = 255
+    assert unboxed.min() > 150
+
+
+@pytest.mark.parametrize("scale", [0.35, 5])
+def test_any_size(scale):
+    picture = Image.fromarray(PAGE).resize((round(800 * scale), round(500 * scale)), Image.LANCZOS)
+    assert rows_of(numerink.read(picture)) == ROWS
+
+
+@pytest.mark.parametrize("layout", ["auto", "field", "page"])
+@pytest.mark.parametrize(("text", "size"), [("5", (70, 90)), ("308.25", (240, 90))])
+def test_a_crop_is_one_number(layout, text, size):
+    (reading,) = numerink.read(written(text, size, (15, 5), 64), layout=layout)
+    assert (reading.text, reading.status) == (text, Status.OK)
+
+
+def test_evenly_spaced_digits_are_one_number():
+    assert rows_of(numerink.read(written("3  0  5  2  8", (700, 300), (60, 90), 80))) == [["30528"]]
+
+
+def test_small_writing_beside_large_is_not_dropped():
+    picture = np.minimum(
+        written("85", (800, 500), (60, 20), 240), written("2047", (800, 500), (500, 400), 40)
+    )
+    assert rows_of(numerink.read(picture)) == [["85"], ["2047"]]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_blank_paper_gives_one_blank(fault):
+    (reading,) = numerink.read(FAULTS[fault](written("", (800, 500))))
+    assert reading.status is Status.BLANK
+
+
+def test_words_and_noise_give_no_sure_number(rng):
+    words = written(
+        "The harvest was late\nand the barn half empty\nwhen Mark came", (800, 400), (30, 40), 56
+    )
+    for picture in words, rng.integers(0, 256, (400, 600), np.uint8), grainy(written(""), 30):
+        assert Status.OK not in {reading.status for reading in numerink.read(picture)}
+
+
+@pytest.mark.parametrize("text", ["12kg", "<5", "40%"])
+def test_digits_beside_other_signs_are_doubtful(text):
+    (reading,) = numerink.read(written(text, (400, 300), (100, 100), 60))
+    assert reading.status is Status.REVIEW
+
+
+def test_a_pattern_that_does_not_fit_is_not_forced():
+    (reading,) = numerink.read(written("2047", (400, 300), (100, 100), 60), pattern=r"\d{5}")
+    assert (reading.marked_text, reading.reason) == ("2047?", r"does not fit \d{5}")
+
+
+def test_every_kind_of_source_reads_alike(tmp_path):
+    Image.fromarray(PAGE).save(file := io.BytesIO(), "PNG")
+    (tmp_path / "page.png").write_bytes(file.getvalue())
+    for source in tmp_path / "page.png", file.getvalue(), Image.fromarray(PAGE).convert("RGB"):
+        assert rows_of(numerink.read(source)) == ROWS
+
+
+@given(
+    st.integers(1, 130),
+    st.integers(1, 130),
+    st.sampled_from([0.0, 0.02, 0.5]),
+    st.sampled_from(["auto", "page", "field"]),
+)
+def test_no_picture_crashes_or_gives_nothing(height, width, inked, layout):
+    picture = np.where(np.random.default_rng(height).random((height, width)) < inked, 0, 255)
+    readings = numerink.read(picture.astype(np.uint8), layout=layout)
+    assert readings
+    for left, top, right, bottom in (reading.box for reading in readings):
+        assert 0 <= left <= right <= width
+        assert 0 <= top <= bottom <= height
+
+
+def test_the_shipped_reader_is_small():
+    assert SHIPPED.stat().st_size <= 3_000_000

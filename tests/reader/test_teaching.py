@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+from drawing import written
+from PIL import Image
+
+from numerink import InputError
+from numerink.files.labelled import read_labels
+from numerink.reader.alphabet import SYMBOLS
+from numerink.reader.compose import Chance, built_in, compose_field
+from numerink.reader.evaluation import comparison, evaluate_reader
+from numerink.reader.model import load_reader
+from numerink.reader.page import PageReader
+from numerink.reader.spelling import Candidate
+from numerink.reader.teaching import Teaching, _with_marks, load_examples
+
+
+def field(text):
+    return written(text, (30 + 22 * len(text), 48), (12, 2), 36)
+
+
+def labelled_folder(folder, shown, labels=None):
+    for number, text in enumerate(shown):
+        Image.fromarray(field(text)).save(folder / f"{number}.png")
+    rows = [f"{number}.png\t{label}\n" for number, label in enumerate(labels or shown)]
+    (folder / "labels.tsv").write_text("file\ttext\n" + "".join(rows), encoding="utf-8")
+    return folder
+
+
+def taught(examples):
+    teaching = Teaching(load_reader(), examples)
+    for _ in teaching.run():
+        pass
+    return teaching.result()
+
+
+def test_twenty_examples_teach_a_new_shape_and_the_rest_is_kept(rng, tmp_path):
+    """This writer's 9 looks like a P, and they never write 0, 1, 6, 7 or 8."""
+    labels = ["".join(rng.permutation(["9", *rng.choice(list("2345"), 2)])) for _ in range(20)]
+    result = taught([(field(label.replace("9", "P")), label) for label in labels])
+    assert (result.is_better, result.held_out) == (True, 4)
+    assert result.accuracy_after > result.accuracy_before
+
+    result.reader.save(tmp_path / "mine")
+    spelt = load_reader(tmp_path / "mine").spell([field("4P2"), field("106.78")])
+    assert [candidates[0].text for candidates in spelt] == ["492", "106.78"]
+
+
+def test_a_worse_model_is_not_handed_back():
+    teaching = Teaching(load_reader(), [(field(str(n)), str(n)) for n in range(20, 40)])
+    teaching.net.layers[-1].w *= -1
+    result = teaching.result()
+    assert not result.is_better
+    np.testing.assert_equal(result.reader.net.arrays(), load_reader().net.arrays())
+
+
+@pytest.mark.parametrize(
+    ("label", "seen", "others", "learnt"),
+    [
+        ("1500", "1.500.-", ["20"], "1.500.-"),
+        ("1500", "1.600", ["20"], "1.500"),
+        ("1500", "150", ["20"], "1500"),
+        ("125", "12.5", ["2.5"], "125"),
+        ("12,5", "12.5-", ["2.5"], "12,5-"),
+        ("", "?", ["20"], ""),
+    ],
+)
+def test_marks_are_kept_only_where_the_labeller_never_types_them(label, seen, others, learnt):
+    assert _with_marks(label, [Candidate(seen, 1)], comparison([label, *others])) == learnt
+
+
+def test_bad_labels_are_named_with_their_line(tmp_path):
+    with pytest.raises(InputError, match=r"labels.tsv, line 3: the reader cannot write 'k'"):
+        load_examples(labelled_folder(tmp_path, ["1", "2"], ["1", "2kg"]))
+    with pytest.raises(InputError, match="there are 2 examples; label at least 20"):
+        load_examples(labelled_folder(tmp_path, ["1", "2"]))
+    (tmp_path / "1.png").unlink()
+    with pytest.raises(InputError, match="line 3: there is no picture"):
+        load_examples(tmp_path)
+
+
+def test_labels_as_a_spreadsheet_saves_them(tmp_path):
+    labelled_folder(tmp_path, ["1", "2"])
+    saved = '\ufeffMy labels;\r\n;\r\nText;File\r\n"01,5";0.png\r\n;\r\n;1.png\r\n'
+    (tmp_path / "labels.tsv").write_bytes(saved.encode())
+    assert [(p.path.name, p.text) for p in read_labels(tmp_path)] == [
+        ("0.png", "01,5"),
+        ("1.png", ""),
+    ]
+
+
+def test_evaluation_counts_what_is_wrong_and_accepted(tmp_path):
+    folder = labelled_folder(tmp_path, ["23", "4.5", "", "67"], ["23", "4,5", "", "68"])
+    result = evaluate_reader(PageReader(), read_labels(folder))
+    assert (result.accuracy, result.accepted, result.wrong_among_accepted) == (0.75, 1, 0.25)
+    assert [(mistake.label, mistake.read) for mistake in result.worst_mistakes] == [("68", "67")]
+
+
+def test_composed_fields_are_seeded_and_say_what_their_text_does():
+    def composed(seed):
+        chance = Chance(seed)
+        return [compose_field(built_in(), chance, chance.randint(1, 5)) for _ in range(100)]
+
+    fields = composed(1)
+    np.testing.assert_equal(fields, composed(1))
+    assert {symbol for _, text in fields for symbol in text} <= set(SYMBOLS)
+    digits = comparison([])
+    spelt = load_reader().spell([picture for picture, _ in fields])
+    assert (
+        sum(
+            digits(found[0].text) == digits(text)
+            for found, (_, text) in zip(spelt, fields, strict=True)
+        )
+        > 75
+    )
