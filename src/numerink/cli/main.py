@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from numerink.cli import evaluate, export, integer, lab, predict, read, teach, train
+from numerink.cli import evaluate, export, integer, lab, predict, read, serve, teach, train
 from numerink.cli.messages import complain, say
 from numerink.errors import NumerinkError
 
@@ -19,6 +19,7 @@ app = typer.Typer(
 # Each command imports its work when it runs, so that none waits for another's libraries.
 app.command()(read.read)
 app.command()(teach.teach)
+app.command()(serve.serve)
 app.command()(predict.predict)
 app.command()(train.train)
 app.command()(evaluate.evaluate)

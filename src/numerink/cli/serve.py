@@ -1,0 +1,59 @@
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from numerink.cli.messages import say
+from numerink.errors import InputError
+from numerink.records import Layout
+
+NEW_FOLDER = Path("numerink-scans")
+
+
+def serve(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(help=f"Pictures and PDFs, and where uploads go; by default {NEW_FOLDER}."),
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 is any free one.")] = 8000,
+    layout: Annotated[
+        Layout, typer.Option(help="What a picture holds: one field, a page or a table.")
+    ] = Layout.AUTO,
+    model: Annotated[
+        Path | None, typer.Option(help="A reader, in place of the shipped or the taught one.")
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="A lower confidence is marked for review.")
+    ] = None,
+    pattern: Annotated[
+        str | None, typer.Option(help=r"A regular expression that numbers fit, such as '\d{5}'.")
+    ] = None,
+    network: Annotated[
+        Path | None, typer.Option(help="A dense digit classifier to show in the Draw view.")
+    ] = None,
+) -> None:
+    """Serve a browser page to read and correct, or to draw and watch a network.
+
+    A finished `read` with the same options is not read again. Corrections are saved at once.
+    """
+    from numerink.reader.settings import Settings
+    from numerink.web.folder import Folder
+    from numerink.web.network import load_dense
+    from numerink.web.server import LOOPBACK, application, listen, server_for
+
+    if folder and not folder.is_dir():
+        raise InputError("there is no such folder; name the one that holds your pages", folder)
+    served = Folder(folder or NEW_FOLDER)
+    threshold = Settings.threshold if threshold is None else threshold
+    first = current = Settings(layout, model or Settings.model, threshold, pattern)
+    if not model and served.taught_reader.exists():
+        current = replace(first, model=served.taught_reader)
+        say(f"Reading with the taught reader, {served.taught_reader}.")
+
+    with listen(port) as socket, application(served, first, current, load_dense(network)) as app:
+        say(f"Open http://{LOOPBACK}:{socket.getsockname()[1]}/ in a browser. Ctrl-C stops.")
+        say(f"Corrections are saved in {served.corrections}.")
+        with suppress(KeyboardInterrupt):
+            server_for(app).run([socket])

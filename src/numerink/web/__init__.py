@@ -1,0 +1,1 @@
+"""The browser page: read and correct, or draw and watch a network."""

@@ -1,0 +1,86 @@
+"""The folder that is served: the user's files, and a hidden folder of our own inside it."""
+
+import re
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from numerink.batch.inputs import SUFFIXES, files_in
+from numerink.batch.jobs import Failure
+from numerink.errors import InputError
+from numerink.files.atomic import replacing
+from numerink.files.documents import open_document
+
+LONGEST_NAME = 200  # Bytes. File systems stop at 255.
+
+_UNFIT_FOR_NAMES = re.compile(r'[\x00-\x1f<>:"|?*]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)\b)', re.I)
+_NAMING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    @property
+    def own(self) -> Path:
+        """Hidden, so that `numerink read` does not take the crops in it for pages."""
+        return self.path / ".numerink"
+
+    @property
+    def corrections(self) -> Path:
+        return self.own / "corrections"
+
+    @property
+    def taught_reader(self) -> Path:
+        return self.own / "taught.safetensors"
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keeps out a second server, which would write over this one's corrections."""
+        self.own.mkdir(parents=True, exist_ok=True)
+        try:  # SQLite's lock works on every system, and ends with the process.
+            lock = sqlite3.connect(self.own / "lock", timeout=0)
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            remedy = "stop any other `numerink serve` of it, and check that it can be written"
+            raise InputError(f"cannot be locked ({error}); {remedy}", self.path) from None
+        with closing(lock):
+            yield
+
+    def files(self) -> list[str | Failure]:
+        try:
+            return files_in([self.path])
+        except InputError:  # It has no pictures yet.
+            return []
+
+    def add(self, content: bytes, name: str) -> str:
+        """Save an upload under a plain name that no other file has. Gives its path."""
+        stem, suffix = _plain(name)
+        if not content:
+            raise InputError("the file is empty; save or copy it again", name)
+        with open_document(content, name) as document:
+            document.page(1)
+        if suffix.lower() not in SUFFIXES:
+            raise InputError("the name has no picture's ending; end it in .jpg, .png or .pdf", name)
+        names = (f"{stem} ({n}){suffix}" if n > 1 else stem + suffix for n in count(1))
+        paths = map(self.path.joinpath, names)
+        with _NAMING:
+            path = next(path for path in paths if not path.exists() or _holds(path, content))
+            if not path.exists():
+                with replacing(path) as temporary:
+                    temporary.write_bytes(content)
+        return str(path)
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def _plain(name: str) -> tuple[str, str]:
+    """The stem and the ending of a name that any system takes, with no folder in it."""
+    plain = Path(_UNFIT_FOR_NAMES.sub("_", re.split(r"[/\\]", name)[-1]))
+    return plain.stem.encode()[:LONGEST_NAME].decode(errors="ignore"), plain.suffix

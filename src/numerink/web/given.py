@@ -1,0 +1,44 @@
+"""What the routes are given: parts of the server, and parts of the request."""
+
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Path, Request
+
+from numerink.errors import InputError
+from numerink.records import Box
+from numerink.web.desk import Desk, Page
+from numerink.web.work import Work
+
+
+def _desk(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+def _work(request: Request) -> Work:
+    work: Work = request.app.state.work
+    return work
+
+
+def _page(request: Request, id: str) -> Page:
+    if not (page := _desk(request).page(id)):
+        raise HTTPException(404, "there is no such page; reload to see those that there are")
+    return page
+
+
+def _box(box: Annotated[str, Path(pattern=r"^[0-9]{1,6}(-[0-9]{1,6}){3}$")]) -> Box:
+    left, top, right, bottom = map(int, box.split("-"))
+    if left >= right or top >= bottom:
+        raise InputError(f"the box {box} is empty; give left-top-right-bottom")
+    return left, top, right, bottom
+
+
+async def _content(request: Request) -> bytes:
+    return await request.body()
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]
+TheWork = Annotated[Work, Depends(_work)]
+ThePage = Annotated[Page, Depends(_page)]
+TheBox = Annotated[Box, Depends(_box)]
+Content = Annotated[bytes, Depends(_content)]

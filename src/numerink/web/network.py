@@ -1,0 +1,91 @@
+"""What happens inside a dense network while it names a picture."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from numerink import nn
+from numerink.digits.classifier import Classifier, load_classifier
+from numerink.digits.preparation import PictureInput
+from numerink.errors import InputError
+
+SHIPPED = Path(__file__).parent.parent / "data" / "dense.safetensors"
+UNITS_SHOWN = 16
+CONNECTIONS_SHOWN = 48
+
+
+@dataclass(frozen=True)
+class LayerTrace:
+    width: int
+    units: list[int]
+    """All of a narrow layer, or the most active of a wide one."""
+    activations: list[float]
+    """One for each of `units`. Those of the last layer are probabilities."""
+    connections: list[tuple[int, int, float]]
+    """The strongest: a pixel or unit before, a unit here, and activation times weight."""
+
+
+@dataclass(frozen=True)
+class Trace:
+    label: str | None
+    """None where nothing is drawn."""
+    is_doubtful: bool
+    labels: tuple[str, ...]
+    pixels: list[list[float]]
+    layers: list[LayerTrace]
+
+
+def load_dense(path: Path | None = None) -> Classifier:
+    """The default is the shipped 784-16-16-10 network."""
+    classifier = load_classifier(path or SHIPPED)
+    kinds = {type(layer) for layer in classifier.net.layers}
+    is_dense = nn.DenseLayer in kinds and not kinds & {nn.ConvLayer, nn.MaxPoolLayer}
+    if not is_dense or not isinstance(classifier.preparation, PictureInput):
+        remedy = "train one on pictures with --net 784-16-16-10"
+        raise InputError(f"only a dense network for pictures can be drawn; {remedy}", path)
+    return classifier
+
+
+def trace(classifier: Classifier, picture: bytes | None) -> Trace:
+    """Without a picture, or without ink in it, the network is at rest."""
+    prediction = classifier.predict(picture) if picture else None
+    seen = prediction.seen if prediction else np.zeros(classifier.preparation.shape, np.float32)
+    weights, outputs = _weights_and_outputs(classifier, seen)
+    layers, before, senders = [], seen.ravel(), np.arange(seen.size)
+    for w, output in zip(weights, outputs, strict=True):
+        output = output if prediction else np.zeros_like(output)
+        units = np.sort(_largest(output, UNITS_SHOWN))
+        shares = before[senders, None] * w[np.ix_(senders, units)]
+        rows, columns = np.unravel_index(_largest(shares, CONNECTIONS_SHOWN), shares.shape)
+        connections = [
+            (int(senders[row]), int(units[column]), float(shares[row, column]))
+            for row, column in zip(rows, columns, strict=True)
+            if shares[row, column]
+        ]
+        layers.append(LayerTrace(len(output), units.tolist(), output[units].tolist(), connections))
+        before, senders = output, units
+    label, is_doubtful = (prediction.label, prediction.is_doubtful) if prediction else (None, False)
+    pixels = seen[..., 0].astype(float).round(2).tolist()
+    return Trace(label, is_doubtful, classifier.labels, pixels, layers)
+
+
+def _weights_and_outputs(
+    classifier: Classifier, seen: nn.Array
+) -> tuple[list[nn.Array], list[nn.Array]]:
+    """Of each dense layer. Its output is taken after its activation, as the next one gets it."""
+    weights, outputs = [], []
+    for layer, output in classifier.net.trace(seen[None]):
+        if isinstance(layer, nn.DenseLayer):
+            weights.append(layer.w)
+            outputs.append(output[0])
+        elif outputs:
+            outputs[-1] = output[0]
+    if len(outputs[-1]) == 1:  # What speaks for the second of two labels speaks against the first.
+        weights[-1] = np.hstack([-weights[-1], weights[-1]])
+    outputs[-1] = classifier.probabilities(outputs[-1][None])[0]
+    return weights, outputs
+
+
+def _largest(values: nn.Array, count: int) -> nn.Array:
+    return np.argsort(-np.abs(values), axis=None, kind="stable")[:count]

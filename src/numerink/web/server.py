@@ -1,0 +1,85 @@
+"""The web application, and a server for it on loopback."""
+
+import mimetypes
+import socket
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from numerink.digits.classifier import Classifier
+from numerink.errors import InputError, MissingExtraError, NumerinkError
+
+try:
+    import uvicorn
+    from fastapi import FastAPI, Request, Response
+    from fastapi.exceptions import RequestValidationError
+    from fastapi.staticfiles import StaticFiles
+    from starlette.exceptions import HTTPException
+except ImportError as error:
+    raise MissingExtraError("web") from error
+
+from numerink.reader.settings import Settings
+from numerink.web import folder_routes, page_routes
+from numerink.web.desk import Desk
+from numerink.web.folder import Folder
+from numerink.web.given import Content
+from numerink.web.guard import guard, problem
+from numerink.web.network import Trace, trace
+from numerink.web.work import Work
+
+LOOPBACK = "127.0.0.1"
+STATIC = Path(__file__).parent / "static"
+
+# Windows' registry may call scripts plain text, which browsers refuse as modules.
+mimetypes.add_type("text/javascript", ".js")
+
+
+@contextmanager
+def application(
+    folder: Folder, first: Settings, current: Settings, network: Classifier
+) -> Iterator[FastAPI]:
+    """It starts to read the folder at once, with `current`. Teaching starts from `first`."""
+    current.page_reader()  # Bad settings are refused here, and not later in the page.
+    # FastAPI's documentation pages would load scripts from the network.
+    app = FastAPI(title="numerink", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
+    app.middleware("http")(guard)
+    for kind in NumerinkError, OSError, RequestValidationError, HTTPException:
+        app.add_exception_handler(kind, _explain)
+    app.include_router(folder_routes.router)
+    app.include_router(page_routes.router)
+
+    @app.post("/api/trace")
+    def trace_drawing(picture: Content) -> Trace:
+        return trace(network, picture)
+
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    with folder.held():
+        app.state.desk = Desk(folder)
+        with closing(Work(app.state.desk, first, current)) as app.state.work:
+            app.state.work.read(folder.files())
+            yield app
+
+
+def listen(port: int) -> socket.socket:
+    """Port 0 is any free one."""
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError:
+        raise InputError(f"port {port} is taken or not allowed; give another with --port") from None
+
+
+def server_for(app: FastAPI) -> uvicorn.Server:
+    """Its `run` takes a list of sockets."""
+    return uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3))
+
+
+def _explain(_: Request, error: Exception) -> Response:
+    match error:
+        case HTTPException():
+            return problem(error.detail, error.status_code)
+        case RequestValidationError():
+            first = error.errors()[0]
+            return problem(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", 400)
+        case OSError():
+            return problem(f"a file cannot be used ({error}); check the disk", 500)
+    return problem(str(error), 400)

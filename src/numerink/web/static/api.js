@@ -1,0 +1,17 @@
+// Requests to the server. Each failure becomes an error whose message can be shown as it is.
+
+export async function request(method, path, body) {
+  const isJson = body !== undefined && !(body instanceof Blob);
+  const response = await fetch(`api/${path}`, {
+    method,
+    body: isJson ? JSON.stringify(body) : body,
+    headers: isJson ? { "Content-Type": "application/json" } : {},
+  }).catch(() => {
+    throw new Error("numerink does not answer; start numerink serve again");
+  });
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({}));
+  throw new Error(error ?? "numerink met an error; see its terminal");
+}
+
+export const api = async (...parts) => (await request(...parts)).json();

@@ -1,0 +1,66 @@
+// Files in, and results out.
+
+import { api, request } from "../api.js";
+import { $, counted, html } from "../dom.js";
+import { complain, notify } from "../notices.js";
+import { awaitFile, refresh, state } from "./store.js";
+
+const dialog = $("#download-dialog");
+
+async function send(file) {
+  const { largest_upload: largest } = state.folder;
+  if (file.size > largest) {
+    throw new Error(`${file.name}: the file is larger than ${largest / 1e6} MB; split it`);
+  }
+  // Browsers offer a dropped folder as a file that cannot be read.
+  await file.slice(0, 1).arrayBuffer().catch(() => {
+    throw new Error(`${file.name}: this cannot be opened; if it is a folder, drop the files in it`);
+  });
+  return api("POST", `files?${new URLSearchParams({ name: file.name })}`, file);
+}
+
+async function upload(files) {
+  location.hash = "#read";
+  let isFirst = true;
+  for (const file of files) {
+    const saved = await send(file).catch(complain);
+    if (!saved) continue;
+    if (isFirst) awaitFile(saved.name);
+    else refresh();
+    isFirst = false;
+  }
+}
+
+async function download(ending) {
+  const options = new URLSearchParams(new FormData(dialog.firstElementChild));
+  const response = await request("GET", `results.${ending}?${options}`);
+  const href = URL.createObjectURL(await response.blob());
+  html("a", { href, download: `${state.folder.folder}.${ending}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  for (const notice of JSON.parse(response.headers.get("Numerink-Notices"))) notify(notice);
+}
+
+$("#add").onclick = $("#choose").onclick = () => $("#files").click();
+$("#files").onchange = ({ target }) => {
+  upload([...target.files]);
+  target.value = "";
+};
+
+for (const type of ["dragover", "dragleave", "drop"]) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("dropping", type === "dragover");
+    if (type === "drop") upload([...event.dataTransfer.files]);
+  });
+}
+
+$("#download").onclick = () => {
+  const pages = counted(state.folder.pages.length, "page");
+  const marked = `${counted(state.doubtful, "cell")} still to check will be marked.`;
+  $("#unchecked").textContent = `${pages}, with your corrections. ${state.doubtful ? marked : ""}`;
+  dialog.showModal();
+};
+dialog.onsubmit = ({ submitter }) => {
+  if (submitter.value) download(submitter.value).catch(complain);
+};

@@ -1,0 +1,130 @@
+"""The slow work, reading and teaching, one job after another behind the browser's back."""
+
+import hashlib
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Literal
+
+from numerink.batch.jobs import Failure
+from numerink.errors import InputError, NumerinkError
+from numerink.reader.model import load_reader
+from numerink.reader.settings import Settings
+from numerink.reader.teaching import FEWEST_EXAMPLES, Teaching, load_examples
+from numerink.records import Status
+from numerink.web.desk import Desk
+from numerink.web.reading import read_files
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Activity:
+    kind: Literal["reading", "teaching"]
+    done: int = 0
+    total: int = 0
+    """0 until it is known."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    held_out: int
+    accuracy_before: float
+    accuracy_after: float
+    is_better: bool
+
+
+class Work:
+    """Teaching always starts from `first`, which has seen none of the examples set aside."""
+
+    def __init__(self, desk: Desk, first: Settings, current: Settings) -> None:
+        self.settings = current
+        self.lesson: Lesson | None = None
+        self.problem: str | None = None
+        """Why the last job broke off."""
+        self._desk, self._first = desk, first
+        self._progress: Activity | None = None
+        self._arrivals: deque[str | Failure] = deque()
+        self._unfinished: deque[Activity] = deque()
+        self._jobs: SimpleQueue[Callable[[], Iterator[Activity]] | None] = SimpleQueue()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    @property
+    def activity(self) -> Activity | None:
+        """None once every job is done."""
+        return self._progress or next(iter(self._unfinished.copy()), None)
+
+    def read(self, files: Sequence[str | Failure]) -> None:
+        self._arrivals.extend(files)
+        self._start(Activity("reading"), self._read_arrivals)
+
+    def teach(self) -> None:
+        """Then, if the reader is better for it, read every page again."""
+        if (count := self._desk.corrections.example_count) < FEWEST_EXAMPLES:
+            raise InputError(f"{count} numbers are checked; check at least {FEWEST_EXAMPLES}")
+        self.lesson = None
+        self._start(Activity("teaching"), self._teach)
+
+    def close(self) -> None:
+        self._stopping.set()
+        self._jobs.put(None)
+        self._thread.join()
+
+    def _start(self, activity: Activity, job: Callable[[], Iterator[Activity]]) -> None:
+        self.problem = None
+        self._unfinished.append(activity)
+        self._jobs.put(job)
+
+    def _run(self) -> None:
+        while (job := self._jobs.get()) and not self._stopping.is_set():
+            try:
+                for progress in job():
+                    self._progress = progress
+                    if self._stopping.is_set():
+                        break
+            except Exception as error:  # The page must hear of it, and later jobs must run.
+                self.problem = str(error) if isinstance(error, NumerinkError) else repr(error)
+                log.error("numerink: %s", self.problem)
+            self._progress = None
+            self._unfinished.popleft()
+
+    def _read_arrivals(self) -> Iterator[Activity]:
+        """All that have come so far, so that many uploads share the workers."""
+        if files := [self._arrivals.popleft() for _ in range(len(self._arrivals))]:
+            yield from self._read(files)
+
+    def _read(self, files: Sequence[str | Failure]) -> Iterator[Activity]:
+        digest_of = lru_cache(1)(_digest_of)
+        with closing(read_files(files, self.settings, self._desk.folder)) as pages:
+            for readings, done, total, _ in pages:
+                has_failed = readings[0].status is Status.ERROR
+                self._desk.lay(readings, "" if has_failed else digest_of(readings[0].file))
+                yield Activity("reading", done, total)
+
+    def _teach(self) -> Iterator[Activity]:
+        folder = self._desk.folder
+        teaching = Teaching(load_reader(self._first.model), load_examples(folder.corrections))
+        for progress in teaching.run():
+            yield Activity("teaching", progress.steps_taken, progress.steps_planned)
+        taught = teaching.result()
+        self.lesson = Lesson(
+            taught.held_out, taught.accuracy_before, taught.accuracy_after, taught.is_better
+        )
+        if taught.is_better:
+            taught.reader.save(folder.taught_reader)
+            self.settings = replace(self._first, model=folder.taught_reader)
+            yield Activity("reading")
+            yield from self._read(folder.files())
+
+
+def _digest_of(file: str) -> str:
+    with Path(file).open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
