@@ -6,7 +6,7 @@ from numerink.errors import InputError
 from numerink.files.number_rows import read_rows
 from numerink.files.opening import StrPath
 
-MAX_PATTERNS = 1024
+MAX_PATTERNS = 256
 MAX_COLUMNS = 64
 
 Matrix = list[list[float]]
@@ -67,7 +67,7 @@ def _read_half(path: StrPath) -> Matrix:
     rows = read_rows(path)
     if len(rows) > MAX_PATTERNS or len(rows[0]) > MAX_COLUMNS:
         raise InputError(
-            f"a truth table has at most {MAX_PATTERNS:,} rows of {MAX_COLUMNS} values, not "
+            f"a truth table has at most {MAX_PATTERNS} rows of {MAX_COLUMNS} values, not "
             f"{len(rows):,} of {len(rows[0])}; use `numerink train` for such data",
             path,
         )

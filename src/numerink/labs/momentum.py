@@ -1,5 +1,6 @@
 """A truth table learnt with momentum, how often a start gets stuck, and what momentum is worth."""
 
+import logging
 from dataclasses import dataclass, field
 from random import Random
 from statistics import median_low
@@ -8,8 +9,8 @@ from numerink.basics import momentum
 from numerink.basics.truth_table import XOR, Matrix, TruthTable
 
 ALPHAS = (0.0, 0.5, momentum.ALPHA)
-SURVEYED_PATTERNS = 200  # 50 starts for XOR, and fewer for larger tables, which take longer.
-RACE_LENGTH = 15  # A race lasts at most this many times the epochs that full momentum needed.
+SURVEYED_STARTS = 50  # For four patterns; larger tables take longer, and get fewer.
+RACE_UPDATES = 60_000  # A race ends after these, or when full momentum has won if that is later.
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ def run(table: TruthTable = XOR, hidden: int | None = None, seed: int = 0) -> Re
     hidden = hidden or max(2, 2 * (len(table.inputs[0]) - 1)) + len(table.targets[0]) - 1
     learning = momentum.learn(table, hidden, seed=seed)
 
-    starts = max(1, SURVEYED_PATTERNS // max(4, len(table.inputs)))
+    starts = max(1, round(SURVEYED_STARTS * min(1, 4 / len(table.inputs)) ** 2))
+    logging.getLogger(__name__).info("The table is learnt; trying other starts and momenta.")
     successes = []
     for start in (f"{seed}, survey {number}" for number in range(starts)):
         rng = Random(start)
@@ -55,7 +57,8 @@ def run(table: TruthTable = XOR, hidden: int | None = None, seed: int = 0) -> Re
     race = []
     if successes:
         epochs, start = median_low(successes)
-        race = [_race(table, hidden, start, alpha, RACE_LENGTH * epochs) for alpha in ALPHAS]
+        length = max(epochs, RACE_UPDATES // len(table.inputs))
+        race = [_race(table, hidden, start, alpha, length) for alpha in ALPHAS]
 
     return Results(
         inputs=table.inputs,

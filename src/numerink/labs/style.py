@@ -16,7 +16,6 @@ from numerink.nn import Array
 
 WIDTH = 7.0  # In inches, as on the report's page, so that lettering keeps its size there.
 BLUE, ORANGE, GREEN, GREY = "#1f5f9e", "#d9731a", "#2a9168", "#a9b0b8"
-MOST_LABEL_LETTERS = 8
 
 _STYLE: Any = {
     "axes.edgecolor": "#666666",
@@ -66,7 +65,8 @@ def figure(
 
 
 def short(label: str) -> str:
-    return label if len(label) <= MOST_LABEL_LETTERS else label[: MOST_LABEL_LETTERS - 1] + "…"
+    """A long label without its middle: names such as Sample007 differ only at the end."""
+    return label if len(label) <= 8 else f"{label[:4]}…{label[-3:]}"
 
 
 def class_colours(count: int) -> Array:
@@ -90,7 +90,7 @@ def gallery(
         axes.set_axis_off()
     for axes, picture, title in zip(panels, pictures, titles, strict=False):
         axes.imshow(picture, **colouring)
-        axes.set_title(title, pad=2, fontsize=7)
+        axes.set_title(title, pad=2, fontsize=7 if len(panels) <= 12 else 5)
 
 
 def heat_table(

@@ -103,8 +103,8 @@ def sweep(rng: np.random.Generator) -> list[Setting]:
     """Every activation and rate, on the same starts from each initialisation."""
     starts = {name: draw(rng, (9, STARTS)) for name, draw in INITIALISATIONS.items()}
     grid = list(product(starts, LEARNING_RATES))
-    weights = np.hstack([starts[name] for name, _ in grid])
-    rates = np.repeat([rate for _, rate in grid], STARTS)
+    weights = np.hstack([starts[name] for name, _ in grid], dtype=np.float32)
+    rates = np.array([rate for _, rate in grid], np.float32).repeat(STARTS)
     settings = []
     for activation_name, activation in ACTIVATIONS.items():
         steps = steps_to_solve(weights, rates, activation).reshape(len(grid), STARTS)
@@ -119,7 +119,6 @@ def steps_to_solve(weights: Any, rates: Any, activation: xor.Activation) -> Arra
     """For each column of `weights` and its rate, the first step that solves XOR, or infinity."""
     steps = np.full(len(rates), np.inf)
     unsolved = np.arange(len(rates))
-    weights, rates = weights.astype(np.float32), rates.astype(np.float32)
     with np.errstate(over="ignore", invalid="ignore"):  # A run that explodes has simply failed.
         for step in range(MAX_STEPS + 1):
             is_solved = np.less(xor.mse(weights, activation), SOLVED)
@@ -127,7 +126,7 @@ def steps_to_solve(weights: Any, rates: Any, activation: xor.Activation) -> Arra
                 steps[unsolved[is_solved]] = step
                 unsolved, rates = unsolved[~is_solved], rates[~is_solved]
                 weights = weights.compress(~is_solved, axis=1)
-            weights -= rates * np.array(xor.grdmse(weights, activation))
+            weights = weights - rates * np.array(xor.grdmse(weights, activation))
     return steps
 
 

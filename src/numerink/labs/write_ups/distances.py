@@ -3,23 +3,27 @@
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
+from scipy.spatial.distance import cdist
 
 from numerink.digits.preparation import ink_scale
 from numerink.labs import style
+from numerink.labs.digit_data import Part
 from numerink.labs.distances import NEAREST_MEAN, Results
 from numerink.labs.report import Illustration, Paragraph, Table, WriteUp
 from numerink.labs.scoring import Scored
 from numerink.labs.style import figure, short
-from numerink.labs.write_ups.wording import commonest_mistake, described, hardest, listed
+from numerink.labs.write_ups.wording import commonest_mistake, described, hardest, leaders, listed
+from numerink.nn import Array
 
 SHOWN = (NEAREST_MEAN, "3-NN")  # Fixed beforehand, and not the best on the test part.
 CLEAR_CORRELATION = 0.4
+LABEL_ROOM = 0.06  # As a share of a map's side.
 
 
 @figure(height=2.3)
 def centres(canvas: Figure, results: Results) -> None:
     names = [short(label) for label in results.data.labels]
-    left, right = map(canvas.add_subfigure, canvas.add_gridspec(1, 2, width_ratios=[1.15, 1]))
+    left, right = np.ravel(canvas.subfigures(1, 2, squeeze=False, width_ratios=[1.15, 1]))
     pictures = results.centres.reshape(-1, *results.data.shape)
     rows = 2 if len(names) <= 12 else 3
     panels = left.subplots(rows, -(-len(names) // rows)).ravel()
@@ -38,12 +42,23 @@ def maps(canvas: Figure, results: Results) -> None:
     for axes, (name, map_) in zip(canvas.subplots(1, 3), results.maps.items(), strict=True):
         points = map_.points
         axes.scatter(*points.x.T, c=colours[points.y], s=2.5, linewidths=0)
-        for place, label in enumerate(results.data.labels):
-            x, y = np.median(points.x[points.y == place], axis=0)
+        for label, (x, y) in zip(results.data.labels, _label_spots(points), strict=True):
             lettering = {"size": 9 if len(colours) <= 10 else 6, "weight": "bold"}
             axes.text(x, y, short(label), lettering, ha="center", va="center", path_effects=halo)
         axes.set(title=name, xticks=[], yticks=[])
         axes.spines[:].set(visible=True, color=style.GREY)
+
+
+def _label_spots(points: Part) -> Array:
+    """For each class, its most crowded point that is clear of the labels before it."""
+    scaled = points.x / np.maximum(np.ptp(points.x, axis=0), 1e-9)
+    spots: list[int] = []
+    for place in np.unique(points.y):
+        own = np.flatnonzero(points.y == place)
+        loneliness = np.quantile(cdist(scaled[own], scaled[own]), 0.3, axis=1)
+        is_taken = (cdist(scaled[own], scaled[spots]) < LABEL_ROOM).any(axis=1)
+        spots.append(own[np.lexsort([loneliness, is_taken])[0]])
+    return points.x[spots]
 
 
 @figure(height=2.15)
@@ -82,7 +97,7 @@ def write_up(results: Results) -> WriteUp:
             Illustration(
                 maps(results),
                 f"{results.mapped_count:,} training pictures in two dimensions, coloured by "
-                "class. Each label stands at the median of its class.",
+                "class. Each label stands in a dense part of its class.",
             ),
             Paragraph("Classifiers", _on_classifiers(results)),
             Table(accuracies),
@@ -119,30 +134,31 @@ def _on_maps(results: Results) -> str:
     agreements = listed(f"{_correlation(map_.agreement)} for {name}" for name, map_ in maps.items())
     purities = listed(f"{map_.purity:.0%} for {name}" for name, map_ in maps.items())
     closest = listed(f"{_pair(map_.closest_pair)} for {name}" for name, map_ in maps.items())
-    truest = max(maps, key=lambda name: maps[name].agreement or 0)
-    purest = max(maps, key=lambda name: maps[name].purity)
+    truest = leaders({name: map_.agreement or 0 for name, map_ in maps.items()})
+    purest = leaders({name: map_.purity for name, map_ in maps.items()})
     return (
         "To see how far a map agrees with the matrix, we rank the distances between the centres "
         f"on both. The rank correlation, where 1 is the same order, is {agreements}. The closest "
         f"pair on the map is {closest}. The share of points whose nearest neighbour on the map is "
-        f"of their own class is {purities}. So {truest} is truest to the matrix, and {purest} "
-        "parts the classes best. PCA is a projection that keeps the widest spread; UMAP and t-SNE "
-        "aim to keep neighbours together, and need not keep long distances."
+        f"of their own class is {purities}. So the matrix is best kept by {truest}, and the "
+        f"classes are best parted by {purest}. PCA is a projection that keeps the widest spread; "
+        "UMAP and t-SNE aim to keep neighbours together, not long distances."
     )
 
 
 def _on_classifiers(results: Results) -> str:
     tests = {name: scores.test.accuracy for name, scores in results.classifiers.items()}
     top = max(tests.values())
-    best = listed(name for name, accuracy in tests.items() if accuracy == top)
     lead = 100 * (top - tests[NEAREST_MEAN])
     margin = f", {lead:.1f} points above the nearest mean" if lead else ""
     queries = results.classifiers["1-NN"].train.confusion.sum()
-    subset = f" They come from {queries:,} of them." if queries < results.data.train_count else ""
+    subset = (
+        f" They are taken on {queries:,} pictures." if queries < results.data.train_count else ""
+    )
     return (
         "The nearest mean answers with the closest centre. In k-NN the k closest training "
         "pictures vote, and a tie goes to the smallest label. The best test accuracy is "
-        f"{top:.1%}, by {best}{margin}. The training figures of k-NN flatter it, since each "
+        f"{top:.1%}, by {leaders(tests)}{margin}. Training scores flatter k-NN, since each "
         f"picture is its own nearest neighbour.{subset}"
     )
 

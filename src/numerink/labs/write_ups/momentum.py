@@ -50,8 +50,7 @@ def write_up(results: Results) -> WriteUp:
             Paragraph("Method", _on_method(results)),
             Paragraph(
                 "Result",
-                f"The table is {outcome}. The last epoch's error is {results.error:.6f}, and the "
-                f"worst output is {worst:.4f} from its target.{cut}",
+                f"The table is {outcome}. The worst output is {worst:.4f} from its target.{cut}",
             ),
             _table(results),
             Illustration(

@@ -65,11 +65,11 @@ def write_up(results: Results) -> WriteUp:
 def _on_method(results: Results) -> str:
     distorted = " As the pictures are few, each epoch sees them freshly distorted."
     return (
-        f"{described(results.data)} They are framed like MNIST's, with pixels from 0 to 1. "
+        f"{described(results.data)} They are framed like MNIST's, with ink from 0 to 1. "
         f"The target is 1 for {listed(lab.PRIMES)}, and 0 for the others, 0 and 1 included. "
-        "PrimeNet has 784 inputs, 20 sigmoid neurons and one sigmoid output, which means prime "
-        f"above 0.5. It trains for {len(results.history)} epochs of mini-batches, by AdamW on the L2 "
-        f"loss, while {results.validation_count:,} training pictures are kept aside for validation."
+        "PrimeNet has 784 inputs, 20 sigmoid neurons and a sigmoid output, which means prime "
+        f"above 0.5. It trains for {len(results.history)} epochs of mini-batches, by AdamW on the "
+        f"L2 loss, with {results.validation_count:,} training pictures kept aside for validation."
         f"{distorted if results.distorted else ''}"
     )
 

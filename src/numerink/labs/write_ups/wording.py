@@ -13,6 +13,11 @@ def listed(items: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def leaders(scores: dict[str, float]) -> str:
+    """Whoever has the highest score."""
+    return listed(name for name, score in scores.items() if score == max(scores.values()))
+
+
 def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
