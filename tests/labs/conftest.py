@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from numerink.files.datasets import load_data
+
+
+@pytest.fixture(scope="session")
+def shortcuts():
+    """Fewer repetitions, for tests of what a lab writes and not of how well it learns."""
+    return {
+        "numerink.labs.distances.MOST_MAPPED": 200,
+        "numerink.labs.distances.MOST_TRAINING_QUERIES": 2000,
+        "numerink.labs.perceptron.RUNS": 2,
+        "numerink.labs.xor.STARTS": 3,
+        "numerink.labs.xor.MAX_STEPS": 150,
+        "numerink.labs.xor.EXAMPLE_STARTS": 2,
+        "numerink.labs.xor.GUESSING_RANGES": (5, 10),
+        "numerink.labs.momentum.SURVEYED_STARTS": 3,
+        "numerink.labs.regression.SEEDS": 1,
+        "numerink.labs.primes.EPOCHS_IF_FEW": 10,
+    }
+
+
+@pytest.fixture
+def quickly(shortcuts, monkeypatch):
+    """PCA also stands in for the slow maps, which the notebooks' test runs for real."""
+    from numerink.labs import distances
+
+    for name, value in shortcuts.items():
+        monkeypatch.setattr(name, value)
+    for name in ("UMAP", "t-SNE"):
+        monkeypatch.setitem(distances.PROJECTIONS, name, distances.pca)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Saves pictures and labels, by default 300 of the sample's, and gives the path."""
+    sample = load_data().train
+
+    def saved(images=sample.inputs[:300], labels=sample.labels[:300]):
+        np.savez(tmp_path / "mine.npz", images=images, labels=labels)
+        return tmp_path / "mine.npz"
+
+    return saved
