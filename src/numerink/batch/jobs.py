@@ -10,9 +10,8 @@ from numerink.errors import InputError
 from numerink.files.documents import Page, PageOpener, may_have_pages, open_document, place_of
 from numerink.files.opening import opened
 from numerink.files.pictures import open_picture
-from numerink.reader.page import PageReader
-from numerink.reader.settings import Settings, read_page
-from numerink.records import Reading, Status
+from numerink.reader.settings import ReadsPages, Settings, read_page
+from numerink.records import Reading
 
 LARGEST_SENT_WHOLE = 50 * 10**6  # Bytes. A larger file is decoded here, where limits apply.
 
@@ -48,9 +47,7 @@ class Job(Protocol):
 def failure(file: str, page: int | None, cause: InputError | str) -> Failure:
     if isinstance(cause, str):
         cause = InputError(cause, place_of(file, page) if page else file)
-    return Failure(
-        Reading(file, page, None, None, None, "", 0, Status.ERROR, None, None, str(cause))
-    )
+    return Failure(Reading.error(file, page, cause))
 
 
 J = TypeVar("J", bound=Job)
@@ -81,7 +78,7 @@ def count_pages(task: Task) -> int:
 
 
 @_failing_softly
-def read_here(task: Task, reader: PageReader, opener: PageOpener) -> list[Reading]:
+def read_here(task: Task, reader: ReadsPages, opener: PageOpener) -> list[Reading]:
     return read_page(reader, opener.page(task.file, task.page or 1), task.file, task.page or 1)
 
 
@@ -103,14 +100,14 @@ def pack(task: Task) -> Parcel:
 
 
 @_failing_softly
-def read_parcel(parcel: Parcel, reader: PageReader) -> list[Reading]:
+def read_parcel(parcel: Parcel, reader: ReadsPages) -> list[Reading]:
     _keep_to_one_thread()
     page = Page(open_picture(parcel.picture, parcel.file), parcel.dpi)
     return read_page(reader, page, parcel.file, parcel.page or 1)
 
 
 @cache
-def _reader_of_worker(settings: Settings) -> PageReader:
+def _reader_of_worker(settings: Settings) -> ReadsPages:
     _keep_to_one_thread()
     return settings.page_reader()
 

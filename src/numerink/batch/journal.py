@@ -33,8 +33,8 @@ class Journal:
         self, database: sqlite3.Connection, result: Path, settings: Settings, overwrite: bool
     ) -> None:
         self._database, self._result, self._overwrite = database, result, overwrite
-        values = (_digest_of(v) if isinstance(v, Path) else v for v in astuple(settings))
-        self._settings = hashlib.sha256(repr([version("numerink"), *values]).encode()).hexdigest()
+        values = _by_content((version("numerink"), *astuple(settings)))
+        self._settings = hashlib.sha256(repr(values).encode()).hexdigest()
         self._last_file: tuple[str, str | None] = "", None
 
     def key_of(self, file: str, page: int) -> str | None:
@@ -108,6 +108,13 @@ def _not_ours(result: Path) -> InputError:
 
 def _holds_something(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
+
+
+def _by_content(value: object) -> object:
+    """With each file in it, such as a model or a form's picture, replaced by its digest."""
+    if isinstance(value, tuple):
+        return [_by_content(part) for part in value]
+    return _digest_of(value) if isinstance(value, Path) else value
 
 
 def _digest_of(path: Path) -> str | None:

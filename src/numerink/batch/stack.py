@@ -1,6 +1,6 @@
 """Reading a stack of files, page by page and in order, whatever fails on the way."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import cached_property
 from itertools import tee
@@ -11,8 +11,10 @@ from numerink.batch.jobs import Failure, Task
 from numerink.batch.order import in_order
 from numerink.errors import InputError
 from numerink.files.documents import PageOpener, may_have_pages
+from numerink.files.results.spool import spooled
+from numerink.reader.forms.repeats import Repeats
 from numerink.reader.settings import Settings
-from numerink.records import Reading
+from numerink.records import Reading, Status
 
 if TYPE_CHECKING:
     from numerink.batch.journal import Journal
@@ -37,24 +39,43 @@ def read_stack(
     workers: int | None = None,
     scheduler: str | None = None,
     journal: "Journal | None" = None,
+    watch: Callable[[ReadPage], object] = lambda page: None,
 ) -> Generator[ReadPage, None, None]:
-    """Workers start by spawn, so a script calls this under `if __name__ == "__main__"`."""
+    """Workers start by spawn, so a script calls this under `if __name__ == "__main__"`.
+
+    If a form has a `unique` field, no page is final, or given, before the last has been read.
+    `watch` sees each at once, to show progress.
+    """
     with ExitStack() as resources:
-        crew = _Crew(settings, workers, scheduler, resources)
-        pages = crew.pages_in(files)
-        # One copy runs ahead to feed the workers, and the other puts their results in place.
-        ahead, behind = tee(_looked_up(page, journal) for page in pages)
-        fresh = crew.read((page for page, _, is_known in ahead if not is_known), len(pages))
-        for done, (page, key, is_known) in enumerate(behind, start=1):
-            if journal and key and is_known and isinstance(page, Task):
-                readings = journal.recall(key, page.file)
-            elif isinstance(outcome := next(fresh), Failure):
-                readings = [outcome.record]  # Not kept, so that the next run tries again.
-            else:
-                readings = outcome
-                if journal and key:
-                    journal.keep(key, readings)
-            yield ReadPage(readings, done, len(pages), is_known)
+        pages = _pages(files, _Crew(settings, workers, scheduler, resources), journal, watch)
+        if settings.form and settings.form.has_unique:
+            repeats, waiting = Repeats(settings.form), resources.enter_context(spooled(pages, 1))
+            repeats.note(reading for page in waiting for reading in page.readings)
+            pages = (page._replace(readings=repeats.marked(page.readings)) for page in waiting)
+        yield from pages
+
+
+def _pages(
+    files: Sequence[str | Failure],
+    crew: "_Crew",
+    journal: "Journal | None",
+    watch: Callable[[ReadPage], object],
+) -> Iterator[ReadPage]:
+    pages = crew.pages_in(files)
+    # One copy runs ahead to feed the workers, and the other puts their results in place.
+    ahead, behind = tee(_looked_up(page, journal) for page in pages)
+    fresh = crew.read((page for page, _, is_known in ahead if not is_known), len(pages))
+    for done, (page, key, is_known) in enumerate(behind, start=1):
+        if journal and key and is_known and isinstance(page, Task):
+            readings = journal.recall(key, page.file)
+        else:
+            outcome = next(fresh)
+            readings = [outcome.record] if isinstance(outcome, Failure) else outcome
+            # An error is not kept, so that the next run tries again.
+            if journal and key and readings[0].status is not Status.ERROR:
+                journal.keep(key, readings)
+        watch(read := ReadPage(readings, done, len(pages), is_known))
+        yield read
 
 
 def _looked_up(

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from numerink.cli import evaluate, export, integer, lab, predict, read, serve, teach, train
+from numerink.cli import evaluate, export, form, integer, lab, predict, read, serve, teach, train
 from numerink.cli.messages import complain, say
 from numerink.errors import NumerinkError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 # Each command imports its work when it runs, so that none waits for another's libraries.
 app.command()(read.read)
+app.command()(form.form)
 app.command()(teach.teach)
 app.command()(serve.serve)
 app.command()(predict.predict)

@@ -1,7 +1,7 @@
 import sys
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -41,6 +41,9 @@ def read(
     pattern: Annotated[
         str | None, typer.Option(help=r"A regular expression that numbers fit, such as '\d{5}'.")
     ] = None,
+    form: Annotated[
+        Path | None, typer.Option(help="A form file: one row for each sheet, checked by its rules.")
+    ] = None,
     format: Annotated[
         Format | None, typer.Option(help="By default text, or what the ending of -o names.")
     ] = None,
@@ -75,25 +78,36 @@ def read(
     from numerink.batch.stack import read_stack
     from numerink.files.results.columns import parse_columns
     from numerink.files.results.writer import Writer
+    from numerink.reader.forms.form import load_form
+    from numerink.reader.forms.rules import columns_of
     from numerink.reader.settings import Settings
 
     format = _format_for(output, format)
     if columns is not None and format not in (Format.csv, Format.xlsx):
         raise typer.BadParameter("--columns is for CSV and XLSX; add --format csv or -o FILE.xlsx")
-    writer = Writer(format, [] if columns is None else parse_columns(columns), MARKS[decimal_mark])
+    described = load_form(form) if form else None
+    named = columns_of(described) if described else []
+    writer = Writer(
+        format, named if columns is None else parse_columns(columns), MARKS[decimal_mark]
+    )
     threshold = Settings.threshold if threshold is None else threshold
-    settings = Settings(layout, model or Settings.model, threshold, pattern)
-    files = files_in(paths, results=[path for path in (output, overlay) if path])
+    settings = Settings(layout, model or Settings.model, threshold, pattern, described)
+    files = files_in(paths, [path for path in (output, overlay) if path], _own_files(form))
 
     # On a terminal, results that come page by page are their own sign of progress.
-    tally = _Tally(has_bar=bool(output) or format is Format.csv or not sys.stdout.isatty())
+    comes_at_once = output or format is Format.csv or (described and described.has_unique)
+    has_bar = bool(comes_at_once) or not sys.stdout.isatty()
+    tally = _Tally()
     with ExitStack() as resources:
         journal = None
         if output:
             from numerink.batch.journal import journal_for
 
             journal = resources.enter_context(journal_for(output, settings, overwrite))
-        pages = read_stack(files, settings, workers=workers, scheduler=scheduler, journal=journal)
+        watch = resources.enter_context(_progress(has_bar))
+        pages = read_stack(
+            files, settings, workers=workers, scheduler=scheduler, journal=journal, watch=watch
+        )
         resources.enter_context(closing(pages))
         readings = resources.enter_context(closing(tally.follow(_with_overlays(pages, overlay))))
         try:
@@ -117,6 +131,13 @@ def _format_for(output: Path | None, format: Format | None) -> Format:
     if format is Format.xlsx and not output:
         raise typer.BadParameter("a workbook needs a file; add -o FILE.xlsx")
     return named or format or Format.text
+
+
+def _own_files(form: Path | None) -> list[Path]:
+    """A drafted form may lie among the scans, but its pictures are no sheets."""
+    from numerink.reader.forms.drafting import companions_of
+
+    return [form, *companions_of(form)] if form else []
 
 
 def _print(readings: Iterable[Reading], writer: "Writer") -> list[str]:
@@ -154,27 +175,38 @@ def _with_overlays(pages: Iterable["ReadPage"], target: Path | None) -> Iterator
             yield page
 
 
+@contextmanager
+def _progress(has_bar: bool) -> Iterator[Callable[["ReadPage"], None]]:
+    """Gives a function that is shown each page. Errors are told as they come."""
+    with ExitStack() as display:
+        advance = None
+
+        def watch(page: "ReadPage") -> None:
+            nonlocal advance
+            if has_bar and page.total > 1:
+                advance = advance or display.enter_context(progress_bar("Reading"))
+                advance(page.done, page.total)
+            if page.readings[0].status is Status.ERROR:
+                complain(page.readings[0].message)
+            if page.done == page.total:
+                display.close()
+
+        yield watch
+
+
 @dataclass
 class _Tally:
-    has_bar: bool
     pages: int = 0
     recalled: int = 0
     statuses: Counter[Status] = field(default_factory=Counter)
 
     def follow(self, pages: Iterable["ReadPage"]) -> Generator[Reading, None, None]:
-        """Their readings. Errors are told as they come."""
-        with ExitStack() as display:
-            advance = None
-            for page in pages:
-                if self.has_bar and page.total > 1:
-                    advance = advance or display.enter_context(progress_bar("Reading"))
-                    advance(page.done, page.total)
-                self.pages += 1
-                self.recalled += page.is_recalled
-                self.statuses.update(reading.status for reading in page.readings)
-                if page.readings[0].status is Status.ERROR:
-                    complain(page.readings[0].message)
-                yield from page.readings
+        """Their readings."""
+        for page in pages:
+            self.pages += 1
+            self.recalled += page.is_recalled
+            self.statuses.update(reading.status for reading in page.readings)
+            yield from page.readings
 
     def __str__(self) -> str:
         pages = f"{self.pages:,} page{'s' * (self.pages != 1)}"

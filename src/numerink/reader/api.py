@@ -6,6 +6,8 @@ from pathlib import Path
 from numerink.files.documents import open_document
 from numerink.files.opening import StrPath
 from numerink.files.pictures import PictureSource
+from numerink.reader.forms.form import Form, load_form
+from numerink.reader.forms.repeats import Repeats
 from numerink.reader.model import SHIPPED
 from numerink.reader.settings import Settings, read_page
 from numerink.reader.verdicts import THRESHOLD
@@ -19,16 +21,25 @@ def read(
     model: StrPath | None = None,
     threshold: float = THRESHOLD,
     pattern: str | None = None,
+    form: Form | StrPath | None = None,
 ) -> list[Reading]:
     """The numbers in a file, its bytes, an array or a Pillow image, in reading order.
 
-    Every page of a PDF or TIFF file is read.
+    Every page of a PDF or TIFF file is read. With a form, a page that is not that form gives an
+    error record, and `unique` spans the pages of this one source.
     """
-    reader = Settings(Layout(layout), Path(model or SHIPPED), threshold, pattern).page_reader()
+    form = form if form is None or isinstance(form, Form) else load_form(form)
+    settings = Settings(Layout(layout), Path(model or SHIPPED), threshold, pattern, form)
+    reader = settings.page_reader()
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
     with open_document(source) as document:
-        return [
+        readings = [
             reading
             for number in range(1, document.page_count + 1)
             for reading in read_page(reader, document.page(number), name, number)
         ]
+    if not form:
+        return readings
+    repeats = Repeats(form)
+    repeats.note(readings)
+    return repeats.marked(readings)

@@ -45,6 +45,8 @@ def _line(row: Row) -> str:
 
 def _grid(rows: list[Row]) -> Iterator[str]:
     texts = [[cell.text for cell in row.cells] for row in rows]
+    if rows[0].names:
+        texts.insert(0, list(rows[0].names))
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
     for row in texts:
         yield f"| {' | '.join(map(str.rjust, row, widths))} |"

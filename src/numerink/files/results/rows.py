@@ -57,6 +57,8 @@ class Row:
     number: int | None = None
     cells: tuple[Cell, ...] = ()
     error: str | None = None
+    names: tuple[str, ...] = ()
+    """Those that a form gives its cells."""
 
     @property
     def has_only_words(self) -> bool:
@@ -107,10 +109,13 @@ def _block_rows(block: list[Reading]) -> list[Row]:
             places[reading.row or 1, reading.column or 1].append(reading)
     width = max((reading.column or 1) + reading.column_span - 1 for reading in block)
     bottom = max((reading.row or 1) + reading.row_span - 1 for reading in block)
+    named = {reading.column: reading.field for reading in block if reading.field}
+    names = tuple(named.get(n + 1, f"column {n + 1}") for n in range(width)) if named else ()
     return [
         Row(
             first.file, first.page, first.table, number,
             tuple(Cell(tuple(places[number, column + 1])) for column in range(width)),
+            names=names,
         )
         for number in (range(1, bottom + 1) if first.table else [first.row or 1])
     ]  # fmt: skip

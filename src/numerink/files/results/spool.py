@@ -1,4 +1,4 @@
-"""Readings that can be gone through many times without being held in memory."""
+"""Readings, or pages of them, that can be gone through many times without being held in memory."""
 
 import pickle
 from collections.abc import Iterable, Iterator
@@ -6,19 +6,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from tempfile import TemporaryFile
-from typing import IO
-
-from numerink.records import Reading
+from typing import IO, Generic, TypeVar
 
 BUNDLE = 500
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
-class Spool:
+class Spool(Generic[T]):
     file: IO[bytes]
     bundles: int
 
-    def __iter__(self) -> Iterator[Reading]:
+    def __iter__(self) -> Iterator[T]:
         """One pass at a time."""
         self.file.seek(0)
         for _ in range(self.bundles):
@@ -26,10 +26,10 @@ class Spool:
 
 
 @contextmanager
-def spooled(readings: Iterable[Reading]) -> Iterator[Spool]:
-    remaining, bundles = iter(readings), 0
+def spooled(items: Iterable[T], at_once: int = BUNDLE) -> Iterator[Spool[T]]:
+    remaining, bundles = iter(items), 0
     with TemporaryFile() as file:
-        while bundle := list(islice(remaining, BUNDLE)):
+        while bundle := list(islice(remaining, at_once)):
             pickle.dump(bundle, file)
             bundles += 1
         yield Spool(file, bundles)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from numerink.files.results.columns import Column
-from numerink.files.results.rows import Row, pages_of
+from numerink.files.results.rows import Row, pages_of, rows_of
 from numerink.records import Reading
 
 PLACE_HEADINGS = ("file", "page", "table", "row")
@@ -55,8 +55,8 @@ class Stacking:
     def __init__(self, readings: Iterable[Reading], columns: Sequence[Column] = ()) -> None:
         if isinstance(readings, Iterator):
             raise TypeError("the readings are gone through several times; give a list or a Spool")
-        self._named = list(columns)
-        self.main = _main_shape(readings, len(columns))
+        self._named = list(columns) or _named_by_form(readings)
+        self.main = _main_shape(readings, len(self._named))
         self.groups = {self.main: Group()}
         self._without_table = Group()
         for rows in pages_of(readings):
@@ -89,6 +89,11 @@ class Stacking:
             for shape, group in self.groups.items()
             if shape != self.main
         ]
+
+
+def _named_by_form(readings: Iterable[Reading]) -> list[Column]:
+    rows = rows_of(reading for reading in readings if reading.field)
+    return next(([Column(name) for name in row.names] for row in rows), [])
 
 
 def _main_shape(readings: Iterable[Reading], names: int) -> Shape:

@@ -46,6 +46,10 @@ class Form:
     page: Path | None = None
     """A picture of the form. Without one, the fields are a table's columns from left to right."""
 
+    @property
+    def has_unique(self) -> bool:
+        return any(field.unique for field in self.fields)
+
 
 def load_form(path: StrPath) -> Form:
     with opened(path) as file:
