@@ -14,7 +14,8 @@ def train(
         str, typer.Argument(help="A data set's file or folder, 'mnist' or 'sample'.")
     ] = "sample",
     net: Annotated[
-        str | None, typer.Option(help="'cnn', or the widths of dense layers, as in 784-16-16-10.")
+        str | None,
+        typer.Option(help="'cnn', 'tiny' for microcontrollers, or widths like 784-16-16-10."),
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the data.")] = None,
     learning_rate: Annotated[
