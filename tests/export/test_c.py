@@ -1,0 +1,195 @@
+import re
+import subprocess
+
+import numpy as np
+import pytest
+from exporting import (
+    SANITISED,
+    as_lines,
+    compiled,
+    dataset,
+    for_pictures,
+    for_rows,
+    needs,
+    noise,
+    run,
+    scores_from,
+    trained,
+)
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.datasets import load_wine
+
+from numerink import InputError, nn
+from numerink.digits import evaluate, load_classifier, prepare_training
+from numerink.export import export_c
+from numerink.files.datasets import Splits, load_data
+
+pytestmark = needs("gcc")
+BLANK = ",".join("0" * 784)
+
+
+@pytest.fixture(scope="module")
+def dense_program(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dense")
+    export_c(trained("784-16-16-10"), folder)
+    return compiled(folder)
+
+
+@pytest.mark.parametrize("net", ["784-10", "784-16-16-10", "tiny"])
+def test_c_equals_python_and_the_report_is_true(net, tmp_path):
+    classifier, test = trained(net), load_data("sample").test
+    report = export_c(classifier, tmp_path)
+    program = compiled(tmp_path)
+    labels, scores = scores_from(program, test.inputs[:200])
+    assert (scores == report.net.scores(test.inputs[:200])).all()
+    assert (labels == scores.argmax(axis=1).astype(str)).all()
+    assert report.float_accuracy == evaluate(classifier, test).accuracy > 0.8
+    assert report.integer_accuracy == pytest.approx(report.float_accuracy, abs=0.005)
+
+    inputs, outputs = ((tmp_path / f"test_{n}puts.txt").read_text() for n in ("in", "out"))
+    assert run(program, inputs, "--scores").stdout == outputs
+    assert len({line[0] for line in outputs.splitlines()}) >= 8
+
+
+@pytest.mark.parametrize(("net", "flags"), [("784-16-16-10", SANITISED), ("tiny", ["-O3"])])
+def test_all_of_mnist(net, flags, real_data, tmp_path):
+    test, classifier = load_data(real_data / "mnist").test, trained(net)
+    report = export_c(classifier, tmp_path)
+    labels, scores = scores_from(compiled(tmp_path, flags), test.inputs)
+    assert (scores == report.net.scores(test.inputs)).all()
+    assert np.mean(labels == test.labels) >= evaluate(classifier, test).accuracy - 0.002
+
+
+@settings(max_examples=8)
+@given(seed=st.integers(0, 10**6), binary=st.booleans())
+def test_any_geometry_and_any_pixels(tmp_path_factory, seed, binary):
+    rng, folder = np.random.default_rng(seed), tmp_path_factory.mktemp("geometry")
+    shape, layers, channels = tuple(rng.integers(17, 22, 2).tolist()), [], 1
+    for outputs in rng.integers(2, 6, 2).tolist():
+        window, pool = rng.integers(1, 5, 2), rng.integers(1, 3, 2)
+        padding = tuple(rng.integers(0, window).tolist())
+        convolution = nn.ConvLayer(channels, outputs, tuple(window.tolist()), padding, rng)
+        convolution.b += rng.uniform(0, 0.5, outputs)
+        layers += [convolution, nn.ReLULayer(), nn.MaxPoolLayer(tuple(pool.tolist()))]
+        channels = outputs
+    size = for_pictures(layers).net.predict(np.zeros((1, *shape, 1))).size
+    layers += [nn.FlattenLayer(), nn.DenseLayer(size, 7, rng), nn.ReLULayer()]
+    classifier = for_pictures([*layers, nn.DenseLayer(7, 3, rng)], shape, "012", binary)
+    seen = noise(rng, 30, shape)
+    net = export_c(classifier, folder, Splits(dataset(seen), None)).net
+
+    floats = classifier.net.predict(classifier.preparation.from_ink(seen / 255))
+    assert np.abs(net.scores(seen) * net.score_unit - floats).max() < 0.05 * np.abs(floats).max()
+    extremes = 255 * (rng.random((30, *shape)) < np.linspace(0, 1, 30)[:, None, None])
+    pictures = np.concatenate([seen, extremes])
+    assert (scores_from(compiled(folder), pictures)[1] == net.scores(pictures)).all()
+
+
+def test_text_weights_see_only_paper_and_ink(examples, tmp_path):
+    export_c(load_classifier(examples / "weights_biases.txt"), tmp_path)
+    ink = np.array(list("".join((examples / "image.txt").read_text().split())), int)
+    labels, scores = scores_from(compiled(tmp_path), [255 * ink, 127 + ink])
+    assert labels.tolist() == ["4", "4"]
+    assert (scores[0] == scores[1]).all()
+
+
+def test_rows_go_in_their_own_units(tmp_path):
+    rows, classes = load_wine(return_X_y=True)  # Its columns run from below 1 to above 1,000.
+    rows = np.hstack([rows, np.full((len(rows), 1), 7.5)])
+    data = dataset(rows, classes)
+    classifier = prepare_training(data, epochs=30).finish()
+    with pytest.raises(InputError, match="give its training data with --data"):
+        export_c(classifier, tmp_path)
+    net = export_c(classifier, tmp_path, Splits(data, None)).net
+    beyond = np.vstack([rows, rows[:5] * 1e200, -rows[:5]])
+    labels, scores = scores_from(compiled(tmp_path), beyond)
+    assert (scores == net.scores(beyond)).all()
+    assert np.mean(labels[: len(rows)] == data.labels) > 0.98
+
+
+def test_labels_stay_text_and_two_models_link_together(rng, tmp_path):
+    labels = ['say "hi"\\', "??/", "*/ $name %s", "é7", "七"]
+    layer = nn.DenseLayer(5, 5)
+    layer.w = np.eye(5, dtype=np.float32)
+    data = Splits(dataset(np.eye(5), labels), None)
+    for name in "first", "second":
+        export_c(for_rows([layer], labels), tmp_path, data, name)
+    assert run(compiled(tmp_path), as_lines(np.eye(5))).stdout.splitlines() == labels
+
+
+@needs("nm")
+def test_the_model_needs_no_library_and_has_no_variables(tmp_path):
+    net = export_c(trained("tiny"), tmp_path).net
+    flags = ["-c", "-fno-pic", "-fno-stack-protector"]
+    subprocess.run(["gcc", *flags, "model.c"], cwd=tmp_path, check=True)
+    symbols = subprocess.check_output(["nm", "-S", "model.o"], cwd=tmp_path, text=True)
+    assert {line.split()[-2].lower() for line in symbols.splitlines()} == {"t", "r"}
+    sizes = re.findall(r"(\w+) r (?:weights|biases|divisors)", symbols)
+    assert sum(int(size, 16) for size in sizes) == net.weight_bytes
+    assert not re.search("float|double|int64", (tmp_path / "model.c").read_text())
+
+
+@pytest.mark.parametrize("separator", [";", " ", "\t", ".0, "])
+def test_lines_as_people_save_them(dense_program, separator):
+    clean = as_lines(load_data("sample").test.inputs[:3])
+    untidy = "\ufeff" + clean.replace(",", separator).replace("\n", "\r\n\r\n").rstrip()
+    expected = run(dense_program, clean).stdout
+    assert run(dense_program, untidy).stdout == expected
+    assert len(expected.split()) == 3
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("1,2,3", "value 4 is missing"),
+        (BLANK + ",0", "value 785 is one too many"),
+        ("0,256", "value 2 is not a whole number"),
+        ("-1", "value 1 is not a whole number"),
+        ("0.5", "value 1 is not a whole number"),
+        ("nan", "value 1 is not a number"),
+        ("pixel0,pixel1", "value 1 is not a number"),
+        ("1\x002", "value 1 is not a number"),
+        ("0" * 500, "value 1 is not a number"),
+    ],
+    ids=lambda text: repr(text[-12:]),
+)
+def test_a_bad_line_is_named(dense_program, line, message):
+    result = run(dense_program, f"{BLANK}\n{line}\n")
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"line 2: {message}")
+
+
+@pytest.mark.parametrize("name", ["", "7up", "a-b", "../a", "a\n", "é", "_a", "Main", "stdint"])
+def test_bad_names_are_refused(name, tmp_path):
+    with pytest.raises(InputError, match="name"):
+        export_c(trained("784-10"), tmp_path, name=name)
+    assert not list(tmp_path.iterdir())
+
+
+def test_only_our_own_main_is_replaced(tmp_path):
+    export_c(trained("784-10"), tmp_path)
+    export_c(trained("784-10"), tmp_path)
+    (tmp_path / "main.c").write_text("mine")
+    with pytest.raises(InputError, match=r"main\.c: numerink did not write this file"):
+        export_c(trained("784-10"), tmp_path)
+    assert (tmp_path / "main.c").read_text() == "mine"
+
+
+def test_unknown_labels_give_agreement_but_no_accuracy(rng, tmp_path):
+    classifier = for_pictures([nn.FlattenLayer(), nn.DenseLayer(784, 2, rng)], labels="xo")
+    pictures = noise(rng, 50, (28, 28))
+    report = export_c(classifier, tmp_path, Splits(dataset(pictures), None))
+    assert report.float_accuracy is report.integer_accuracy is None
+    assert report.agreement > 0.9
+
+
+@needs("make", "arm-none-eabi-gcc", "qemu-system-arm")
+def test_tiny_runs_on_a_cortex_m0_within_its_limits(examples, tmp_path):
+    net = export_c(trained("tiny"), tmp_path).net
+    command = ["make", "-f", examples / "cortex_m" / "Makefile", f"EXPORT={tmp_path}"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300)
+    assert (tmp_path / "test_outputs.txt").read_text() in result.stdout
+    assert "warning" not in result.stderr
+    assert net.weight_bytes <= 12_000
+    assert net.ram_bytes < int(re.search(r"RAM used: (\d+)", result.stdout)[1]) <= 4096

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from exporting import dataset, trained
+
+from numerink import InputError
+from numerink.basics.inference import inference, read_weights_biases
+from numerink.digits import load_classifier, prepare_training
+from numerink.export import export_text
+from numerink.files.datasets import load_data
+
+
+def test_plain_lists_give_the_engines_scores(tmp_path):
+    classifier, ink = trained("784-16-16-10"), load_data("sample").test.inputs[0] / 255
+    export_text(classifier, tmp_path / "weights.txt")
+    scores = inference(ink.ravel().tolist(), *read_weights_biases(tmp_path / "weights.txt"))
+    assert scores == pytest.approx(classifier.net.predict(ink[None])[0], abs=1e-4)
+
+
+def test_rows_go_in_their_own_units(rng, tmp_path, caplog):
+    rows = rng.normal([1000, -3, 0], [50, 0.01, 1], (40, 3))
+    classifier = prepare_training(dataset(rows, ["no", "yes"] * 20), epochs=1).finish()
+    caplog.set_level("INFO")
+    export_text(classifier, tmp_path / "weights.txt")
+    scores = [inference(row, *read_weights_biases(tmp_path / "weights.txt")) for row in rows[:3]]
+    expected = classifier.net.predict(classifier.preparation.from_rows(rows[:3]))
+    assert np.allclose(scores, expected, atol=1e-5)
+    assert "no, yes" in caplog.text
+
+
+def test_text_weights_come_back_unchanged(examples, tmp_path):
+    original = examples / "weights_biases.txt"
+    export_text(load_classifier(original), tmp_path / "again.txt")
+    assert read_weights_biases(tmp_path / "again.txt") == read_weights_biases(original)
+
+
+def test_convolutions_are_refused_by_name(tmp_path):
+    with pytest.raises(InputError, match="ConvLayer"):
+        export_text(trained("tiny"), tmp_path / "weights.txt")
