@@ -1,10 +1,10 @@
 """Finding tables and cutting them into fields.
 
-tracing -> courses -> grids   lines in the picture, joined into rules, that prove each other
-boxes                         separate boxes, as grids of one row
-flat -> erasing -> cells      the grid pressed flat, its rules taken out, its ink shared out
-strips, numbers -> table      digit boxes joined, cells parted into single lines, as fields
-columns                       tables without rules
+tracing, networks, courses, proving   from lines in the picture to the rules of a `grid`
+boxes                                 separate boxes, as grids of one row
+flat, erasing, cells                  a grid pressed flat, its rules taken out, its ink shared out
+strips, numbers, doubts, table        digit boxes joined and cells parted, as fields
+columns                               tables without rules
 """
 
 from numerink.vision.tables.columns import aligned_blocks

@@ -7,7 +7,7 @@ import numpy as np
 
 from numerink.vision.ink import FAINTEST_INK, Grey, resized
 from numerink.vision.tables.courses import Rule
-from numerink.vision.tables.grids import NARROWEST, Grid
+from numerink.vision.tables.grid import NARROWEST, Grid
 from numerink.vision.tables.tracing import STEP, Array, middles
 
 SQUARENESS = 0.9  # The share of its rectangle that a box fills. A round 0 fills 0.79.

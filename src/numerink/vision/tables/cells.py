@@ -10,7 +10,7 @@ import numpy as np
 from numerink.vision.ink import Grey
 from numerink.vision.tables.erasing import FAINTEST, without_diagonals, without_rules
 from numerink.vision.tables.flat import Flat
-from numerink.vision.tables.grids import Grid, usual
+from numerink.vision.tables.grid import Grid, usual
 from numerink.vision.tables.tracing import Array
 
 MISSING = 0.25  # A wall of which less is drawn may not be there.
@@ -59,7 +59,7 @@ def cells_of(flat: Flat, grid: Grid) -> tuple[list[Cell], Writing]:
     ink = without_rules(flat, grid)
     floor = _floor(flat.ink)
     mask = _inked(ink, floor, flat.pitch)
-    cells = _merged(grid, flat, mask)
+    cells = _merged(grid, flat, mask, floor)
     boxes = np.array([box_of(cell, flat) for cell in cells])
     ink, diagonals = without_diagonals(ink, boxes, flat.pitch)
     if diagonals:
@@ -95,15 +95,15 @@ def box_of(cell: Cell, flat: Flat) -> Array:
 def _are_remains(writing: Writing, grid: Grid, flat: Flat) -> Array:
     """Slivers that lie along a rule. Dots and commas may lie there too, but are shorter."""
     remains = np.zeros(len(writing.boxes), bool)
-    sides = writing.boxes[:, 2:] - writing.boxes[:, :2]
-    for axis, rules, places, slack in (1, grid.across, flat.ys, 0.1), (0, grid.down, flat.xs, 0.04):
+    sides = (writing.boxes[:, 2:] - writing.boxes[:, :2]) / writing.size
+    for axis, rules, places, slack in (1, grid.across, flat.ys, 0.08), (0, grid.down, flat.xs, 0.06):
         bands = places[:, None] + flat.scale * np.array([rule.reach for rule in rules])
         starts, ends = (bands + slack * flat.pitch * np.array([-1, 1])).T
-        is_on = (writing.boxes[:, [axis]] >= starts) & (writing.boxes[:, [axis + 2]] <= ends)
-        is_long = sides[:, 1 - axis] > np.maximum(
-            2 * sides[:, axis], 0.5 * writing.size * (1 - axis)
-        )
-        remains |= is_long & is_on[:, [rule.seen.any() for rule in rules]].any(axis=1)
+        middles = writing.boxes[:, axis::2].mean(axis=1, keepdims=True)
+        is_on = (middles >= starts) & (middles <= ends)
+        thickness, length = sides[:, axis], sides[:, 1 - axis]
+        is_sliver = (thickness < 0.25) & (length > np.maximum(2 * thickness, 0 if axis else 0.5))
+        remains |= is_sliver & is_on[:, [rule.seen.any() for rule in rules]].any(axis=1)
     return remains
 
 
@@ -119,7 +119,7 @@ def _inked(ink: Grey, floor: float, pitch: float) -> Grey:
     return np.asarray((soft > round(0.7 * floor)) & (soft > nearby // 3) & (nearby > round(floor)))
 
 
-def _merged(grid: Grid, flat: Flat, mask: Grey) -> list[Cell]:
+def _merged(grid: Grid, flat: Flat, mask: Grey, floor: float) -> list[Cell]:
     """The cells in reading order. A missing wall is a break, unless the writing ignores it too."""
     open_below, open_right = grid.walls[1:] < MISSING, grid.transposed.walls[1:].T < MISSING
     open_below[-1] = open_right[:, -1] = False
@@ -136,14 +136,14 @@ def _merged(grid: Grid, flat: Flat, mask: Grey) -> list[Cell]:
         ):
             bottom += 1
         ys, xs = flat.ys[row : bottom + 1], flat.xs[column : right + 1]
-        if len(ys) + len(xs) == 4 or not _is_one_cell(flat, mask, ys, xs):
+        if len(ys) + len(xs) == 4 or not _is_one_cell(flat, mask, floor, ys, xs):
             right, bottom = column + 1, row + 1
         taken[row:bottom, column:right] = True
         cells.append(Cell(row, column, bottom - row, right - column))
     return cells
 
 
-def _is_one_cell(flat: Flat, mask: Grey, ys: Array, xs: Array) -> bool:
+def _is_one_cell(flat: Flat, mask: Grey, floor: float, ys: Array, xs: Array) -> bool:
     near = round(flat.pitch / 8)
 
     def holds_ink(area: Grey) -> bool:
@@ -156,7 +156,7 @@ def _is_one_cell(flat: Flat, mask: Grey, ys: Array, xs: Array) -> bool:
         ]
 
     # A darker line beside a rule can hide it from the tracing.
-    if any(np.quantile(wall, 0.15, axis=1).max() > FAINTEST for wall in walls(flat.ink)):
+    if any(np.quantile(wall, 0.15, axis=1).max() > 0.7 * floor for wall in walls(flat.ink)):
         return False
     if any(holds_ink(wall[:near]) and holds_ink(wall[near:]) for wall in walls(mask)):
         return True

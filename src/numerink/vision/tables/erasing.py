@@ -7,7 +7,7 @@ import numpy as np
 
 from numerink.vision.ink import FAINTEST_INK, Grey
 from numerink.vision.tables.flat import Flat
-from numerink.vision.tables.grids import Grid
+from numerink.vision.tables.grid import Grid
 from numerink.vision.tables.tracing import Array
 
 DARKER = 1.35  # Ink this many times as dark as a rule is a stroke that lies on it.

@@ -7,7 +7,7 @@ import numpy as np
 
 from numerink.vision.ink import Grey, darkness, resized
 from numerink.vision.tables.courses import Rule
-from numerink.vision.tables.grids import Grid, courses_of, crossings
+from numerink.vision.tables.grid import Grid, courses_of, crossings
 from numerink.vision.tables.tracing import Array
 
 PITCH = 64  # Smaller cells are cut from a sharper copy, up to this many pixels.

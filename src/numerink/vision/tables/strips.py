@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from numerink.vision.tables.cells import Cell, Writing
-from numerink.vision.tables.grids import Grid
+from numerink.vision.tables.grid import Grid
 from numerink.vision.tables.numbers import is_clear, is_one_character
 
 # Width over height. Square cells in many rows are a table of digits, such as a sudoku.

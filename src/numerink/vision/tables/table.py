@@ -13,7 +13,8 @@ from numerink.vision.tables.boxes import find_boxes
 from numerink.vision.tables.cells import Cell, Writing, box_of, cells_of
 from numerink.vision.tables.doubts import doubt_about, doubt_overflows
 from numerink.vision.tables.flat import Flat, flattened
-from numerink.vision.tables.grids import NARROWEST, Grid, find_grids
+from numerink.vision.tables.grid import NARROWEST, Grid
+from numerink.vision.tables.networks import find_grids
 from numerink.vision.tables.strips import with_strips
 from numerink.vision.tables.tracing import Array
 from numerink.vision.views import View
@@ -82,10 +83,10 @@ def _is_kept_to(grid: Grid, flat: Flat, cells: list[Cell], writing: Writing) -> 
     parts = [strokes for cell in cells for strokes in cell.parts]
     if _is_squared_paper(grid) and len(parts) < FILLED_SQUARES * len(cells):
         return False
-    if len(cells) < FEWEST_CELLS and not (parts and _is_clear(grid)):
-        return False
     if not parts:
-        return True
+        return len(cells) >= 2 * FEWEST_CELLS
+    if len(cells) < FEWEST_CELLS and not _is_clear(grid):
+        return False
     if writing.size > flat.scale * np.median(grid.heights):
         return False
     strokes = np.concatenate(parts)
