@@ -103,6 +103,14 @@ def test_what_only_happens_to_align_is_a_table_only_on_demand(words):
     assert {field.table for field, _ in arranged(words, insist=True)} == {1}
 
 
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_table_that_lies_another_way_up_is_turned(quarters):
+    texts = {(r, c): f"{2 + r}{2 + c}" for r in range(1, 4) for c in range(1, 6)}
+    cells = numerink.read(np.rot90(fill(rule(paper(), 3, 5), texts), quarters).copy())
+    assert [(cell.row, cell.column) for cell in cells] == list(texts)
+    assert {cell.rotation for cell in cells} == {360 - 90 * quarters}
+
+
 def test_a_page_is_read_from_its_heading_to_its_last_cell():
     texts = {(1, 1): "25", (1, 3): "340", (2, 2): "78", (3, 3): "96"}
     page = write(fill(rule(paper(), 3, 3), texts), "2024", 200, 40)

@@ -7,14 +7,14 @@ from PIL import Image
 
 from numerink.reader.model import Reader, load_reader
 from numerink.reader.orientation import turn_needed
-from numerink.reader.tables import with_tables
+from numerink.reader.tables import quarter_turns, with_tables
 from numerink.reader.verdicts import THRESHOLD, Rule, Verdict, judge, with_at_least
 from numerink.records import Layout, Reading, Status
 from numerink.vision.fields import Field, corners_of
-from numerink.vision.ink import with_dark_ink
+from numerink.vision.ink import Grey, with_dark_ink
 from numerink.vision.lines import find_rows
-from numerink.vision.marks import find_marks
-from numerink.vision.tables import covered, find_tables
+from numerink.vision.marks import Marks, find_marks
+from numerink.vision.tables import Table, covered, find_tables
 from numerink.vision.views import View
 from numerink.vision.words import fields_of
 
@@ -46,20 +46,13 @@ class PageReader:
             return original, self._judge([whole])
 
         view = original.scaled(min(1, WORKING_SIDE / max(original.grey.shape)))
-        marks = find_marks(view.grey)
         is_low = len(view.grey) <= LOWEST_PAGE
         is_small = len(view.grey) <= SMALL_HEIGHT
-        if not is_small:
-            view = view.turned(turn_needed(marks, self.reader))
-        insist = self.layout is Layout.TABLE
-        may_be_table = insist or (self.layout is Layout.AUTO and not is_small)
-        tables = find_tables(view, original.grey, insist) if may_be_table else []
-        if tables or view.rotation:
-            marks = find_marks(view.grey, ignored=covered(tables, view.grey.shape))
+        view, tables, marks = self._upright(view, original.grey, is_small)
         parts = self._judge(fields_of(marks, find_rows(marks)))
         parts = [(found, verdict) for found, verdict in parts if verdict.status is not Status.BLANK]
-        if may_be_table:
-            parts = with_tables(parts, tables, self._judge, insist)
+        if self.layout is not Layout.PAGE:
+            parts = with_tables(parts, tables, self._judge, self.layout is Layout.TABLE)
 
         may_be_crop = is_low or (marks.size > CROP_SHARE * len(view.grey) and not tables)
         if self.layout is Layout.AUTO and may_be_crop and not view.rotation:
@@ -67,6 +60,28 @@ class PageReader:
             if _is_one_number(as_one[0][1], parts, is_small):
                 return original, as_one
         return (view, parts) if parts else (original, [(whole, Verdict("", 1.0, Status.BLANK))])
+
+    def _upright(self, view: View, sharp: Grey, is_small: bool) -> tuple[View, list[Table], Marks]:
+        """The view the right way up, with its tables and the marks outside them."""
+
+        def tables_in(view: View) -> list[Table]:
+            insist = self.layout is Layout.TABLE
+            is_wanted = insist or (self.layout is Layout.AUTO and not is_small)
+            return find_tables(view, sharp, insist) if is_wanted else []
+
+        # Where there are cells, they tell which way is up sooner and better than loose marks.
+        tables, marks = tables_in(view), None
+        if (quarters := quarter_turns(tables, self._judge)) is None:
+            marks = find_marks(view.grey)
+            turn = 0 if is_small else turn_needed(marks, self.reader)
+        else:
+            turn = 90 * quarters
+        if turn:
+            view = view.turned(turn)
+            tables = tables_in(view)
+        if marks is None or turn or tables:
+            marks = find_marks(view.grey, ignored=covered(tables, view.grey.shape))
+        return view, tables, marks
 
     def _judge(self, fields: list[Field]) -> list[tuple[Field, Verdict]]:
         judged = []

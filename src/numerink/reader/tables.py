@@ -17,9 +17,33 @@ from numerink.vision.tables import EMPTY, Table, aligned_blocks
 Judged: TypeAlias = list[tuple[Field, Verdict]]
 
 BLANK = Verdict("", 1.0, Status.BLANK)
+SAMPLE = 20
+UPRIGHT_ADVANTAGE = 0.1
+LEGIBLE = 0.85  # Upside down, only 0, 1, 6, 8 and 9 are read with any confidence.
 FEWEST_LINES = 3  # Two lines may stand under each other by chance.
 LEAST_FILLED = 0.6
 NARROWEST_GAP = 0.8  # In heights of the writing. Closer numbers are running text.
+
+
+def quarter_turns(tables: list[Table], judge: Callable[[list[Field]], Judged]) -> int | None:
+    """How often to turn the page anticlockwise for its cells to read best, if they are enough."""
+    # Long fields are mostly words, which read as no number whichever way up they are.
+    fields = [
+        field
+        for table in tables
+        for field in table.fields
+        if field.picture.size and max(field.picture.shape) < 3.5 * min(field.picture.shape)
+    ]
+    if len(fields) < SAMPLE / 2:
+        return None
+    sample = fields[:: -(-len(fields) // SAMPLE)]
+
+    def legibility(quarters: int) -> float:
+        turned = [Field(np.rot90(f.picture, quarters).copy(), f.corners) for f in sample]
+        return sum(v.confidence for _, v in judge(turned) if v.text) / len(sample)
+
+    upright = legibility(0) + UPRIGHT_ADVANTAGE
+    return 0 if upright > LEGIBLE else int(np.argmax([upright, *map(legibility, (1, 2, 3))]))
 
 
 def with_tables(

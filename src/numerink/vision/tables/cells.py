@@ -96,7 +96,10 @@ def _are_remains(writing: Writing, grid: Grid, flat: Flat) -> Array:
     """Slivers that lie along a rule. Dots and commas may lie there too, but are shorter."""
     remains = np.zeros(len(writing.boxes), bool)
     sides = (writing.boxes[:, 2:] - writing.boxes[:, :2]) / writing.size
-    for axis, rules, places, slack in (1, grid.across, flat.ys, 0.08), (0, grid.down, flat.xs, 0.06):
+    for axis, rules, places, slack in (
+        (1, grid.across, flat.ys, 0.08),
+        (0, grid.down, flat.xs, 0.06),
+    ):
         bands = places[:, None] + flat.scale * np.array([rule.reach for rule in rules])
         starts, ends = (bands + slack * flat.pitch * np.array([-1, 1])).T
         middles = writing.boxes[:, axis::2].mean(axis=1, keepdims=True)
@@ -149,16 +152,15 @@ def _is_one_cell(flat: Flat, mask: Grey, floor: float, ys: Array, xs: Array) -> 
     def holds_ink(area: Grey) -> bool:
         return np.count_nonzero(area) > near
 
-    def walls(picture: Grey) -> list[Grey]:
-        across = [picture[y - near : y + near, xs[0] + near : xs[-1] - near] for y in ys[1:-1]]
-        return across + [
-            picture[ys[0] + near : ys[-1] - near, x - near : x + near].T for x in xs[1:-1]
-        ]
+    def walls(picture: Grey, inset: int) -> list[Grey]:
+        top, bottom, left, right = ys[0] + inset, ys[-1] - inset, xs[0] + inset, xs[-1] - inset
+        across = [picture[y - near : y + near, left:right] for y in ys[1:-1]]
+        return across + [picture[top:bottom, x - near : x + near].T for x in xs[1:-1]]
 
     # A darker line beside a rule can hide it from the tracing.
-    if any(np.quantile(wall, 0.15, axis=1).max() > 0.7 * floor for wall in walls(flat.ink)):
+    if any(np.quantile(wall, 0.2, axis=1).max() > floor for wall in walls(flat.ink, 0)):
         return False
-    if any(holds_ink(wall[:near]) and holds_ink(wall[near:]) for wall in walls(mask)):
+    if any(holds_ink(wall[:near]) and holds_ink(wall[near:]) for wall in walls(mask, near)):
         return True
     inked = [
         holds_ink(mask[top + near : bottom - near, left + near : right - near])

@@ -72,7 +72,9 @@ class _Pieces:
     def joined(self, leading: Array) -> Iterator[Array]:
         """The points of each rule from left to right. The longest pieces gather the others."""
         free, first_levels = self.lengths >= 2, self.levels[self.starts]
-        seeds = np.flatnonzero(leading[self.starts] & (self.lengths >= SHORTEST))
+        # Beside long rules, the many strokes that are only just long enough are not worth a try.
+        least = np.clip(self.lengths.max(initial=0) / 20, SHORTEST, 2 * SHORTEST)
+        seeds = np.flatnonzero(leading[self.starts] & (self.lengths >= least))
         for seed in seeds[np.argsort(-self.lengths[seeds])]:
             if not free[seed]:
                 continue
