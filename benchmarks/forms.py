@@ -108,7 +108,7 @@ def sheet_of(labels, pictures, title, chance):
         [label, None if picture is None else np.asarray(picture)]
         for label, picture in zip(labels, pictures, strict=True)
     ]
-    return compose_sheet([["Question", "Marks"], *rows], chance, title=title, widths=[4, 3])
+    return compose_sheet([["Question", "Marks"], *rows], chance, title=title, widths=[4, 2.2])
 
 
 def photo_of(sheet, chance):

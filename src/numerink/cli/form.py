@@ -17,6 +17,9 @@ def form(
     names: Annotated[
         str | None, typer.Option(help="The fields in reading order, as in 'roll,q1,q2,total'.")
     ] = None,
+    turn: Annotated[
+        int, typer.Option(min=-360, max=360, help="Degrees anticlockwise that make it upright.")
+    ] = 0,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace that file, with its rules.")
     ] = False,
@@ -32,8 +35,8 @@ def form(
     from numerink.reader.settings import Settings
 
     if source.suffix.lower() == ".toml":
-        if output or names:
-            raise typer.BadParameter("-o and --names are for drafting from a picture")
+        if output or names or turn:
+            raise typer.BadParameter("-o, --names and --turn are for drafting from a picture")
         path, described = source, load_form(source)
     else:
         path = output or Path(source.name).with_suffix(".toml")
@@ -42,7 +45,8 @@ def form(
         for taken in path, companions_of(path)[0]:
             if taken.exists() and not overwrite:
                 raise InputError("this exists already; choose another -o or add --overwrite", taken)
-        described = draft_form(source, path, [n for n, _ in parse_columns(names)] if names else [])
+        listed = [column.name for column in parse_columns(names)] if names else []
+        described = draft_form(source, path, listed, turn)
 
     count = len(described.fields)
     summary = f"{path} has {count:,} field{'s' * (count != 1)}."

@@ -1,5 +1,6 @@
 """Cutting a form's boxes out of the writing on an aligned page."""
 
+import cv2
 import numpy as np
 
 from numerink.vision.alignment import Array
@@ -20,6 +21,8 @@ from numerink.vision.tables import EMPTY
 REACH = 0.5
 WITHIN_A_NUMBER = 0.2
 SMALLEST_MARK = 0.14
+SHORTEST_LINE = 0.6
+MARGIN = 0.3  # In heights of the writing.
 
 
 def cut_box(writing: Grey, box: Array, usual_height: float) -> Field:
@@ -28,14 +31,9 @@ def cut_box(writing: Grey, box: Array, usual_height: float) -> Field:
     ink, local = writing[area], box - np.tile([area[1].start, area[0].start], 2)
     inside, strangers = np.zeros((2, *ink.shape), np.uint8)
     inside[area_of(local)] = 1
-    blots = [(blot, blot.share_in(inside)) for blot in blots_in(strokes_of(ink, FAINT_INK))]
-    darkest = max((int(ink[b.area][b.mask].max()) for b, share in blots if share), default=0)
-    characters = [
-        (blot, share)
-        for blot, share in blots
-        if len(blot.mask) > SMALLEST_CHARACTER * usual_height
-        and ink[blot.area][blot.mask].max() > darkest / 2
-    ]
+    strokes = strokes_of(ink, FAINT_INK)
+    blots = [(blot, blot.share_in(inside)) for blot in blots_in(strokes)]
+    characters = _characters(blots, ink, strokes, usual_height)
     doubt = "runs over the edge of its box" if _overflows(characters, usual_height) else None
 
     own = [blot for blot, share in blots if share >= 0.5]
@@ -43,10 +41,33 @@ def cut_box(writing: Grey, box: Array, usual_height: float) -> Field:
         return Field(EMPTY, corners_of(*box), doubt=doubt)
     for blot, share in blots:
         (inside if share >= 0.5 else strangers)[blot.area][blot.mask] = 1
-    boxes = np.array([local, *(blot.box for blot in own)])
-    around = area_of(np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)]))
     picture = 255 - ink * (grown(inside, 1) > grown(strangers, 1))
-    return Field(picture[around], corners_of(*box), doubt=doubt)
+    part = _around([local, *(blot.box for blot in own)])
+    if body := [blot.box for blot, share in characters if share >= 0.5]:
+        # Cut close, a stray line spans the picture, and so the reader does not take it for a 1.
+        _, top, _, bottom = _around(body)
+        margin = round(MARGIN * (bottom - top)) + 2
+        part[1::2] = max(part[1], top - margin), min(part[3], bottom + margin)
+    return Field(picture[area_of(part)], corners_of(*box), doubt=doubt)
+
+
+def _characters(
+    blots: list[tuple[Blot, float]], ink: Grey, strokes: Array, usual_height: float
+) -> list[tuple[Blot, float]]:
+    """Those that are tall and dark enough, and not just straight lines."""
+    length = round(SHORTEST_LINE * usual_height) | 1
+    across, down = (
+        cv2.morphologyEx(strokes, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        for shape in ((1, length), (length, 1))
+    )
+    lines = grown(across | down, 2)
+    shaped = [
+        (blot, share, int(ink[blot.area][blot.mask].max()))
+        for blot, share in blots
+        if len(blot.mask) > SMALLEST_CHARACTER * usual_height and blot.share_in(lines) < 0.7
+    ]
+    darkest = max((darkness for _, share, darkness in shaped if share), default=0)
+    return [(blot, share) for blot, share, darkness in shaped if darkness > darkest / 2]
 
 
 def _overflows(characters: list[tuple[Blot, float]], usual_height: float) -> bool:
@@ -61,3 +82,7 @@ def _overflows(characters: list[tuple[Blot, float]], usual_height: float) -> boo
         for a in own
         for b in others
     )
+
+
+def _around(boxes: list[Array]) -> Array:
+    return np.concatenate([np.min(boxes, axis=0)[:2], np.max(boxes, axis=0)[2:]])

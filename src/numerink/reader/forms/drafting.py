@@ -25,21 +25,25 @@ from numerink.vision.marks import find_marks
 from numerink.vision.tables import Table, find_tables
 from numerink.vision.views import View
 
+WORDS_DOUBT = 0.3  # A cell that is this likely to hold words is a label.
+
 
 def companions_of(path: Path) -> tuple[Path, Path]:
     """Where a drafted form has its picture, and any form its preview."""
     return path.with_suffix(".page.jpg"), path.with_suffix(".preview.jpg")
 
 
-def draft_form(picture: StrPath, path: Path, names: Sequence[str] = ()) -> Form:
+def draft_form(picture: StrPath, path: Path, names: Sequence[str] = (), turn: int = 0) -> Form:
     """Write a form with a field for each cell that holds no words, and its picture, straightened.
 
-    `names` go to the fields in reading order.
+    `names` go to the fields in reading order. `turn` is the degrees anticlockwise that make the
+    picture roughly upright: the reader tells that by digits, of which a form may have none.
     """
     photo, reader = first_page(picture).convert("RGB"), load_reader()
     grey = np.asarray(photo.convert("L"))
     view = View(grey).scaled(min(1, WORKING_SIDE / max(grey.shape)))
-    view = view.turned(turn_needed(find_marks(view.grey), reader))
+    tilt = (turn_needed(find_marks(view.grey), reader) - turn + 45) % 90 - 45
+    view = view.turned(turn + tilt)
     tables = find_tables(view, grey, insist=True)
     cells = [cell for table in tables for cell in _cells_for_numbers(table, reader)]
     if not cells:
@@ -74,7 +78,7 @@ def _cells_for_numbers(table: Table, reader: Reader) -> list[Field]:
     for _, group in groupby(table.fields, lambda field: (field.row, field.column)):
         parts = list(group)
         spelt = reader.spell([part.picture for part in parts if part.picture.size])
-        if not any(FOREIGN in candidates[0].text for candidates in spelt):
+        if all(sum(p for text, p in each if FOREIGN in text) < WORDS_DOUBT for each in spelt):
             cells.append(parts[0])
     return cells
 

@@ -25,6 +25,7 @@ from numerink.vision.views import View
 
 SIDES = 600, 3000  # The form's longer side is worked at a size between these.
 MOST_MISSING = 0.25  # A page that lacks more of the print is another form.
+SUSPECT = 0.1  # One that lacks this much may be, so that none of its fields is sure.
 MOST_CUT_OFF = 0.15  # Of a box's height, by the photo's edge.
 
 
@@ -56,7 +57,7 @@ class SheetReader:
             if found.doubt:
                 verdict = verdict.doubted(found.doubt)
             if n in unlike:
-                verdict = objected(verdict, "is near print that differs from the form's")
+                verdict = objected(verdict, "is on a page whose print differs from the form's")
             reading = Reading(
                 file, page, 1, 1, n + 1, verdict.text, verdict.confidence, verdict.status,
                 photo.box_around(placement(found.corners)), verdict.reason,
@@ -82,7 +83,7 @@ class SheetReader:
                 f"{missing:.0%} of the form's print is not here, so this may be another form; "
                 "take the page out, or photograph it again"
             )
-        return ink, placement, unlike
+        return ink, placement, set(range(len(self._form.fields))) if missing > SUSPECT else unlike
 
     def _read_boxes(self, ink: Grey) -> tuple[list[Field], list[list[Candidate] | Verdict]]:
         if self._stencil.is_own_sheet(ink):

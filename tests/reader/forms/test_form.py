@@ -1,0 +1,60 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from numerink.errors import InputError
+from numerink.reader.forms.form import FormField, load_form, save_form
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("form")
+    (folder / "a.png").write_text("only its name is checked")
+    return folder
+
+
+def test_a_file_from_notepad_gives_its_fields_in_order(folder):
+    text = "[fields.z]\nrange = [0, inf]\nstep = 0.1\n[fields.a]\none_of = ['007', 12]\nsum = ['z']"
+    (folder / "f.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert load_form(folder / "f.toml").fields == (
+        FormField("z", range=(0, Decimal("inf")), step=Decimal("0.1")),
+        FormField("a", one_of=("007", "12"), sum=("z",)),
+    )
+
+
+@given(st.text(min_size=1).filter(str.strip))
+def test_any_name_comes_back_as_it_was_saved(folder, name):
+    save_form(folder / "f.toml", "a.png", {name: (1, 2, 30, 40)})
+    form = load_form(folder / "f.toml")
+    assert (form.page, form.fields) == (folder / "a.png", (FormField(name, (1, 2, 30, 40)),))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[fields.a]\nrnage = [0, 1]", "fields.a.rnage is unknown; use box, pattern, range"),
+        ("[fields.a]\nrange = [5, 1]", "fields.a.range does not give the least first"),
+        ("[fields.a]\nrange = [0, nan]", "fields.a.range holds 'nan'"),
+        ("[fields.a]\nstep = 0", "write it like step = 0.5"),
+        ("[fields.a]\nunique = 'yes'", "fields.a.unique is not true or false"),
+        ("[fields.a]\npattern = '('", "fields.a.pattern is no regular expression"),
+        ('[fields.a]\npattern = "\\d"', "single quotes"),
+        ("[fields.a]\none_of = ['A12']", "only numbers are read"),
+        ("[fields.a]\nsum = ['b']", "fields.a.sum names 'b', which is no field"),
+        ("[fields.a]\nsum = ['b']\n[fields.b]\nsum = ['a']", "includes its own total"),
+        ("[fields.a]\nbox = [0, 0, 50, 50]", "start the file with page"),
+        ("[fields.a]\npage = 'a.png'", "move it to the top"),
+        ("page = 'a.png'\n[fields.a]", "fields.a has no box"),
+        ("page = 'a.png'\n[fields.a]\nbox = [90, 90, 50, 50]", "left, top, right and bottom"),
+        ("page = 'b.png'\n[fields.a]", "page is 'b.png', which is no file"),
+        ("[field.a]", "the key 'field' is unknown"),
+        ("page = 'a.png'", "start each with [fields.NAME]"),
+    ],
+)
+def test_a_mistake_is_named_with_its_key(folder, text, message):
+    (folder / "f.toml").write_text(text)
+    with pytest.raises(InputError, match=r"f\.toml: ") as error:
+        load_form(folder / "f.toml")
+    assert message in str(error.value)
