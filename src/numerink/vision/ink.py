@@ -30,7 +30,7 @@ def with_dark_ink(grey: Grey) -> Grey:
     middle = np.outer(*(np.hanning(side + 2)[1:-1] for side in small.shape)).astype(np.float32)
     # Fine writing shows in a small neighbourhood and fat strokes in a large one. Each has a vote.
     light, dark = np.array([_marks(small, max(small.shape) // n | 1, middle) for n in (16, 6, 2)]).T
-    votes = (light - dark) / (light + dark + 0.02 * max(light + dark) + 1)
+    votes = (light - dark) / (light + dark + 0.25 * max(light + dark) + 1)
     return 255 - grey if votes.sum() > 0 else grey
 
 
