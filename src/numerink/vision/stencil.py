@@ -15,8 +15,9 @@ from numerink.vision.ink import Grey
 
 BOX_HEIGHT = 56
 CLEAR_INK, FAINT_INK = 20, 10  # Of 255.
-SAME_WORD = 0.6  # Correlation.
-SAME_MARK = 0.9  # The share of it that must be there.
+# Correlations. A mark in a box must be much more alike, as one digit resembles another.
+SAME_WORD, SAME_MARK = 0.6, 0.88
+NEARLY_ALL = 0.9
 # In heights of a usual box.
 SHORTEST_RULE = 0.8
 OVERHANG = 0.15
@@ -73,12 +74,8 @@ class Stencil:
             for n, area in enumerate(area_of(box, margin) for box in self.boxes)
             if lost[area].sum() > max(0.3 * rules[area].sum(), self.box_height)
         }
-        ours, theirs = (cv2.GaussianBlur(ink, (0, 0), 1.5) for ink in (self._ink, np.pad(page, 2)))
-        missing = [
-            word
-            for word in self._words
-            if best_match(theirs[area_of(word.box + 2, 2)], ours[word.area])[0] < SAME_WORD
-        ]
+        likenesses = zip(self._words, self._likenesses(self._words, page), strict=True)
+        missing = [word for word, likeness in likenesses if likeness < SAME_WORD]
         near |= {self._box_nearest(word) for word in missing}
         of_words = _size_of(missing) / _size_of(self._words)
         return max(of_words, lost.sum() / max(rules.sum(), 1)), near
@@ -112,8 +109,10 @@ class Stencil:
         If the picture is filled in, so does a lone character: two people's 1 can coincide.
         """
         shared = self._marks_on(page)
-        is_filled = _size_of(shared) < 0.9 * _size_of(self._marks)
-        mask = self._mask_of(shared)
+        covered, size = self._marks_covered_on(page), _size_of(self._marks)
+        # Writing that runs through a printed mark makes it less alike, but leaves it covered.
+        is_filled = _size_of(covered) < NEARLY_ALL * size or _size_of(shared) < size / 2
+        mask = self._mask_of(shared if is_filled else covered)
         along = np.ones((1, round(OVERHANG * self.box_height) | 1), np.uint8)
         for run in blots_in(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, along)):
             height, width = run.mask.shape
@@ -123,6 +122,19 @@ class Stencil:
         return mask
 
     def _marks_on(self, page: Grey) -> list[Blot]:
+        likenesses = zip(self._marks, self._likenesses(self._marks, page), strict=True)
+        return [mark for mark, likeness in likenesses if likeness > SAME_MARK]
+
+    def _likenesses(self, blots: Sequence[Blot], page: Grey) -> list[float]:
+        """How well each, with a pixel round it, correlates with the page at about its place."""
+        pictures = np.pad(self._ink, 1), np.pad(page, 3)
+        ours, theirs = (cv2.GaussianBlur(ink, (0, 0), 1.3) for ink in pictures)
+        return [
+            best_match(theirs[area_of(blot.box + 3, 3)], ours[area_of(blot.box + 1, 1)])[0]
+            for blot in blots
+        ]
+
+    def _marks_covered_on(self, page: Grey) -> list[Blot]:
         inked = np.pad(grown(strokes_of(page, FAINT_INK), 1), 1)
 
         def share_found(mark: Blot) -> float:
@@ -130,7 +142,7 @@ class Stencil:
             overlaps = cv2.matchTemplate(around, mark.mask.view(np.uint8), cv2.TM_CCORR)
             return float(overlaps.max() / mark.mask.sum())
 
-        return [mark for mark in self._marks if share_found(mark) >= SAME_MARK]
+        return [mark for mark in self._marks if share_found(mark) >= NEARLY_ALL]
 
     def _around_boxes(self, heights: float) -> Array:
         mask = np.zeros_like(self._ink)

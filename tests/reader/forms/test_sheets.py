@@ -29,10 +29,10 @@ def test_print_in_a_box_is_not_read_whether_the_picture_is_blank_or_filled(tmp_p
     assert texts_in(photo_of(sheet_of(*FILLED, unit="/ 20"), 10), form) == FILLED
 
 
-def test_an_unused_copy_gives_no_sure_number(tmp_path):
+def test_an_unused_copy_gives_no_number(tmp_path):
     form = form_file(tmp_path, sheet_of(unit="/ 20"))
     readings = numerink.read(photo_of(sheet_of(unit="/ 20")), form=form)
-    assert {reading.status for reading in readings} <= {Status.BLANK, Status.REVIEW}
+    assert [reading.text for reading in readings] == [""] * 4
 
 
 def test_the_walls_of_digit_boxes_are_not_ones(tmp_path):

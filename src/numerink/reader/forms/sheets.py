@@ -86,13 +86,17 @@ class SheetReader:
         return ink, placement, set(range(len(self._form.fields))) if missing > SUSPECT else unlike
 
     def _read_boxes(self, ink: Grey) -> tuple[list[Field], list[list[Candidate] | Verdict]]:
-        if self._stencil.is_own_sheet(ink):
-            # Either an unused copy, or the very sheet that the form's picture shows filled in.
-            fields, row = self._spelt(self._stencil.writing_on(ink, keep_marks=True))
-            if any(WELL_FORMED.fullmatch(e[0].text) for e in row if not isinstance(e, Verdict)):
-                doubt = "is on the form's picture too, so it may be print"
-                return [replace(f, doubt=doubt) if f.picture.size else f for f in fields], row
-        return self._spelt(self._stencil.writing_on(ink))
+        if not self._stencil.is_own_sheet(ink):
+            return self._spelt(self._stencil.writing_on(ink))
+        # Either an unused copy, or the very sheet that the form's picture shows filled in.
+        fields, row = self._spelt(self._stencil.writing_on(ink, keep_marks=True))
+        texts = [entry[0].text for entry in row if not isinstance(entry, Verdict)]
+        if not any(map(WELL_FORMED.fullmatch, texts)):
+            return self._spelt(self._stencil.writing_on(ink))
+        if len(texts) > 1 and len(set(texts)) == 1:  # Such as "/ 20" in each box.
+            row = [BLANK] * len(row)
+        doubt = "is on the form's picture too, so it may be print"
+        return [replace(f, doubt=doubt) if f.picture.size else f for f in fields], row
 
     def _spelt(self, writing: Grey) -> tuple[list[Field], list[list[Candidate] | Verdict]]:
         fields = [cut_box(writing, box, self._stencil.box_height) for box in self._stencil.boxes]
