@@ -30,6 +30,9 @@ def serve(
     pattern: Annotated[
         str | None, typer.Option(help=r"A regular expression that numbers fit, such as '\d{5}'.")
     ] = None,
+    form: Annotated[
+        Path | None, typer.Option(help="A form file: one row for each sheet, checked by its rules.")
+    ] = None,
     network: Annotated[
         Path | None, typer.Option(help="A dense digit classifier to show in the Draw view.")
     ] = None,
@@ -38,6 +41,8 @@ def serve(
 
     A finished `read` with the same options is not read again. Corrections are saved at once.
     """
+    from numerink.reader.forms.drafting import companions_of
+    from numerink.reader.forms.form import load_form
     from numerink.reader.settings import Settings
     from numerink.web.folder import Folder
     from numerink.web.network import load_dense
@@ -45,9 +50,10 @@ def serve(
 
     if folder and not folder.is_dir():
         raise InputError("there is no such folder; name the one that holds your pages", folder)
-    served = Folder(folder or NEW_FOLDER)
+    served = Folder(folder or NEW_FOLDER, (form, *companions_of(form)) if form else ())
+    described = load_form(form) if form else None
     threshold = Settings.threshold if threshold is None else threshold
-    first = current = Settings(layout, model or Settings.model, threshold, pattern)
+    first = current = Settings(layout, model or Settings.model, threshold, pattern, described)
     if not model and served.taught_reader.exists():
         current = replace(first, model=served.taught_reader)
         say(f"Reading with the taught reader, {served.taught_reader}.")

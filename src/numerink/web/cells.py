@@ -77,7 +77,7 @@ def _checked(reading: Reading, correction: Correction) -> Cell:
 def _add(correction: Correction, cells: list[Cell]) -> None:
     box, boxes = np.array(correction.box), _boxes([cell.reading for cell in cells])
     common = _common_area(box, boxes)
-    overlapped = np.flatnonzero(common > np.minimum(_area(box), _area(boxes)) / 2)
+    overlapped = np.flatnonzero(common > np.minimum(_area(box), _area(boxes)) / 2).tolist()
     for index in overlapped:
         # It may be the same ink again, which must not be counted twice in silence.
         if cells[index].reading.text and not cells[index].check:
@@ -86,7 +86,7 @@ def _add(correction: Correction, cells: list[Cell]) -> None:
 
     host = max(overlapped, key=common.__getitem__, default=None)
     if host is not None and cells[host].reading.table:
-        is_free = not cells[host].reading.text and not cells[host].check
+        is_free = cells[host].reading.text in ("", correction.text) and not cells[host].check
         at, model = slice(host + (not is_free), host + 1), cells[host].reading
     else:
         place, model = _place_in_lines(correction.box, [cell.reading for cell in cells])

@@ -4,7 +4,6 @@ docs/browser.md describes the format. Every later release must open it whole.
 """
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -16,13 +15,12 @@ from numerink.files.atomic import replacing
 from numerink.files.labelled import LABELS
 from numerink.files.listing import entries_of
 from numerink.files.pictures import save_picture
-from numerink.reader.alphabet import FOREIGN, WRITABLE
+from numerink.reader.alphabet import FOREIGN
 from numerink.reader.teaching import LONGEST_LABEL
+from numerink.reader.verdicts import WELL_FORMED
 from numerink.records import Box
 
 FORMAT = 1
-
-_TEACHABLE = re.compile(rf"[{re.escape(WRITABLE)}]{{1,{LONGEST_LABEL}}}|{re.escape(FOREIGN)}")
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,9 @@ class Correction:
     @property
     def is_teachable(self) -> bool:
         """An emptied cell is not: people also empty what they only do not want."""
-        return bool(_TEACHABLE.fullmatch(self.text or ""))
+        text = self.text or ""
+        is_number = text.isascii() and len(text) <= LONGEST_LABEL and WELL_FORMED.fullmatch(text)
+        return bool(is_number) or text in (FOREIGN, "-")
 
 
 class Corrections:
@@ -86,12 +86,8 @@ class Corrections:
             yield from ((_crop_name(key, c.box), c.text) for c in corrections if c.is_teachable)
 
 
-def name_of(box: Box) -> str:
-    return "-".join(map(str, box))
-
-
 def _crop_name(key: str, box: Box) -> str:
-    return f"crops/{key}-{name_of(box)}.png"
+    return f"crops/{key}-{'-'.join(map(str, box))}.png"
 
 
 def _load(path: Path) -> list[Correction]:

@@ -13,7 +13,7 @@ from PIL import Image
 
 from numerink.errors import InputError
 from numerink.files.documents import PageOpener
-from numerink.files.results.crops import crop_of
+from numerink.files.results.crops import MARGIN, crop_of
 from numerink.files.results.rows import Row
 from numerink.records import Box, Reading, Status
 from numerink.web.cells import Cell, corrected
@@ -81,7 +81,13 @@ class Desk:
             self._pages[id] = Page(id, name, key, readings, self.corrections.of(key))
 
     def correct(self, page: Page, correction: Correction) -> None:
-        crop = self.crop(page, correction.box)
+        if page.error:
+            raise InputError("this page was not read, so it has no cells; add it again", page.name)
+        # Round a table's cell, the margin that helps a person would teach its rules and neighbours.
+        is_cell = any(
+            cell.reading.table and cell.reading.box == correction.box for cell in page.cells
+        )
+        crop = self.crop(page, _inside_margin(correction.box) if is_cell else correction.box)
         with self._changing:
             self.corrections.put(page.key, page.name, correction, crop)
             self._renew(page.key)
@@ -104,6 +110,12 @@ class Desk:
         for page in self.pages:
             if page.key == key:
                 self._pages[page.id] = replace(page, corrections=self.corrections.of(key))
+
+
+def _inside_margin(box: Box) -> Box:
+    left, top, right, bottom = box
+    inset = int(MARGIN * min(right - left, bottom - top))
+    return left + inset, top + inset, right - inset, bottom - inset
 
 
 def _picture(file: str, number: int) -> Image.Image:

@@ -24,6 +24,8 @@ _NAMING = threading.Lock()
 @dataclass(frozen=True)
 class Folder:
     path: Path
+    aids: tuple[Path, ...] = ()
+    """Files that may be in it but are no pages, such as a form's pictures."""
 
     @property
     def own(self) -> Path:
@@ -53,7 +55,7 @@ class Folder:
 
     def files(self) -> list[str | Failure]:
         try:
-            return files_in([self.path])
+            return files_in([self.path], aids=self.aids)
         except InputError:  # It has no pictures yet.
             return []
 

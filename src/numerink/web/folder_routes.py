@@ -2,18 +2,20 @@
 
 import json
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
-from numerink.files.documents import PageOpener, open_document
+from numerink.files.documents import PageOpener
 from numerink.files.results.columns import parse_columns
 from numerink.files.results.crops import cropper
 from numerink.files.results.formats import ENDINGS
 from numerink.files.results.writer import Writer
-from numerink.reader.settings import read_page
+from numerink.reader.api import read
+from numerink.reader.forms.rules import columns_of
 from numerink.reader.teaching import FEWEST_EXAMPLES
 from numerink.web.given import Content, TheDesk, TheWork
 from numerink.web.guard import LARGEST_UPLOAD
@@ -56,15 +58,10 @@ def upload(desk: TheDesk, work: TheWork, name: str, content: Content) -> dict[st
 
 
 @router.post("/read")
-def read(work: TheWork, content: Content, name: str = "upload") -> list[dict[str, Any]]:
+def read_once(work: TheWork, content: Content, name: str = "") -> list[dict[str, Any]]:
     """The records of a file, of which nothing is kept."""
-    reader = work.settings.page_reader()
-    with open_document(content, name) as document:
-        return [
-            reading.as_json()
-            for number in range(1, document.page_count + 1)
-            for reading in read_page(reader, document.page(number), name, number)
-        ]
+    readings = read(content, **vars(work.settings))
+    return [replace(reading, file=name).as_json() for reading in readings]
 
 
 @router.post("/teach", status_code=202)
@@ -83,11 +80,12 @@ def results(
     columns: str = "",
     decimal_mark: Literal[".", ",", ""] = "",
 ) -> Response:
-    if (activity := work.activity) and activity.kind == "reading":
+    if work.is_reading:
         raise HTTPException(409, "some pages are still being read; wait, so that none is left out")
     if not (records := desk.records()):
         raise HTTPException(409, "there are no pages yet; add a photo or a PDF")
-    named = parse_columns(columns) if columns else []
+    named = columns_of(work.settings.form) if work.settings.form else []
+    named = parse_columns(columns) if columns else named
     writer = Writer(ENDINGS[f".{ending}"], named, decimal_mark or None)
     with TemporaryDirectory() as folder, closing(PageOpener()) as opener:
         path = Path(folder, f"results.{ending}")

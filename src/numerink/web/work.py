@@ -1,10 +1,10 @@
-"""The slow work, reading and teaching, one job after another behind the browser's back."""
+"""The slow work, reading and teaching, one job after another in a thread of its own."""
 
 import hashlib
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -13,13 +13,14 @@ from queue import SimpleQueue
 from typing import Literal
 
 from numerink.batch.jobs import Failure
+from numerink.batch.stack import ReadPage, read_stack
 from numerink.errors import InputError, NumerinkError
 from numerink.reader.model import load_reader
 from numerink.reader.settings import Settings
 from numerink.reader.teaching import FEWEST_EXAMPLES, Teaching, load_examples
 from numerink.records import Status
 from numerink.web.desk import Desk
-from numerink.web.reading import read_files
+from numerink.web.journals import primed_journal
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,10 @@ class Lesson:
     is_better: bool
 
 
+class _StoppedError(Exception):
+    pass
+
+
 class Work:
     """Teaching always starts from `first`, which has seen none of the examples set aside."""
 
@@ -52,7 +57,7 @@ class Work:
         self._progress: Activity | None = None
         self._arrivals: deque[str | Failure] = deque()
         self._unfinished: deque[Activity] = deque()
-        self._jobs: SimpleQueue[Callable[[], Iterator[Activity]] | None] = SimpleQueue()
+        self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -61,6 +66,11 @@ class Work:
     def activity(self) -> Activity | None:
         """None once every job is done."""
         return self._progress or next(iter(self._unfinished.copy()), None)
+
+    @property
+    def is_reading(self) -> bool:
+        """Now, or as soon as teaching ends."""
+        return any(job and job.kind == "reading" for job in [self._progress, *self._unfinished])
 
     def read(self, files: Sequence[str | Failure]) -> None:
         self._arrivals.extend(files)
@@ -78,7 +88,7 @@ class Work:
         self._jobs.put(None)
         self._thread.join()
 
-    def _start(self, activity: Activity, job: Callable[[], Iterator[Activity]]) -> None:
+    def _start(self, activity: Activity, job: Callable[[], None]) -> None:
         self.problem = None
         self._unfinished.append(activity)
         self._jobs.put(job)
@@ -86,34 +96,46 @@ class Work:
     def _run(self) -> None:
         while (job := self._jobs.get()) and not self._stopping.is_set():
             try:
-                for progress in job():
-                    self._progress = progress
-                    if self._stopping.is_set():
-                        break
+                job()
+            except _StoppedError:
+                return
             except Exception as error:  # The page must hear of it, and later jobs must run.
                 self.problem = str(error) if isinstance(error, NumerinkError) else repr(error)
                 log.error("numerink: %s", self.problem)
             self._progress = None
             self._unfinished.popleft()
 
-    def _read_arrivals(self) -> Iterator[Activity]:
+    def _report(self, progress: Activity) -> None:
+        self._progress = progress
+        if self._stopping.is_set():
+            raise _StoppedError
+
+    def _read_arrivals(self) -> None:
         """All that have come so far, so that many uploads share the workers."""
         if files := [self._arrivals.popleft() for _ in range(len(self._arrivals))]:
-            yield from self._read(files)
+            # A new sheet may repeat a value of any other.
+            concerns_all = self.settings.form and self.settings.form.has_unique
+            self._read(self._desk.folder.files() if concerns_all else files)
 
-    def _read(self, files: Sequence[str | Failure]) -> Iterator[Activity]:
+    def _read(self, files: Sequence[str | Failure]) -> None:
+        def watch(page: ReadPage) -> None:
+            self._report(Activity("reading", page.done, page.total))
+
+        self._report(Activity("reading"))
         digest_of = lru_cache(1)(_digest_of)
-        with closing(read_files(files, self.settings, self._desk.folder)) as pages:
-            for readings, done, total, _ in pages:
+        with (
+            primed_journal(self._desk.folder, self.settings, files) as journal,
+            closing(read_stack(files, self.settings, journal=journal, watch=watch)) as pages,
+        ):
+            for readings, *_ in pages:
                 has_failed = readings[0].status is Status.ERROR
                 self._desk.lay(readings, "" if has_failed else digest_of(readings[0].file))
-                yield Activity("reading", done, total)
 
-    def _teach(self) -> Iterator[Activity]:
+    def _teach(self) -> None:
         folder = self._desk.folder
         teaching = Teaching(load_reader(self._first.model), load_examples(folder.corrections))
         for progress in teaching.run():
-            yield Activity("teaching", progress.steps_taken, progress.steps_planned)
+            self._report(Activity("teaching", progress.steps_taken, progress.steps_planned))
         taught = teaching.result()
         self.lesson = Lesson(
             taught.held_out, taught.accuracy_before, taught.accuracy_after, taught.is_better
@@ -121,8 +143,7 @@ class Work:
         if taught.is_better:
             taught.reader.save(folder.taught_reader)
             self.settings = replace(self._first, model=folder.taught_reader)
-            yield Activity("reading")
-            yield from self._read(folder.files())
+            self._read(folder.files())
 
 
 def _digest_of(file: str) -> str:

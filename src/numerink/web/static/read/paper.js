@@ -22,8 +22,18 @@ const sides = ([left, top, right, bottom]) => ({
   width: right - left,
   height: bottom - top,
 });
-const rectangle = (box, look) => svg("rect", { ...sides(box), class: look });
 const isPressed = (button) => button.ariaPressed === "true";
+
+/** `margin` is a share of the box's shorter side. */
+function rectangle([left, top, right, bottom], look, margin = 0) {
+  const side = Math.min(right - left, bottom - top);
+  const by = margin * side;
+  const box = [left - by, top - by, right + by, bottom + by];
+  return svg("rect", { ...sides(box), rx: side / 8, class: look });
+}
+
+// A table's cells are drawn smaller, or they would cover its rules and each other.
+const outline = (record) => rectangle(record.box, lookOf(record), record.table ? -0.17 : 0.1);
 
 function showPicture({ id, size: [width, height], records }) {
   const quarters = Math.round((records[0].rotation ?? 0) / 90) % 4;
@@ -51,8 +61,7 @@ subscribe(({ page, cell, fields }) => {
   $("#arm").disabled = $("#draw-form").disabled = Boolean(page.error || fields);
   if (page !== shown && !page.error) {
     showPicture(page);
-    const boxed = page.records.filter((record) => record.box);
-    boxes.replaceChildren(...boxed.map((record) => rectangle(record.box, lookOf(record))));
+    boxes.replaceChildren(...page.records.filter((record) => record.box).map(outline));
   }
   shown = page;
   $("#paper").classList.toggle("forming", Boolean(fields));

@@ -17,7 +17,7 @@ export function lookOf(record) {
 }
 
 export function placeOf(record) {
-  if (record.field) return record.field;
+  if (record.field) return record.row > 1 ? `${record.field}, row ${record.row}` : record.field;
   if (!record.row) return "";
   return record.table ? `row ${record.row}, column ${record.column}` : `line ${record.row}`;
 }

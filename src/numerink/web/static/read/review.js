@@ -25,8 +25,8 @@ export function focusAnswer() {
 function why({ record, isNew }) {
   if (isNew) return "Accept to add it.";
   if (record.check) return CHECKS[record.check];
-  const sure = `${percent(record.confidence)} sure`;
-  return record.status === "review" ? `This ${record.reason ?? "is not clear"}: ${sure}.` : `${sure}.`;
+  const doubt = record.status === "review" ? `This ${record.reason ?? "is not clear"}. ` : "";
+  return `${doubt}Confidence ${percent(record.confidence)}.`;
 }
 
 function showCell(cell, pages) {

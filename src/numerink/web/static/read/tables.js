@@ -2,7 +2,7 @@
 
 import { $, html, isEdited } from "../dom.js";
 import { boxName, lookOf, placeOf, textOf } from "./records.js";
-import { correct, select, state, subscribe } from "./store.js";
+import { correct, select, subscribe } from "./store.js";
 
 const container = $("#tables");
 let shown = null;
@@ -15,7 +15,7 @@ const cellOf = (input) => ({ page: shown.id, record: shown.records[inputs.indexO
 function blocksOf(records) {
   const blocks = [];
   records.forEach((record, index) => {
-    if (!record.box || (!record.table && !record.field && record.status === "blank")) return;
+    if (!record.box || (!record.table && record.status === "blank")) return;
     if (blocks.at(-1)?.table !== record.table) blocks.push({ table: record.table, entries: [] });
     blocks.at(-1).entries.push({ record, input: inputs[index] });
   });
@@ -26,8 +26,11 @@ function gridOf({ table, entries }) {
   const grid = html("div", { class: table ? "grid" : "grid loose" });
   const places = new Map();
   const firstRow = entries[0].record.row ?? 1;
+  for (const [column, name] of new Map(entries.map(({ record }) => [record.column, record.field]))) {
+    if (name) grid.appendChild(html("b", {}, name)).style.gridArea = `1 / ${column}`;
+  }
   for (const { record, input } of entries) {
-    const row = `${(record.row ?? 1) - firstRow + 1} / span ${record.row_span ?? 1}`;
+    const row = `${(record.row ?? 1) - firstRow + 2} / span ${record.row_span ?? 1}`;
     const column = `${record.column ?? 1} / span ${record.column_span ?? 1}`;
     if (!places.has(row + column)) {
       const place = grid.appendChild(html("div"));
@@ -40,7 +43,7 @@ function gridOf({ table, entries }) {
 }
 
 function fieldsOf({ entries }) {
-  const labels = entries.map(({ record, input }) => html("label", {}, record.field ?? "", input));
+  const labels = entries.map(({ record, input }) => html("label", {}, record.field, input));
   return html("div", { class: "named" }, ...labels);
 }
 
@@ -48,8 +51,8 @@ function build({ records, error }) {
   inputs = records.map((record) =>
     html("input", { "aria-label": placeOf(record), maxlength: 200, spellcheck: false, size: 1 }),
   );
-  const hasNames = ({ table, entries }) => !table && entries[0].record.field;
-  const blocks = blocksOf(records).map((block) => (hasNames(block) ? fieldsOf : gridOf)(block));
+  const isSheet = ({ entries }) => entries.every(({ record }) => record.field && record.row === 1);
+  const blocks = blocksOf(records).map((block) => (isSheet(block) ? fieldsOf : gridOf)(block));
   const nothing = error ? "Nothing was read." : "No writing was found.";
   container.replaceChildren(...(blocks.length ? blocks : [html("p", { class: "quiet" }, nothing)]));
 }
@@ -95,11 +98,10 @@ function commit(input) {
 }
 
 function moveDown(input, step) {
-  const { record } = cellOf(input);
-  const column = inputs.filter((other, index) => {
-    const { table, column } = shown.records[index];
-    return other.isConnected && table === record.table && (record.field || column === record.column);
-  });
+  const list = input.closest(".named, .grid");
+  const column = [...list.querySelectorAll("input")].filter(
+    (other) => list.matches(".named") || cellOf(other).record.column === cellOf(input).record.column,
+  );
   column[column.indexOf(input) + step]?.focus();
 }
 
@@ -114,7 +116,7 @@ container.addEventListener("focusout", ({ target }) => {
 container.addEventListener("keydown", (event) => {
   const { target: input, key } = event;
   if (!inputs.includes(input)) return;
-  const isDoubtful = state.cell?.record.status === "review";
+  const isDoubtful = cellOf(input).record.status === "review";
   if (key === "Escape") input.value = input.defaultValue;
   if (key === "Enter" && !event.repeat && (isDoubtful || isEdited(input))) commit(input);
   const step = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[key];

@@ -1,14 +1,13 @@
 """Reading files once only: our own journal remembers them, and borrows from finished runs."""
 
 import logging
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
 from numerink.batch.jobs import Failure
 from numerink.batch.journal import Journal, journal_for
-from numerink.batch.stack import ReadPage, read_stack
 from numerink.errors import InputError
 from numerink.reader.settings import Settings
 from numerink.web.folder import Folder
@@ -16,9 +15,11 @@ from numerink.web.folder import Folder
 log = logging.getLogger(__name__)
 
 
-def read_files(
-    files: Sequence[str | Failure], settings: Settings, folder: Folder
-) -> Generator[ReadPage, None, None]:
+@contextmanager
+def primed_journal(
+    folder: Folder, settings: Settings, files: Sequence[str | Failure]
+) -> Iterator[Journal]:
+    """The folder's own journal, with whatever other runs know of these files."""
     with journal_for(folder.own / "readings", settings) as journal:
         # Copied, so that the other runs' journals are not kept locked while the rest is read.
         with ExitStack() as resources:
@@ -26,7 +27,7 @@ def read_files(
                 for file in files:
                     if isinstance(file, str):
                         _borrow(file, journal, others)
-        yield from read_stack(files, settings, journal=journal)
+        yield journal
 
 
 def _other_journals(folder: Path, settings: Settings, resources: ExitStack) -> Iterator[Journal]:

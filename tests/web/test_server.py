@@ -1,0 +1,263 @@
+import io
+import json
+import shutil
+from http.client import HTTPConnection
+from types import SimpleNamespace
+
+import numpy as np
+import openpyxl
+import pytest
+from drawing import written
+from made_up import grid
+from PIL import Image
+from serving import GridReader, GridSettings, png, served, settled
+from typer.testing import CliRunner
+
+from numerink.batch.journal import journal_for
+from numerink.cli.main import app
+from numerink.errors import InputError
+from numerink.files.labelled import read_labels
+from numerink.reader.forms.form import load_form
+from numerink.reader.settings import Settings
+from numerink.reader.teaching import Taught
+from numerink.web import work
+from numerink.web.folder import Folder
+from numerink.web.guard import LARGEST_UPLOAD
+
+SEVEN, THREE = "200-80-300-120", "100-120-200-160"
+
+
+@pytest.fixture
+def scans(tmp_path):
+    (tmp_path / "scans").mkdir()
+    (tmp_path / "scans" / "a.png").write_bytes(png())
+    return tmp_path / "scans"
+
+
+@pytest.fixture(scope="module")
+def unchanging(tmp_path_factory):
+    """One server for the tests of requests that must change nothing."""
+    folder = tmp_path_factory.mktemp("scans")
+    (folder / "a.png").write_bytes(png())
+    with served(folder) as client:
+        before = settled(client)
+        yield client
+        assert settled(client) == before
+        assert sorted(path.name for path in folder.iterdir()) == [".numerink", "a.png"]
+
+
+def page_of(client, place=0):
+    return f"/api/pages/{settled(client)['pages'][place]['id']}"
+
+
+def upload(client, name, content):
+    response = client.post("/api/files", params={"name": name}, content=content)
+    settled(client)
+    return response
+
+
+def table_of(client):
+    return [line.split(",")[4:7] for line in client.get("/api/results.csv").text.splitlines()[2:4]]
+
+
+def test_a_run_is_reused_and_gives_the_same_records_as_the_command_line(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    picture = tmp_path / "scans" / "a.png"
+    picture.parent.mkdir()
+    Image.fromarray(written("42")).save(picture)
+    CliRunner().invoke(app, ["read", str(picture.parent), "-o", "run.jsonl"])
+    lines = (tmp_path / "run.jsonl").read_text()
+
+    with monkeypatch.context() as patch:
+        patch.setattr("numerink.batch.jobs.read_here", lambda *_: 1 / 0)
+        with served(picture.parent, Settings()) as client:
+            assert client.get("/api/results.jsonl").text == lines
+            once = client.post(f"/api/read?name={picture}", content=picture.read_bytes())
+    assert once.json() == [json.loads(line) for line in lines.splitlines()]
+
+
+def test_a_run_with_other_options_is_not_reused(scans):
+    for settings in GridSettings(threshold=0.5), GridSettings():
+        with journal_for(scans / "run.csv", settings) as journal:
+            journal.keep(journal.key_of(str(scans / "a.png"), 1), grid("1?"))
+        shutil.rmtree(scans / ".numerink", ignore_errors=True)
+        with served(scans) as client:
+            assert client.get("/api/queue").json()["total"] == (
+                2 if settings.threshold < 0.9 else 1
+            )
+
+
+def test_one_queue_spans_all_pages_and_a_bad_file_costs_only_itself(scans):
+    Image.new("L", (600, 400), 200).save(scans / "b.pdf")
+    (scans / "c.jpg").write_bytes(b"not a picture")
+    with served(scans) as client:
+        a, b, c = settled(client)["pages"]
+        assert (b["name"], c["name"]) == ("b.pdf, page 1", "c.jpg")
+        assert "not a whole PNG" in c["error"]
+        queue = [
+            (cell["page"], cell["record"]["text"])
+            for cell in client.get("/api/queue").json()["cells"]
+        ]
+        assert queue == [(b["id"], "7"), (a["id"], "7"), (b["id"], "3"), (a["id"], "3")]
+        assert client.put(f"{page_of(client, 2)}/boxes/{SEVEN}", json={"text": "1"}).is_error
+        assert "error: " in client.get("/api/results.csv").text
+
+
+def test_corrections_survive_a_restart_and_a_new_name_and_reach_every_result(scans):
+    with served(scans) as client:
+        client.put(f"{page_of(client)}/boxes/{SEVEN}", json={"text": " 71 "})
+        client.put(f"{page_of(client)}/boxes/{THREE}", json={"text": "=1+1"})
+    (scans / "a.png").rename(scans / "renamed.png")
+    with served(scans) as client:
+        assert table_of(client) == [["12", "71", ""], ["'=1+1", "6", "4.5"]]
+        workbook = client.get("/api/results.xlsx", params={"columns": "a,b,c"})
+        sheet = openpyxl.load_workbook(io.BytesIO(workbook.content))["Readings"]
+        assert (sheet["F1"].value, sheet["F3"].value, sheet["E4"].data_type) == ("b", 71, "s")
+        assert [picture.text for picture in read_labels(Folder(scans).corrections)] == ["71"]
+        client.delete(f"{page_of(client)}/boxes/{SEVEN}")
+        assert table_of(client)[0] == ["12", "7?", ""]
+
+
+def test_a_second_server_is_kept_out(scans):
+    with served(scans), pytest.raises(InputError, match="stop any other"), served(scans):
+        pass
+
+
+@pytest.mark.parametrize("is_better", [True, False])
+def test_teaching_rereads_only_what_is_unchecked(scans, monkeypatch, is_better):
+    class Teaching:
+        def __init__(self, reader, examples):
+            self.result = lambda: Taught(reader, len(examples), 0.5, 0.75, is_better)
+
+        def run(self):
+            yield SimpleNamespace(steps_taken=1, steps_planned=1)
+
+    monkeypatch.setattr(work, "Teaching", Teaching)
+    # The stand-in's weights are the same, so only this tells the journal that it is another.
+    monkeypatch.setattr("numerink.reader.model.Reader.save", lambda _, path: path.write_text("new"))
+    with served(scans) as client:
+        page = page_of(client)
+        client.put(f"{page}/boxes/{SEVEN}", json={"text": "71"})
+        assert "check at least 20" in client.post("/api/teach").json()["error"]
+        for n in range(19):
+            client.put(f"{page}/boxes/{30 * n}-340-{30 * n + 25}-370", json={"text": str(n)})
+        assert client.post("/api/teach").status_code == 202
+        state = settled(client)
+        assert (state["lesson"]["held_out"], state["is_taught"]) == (20, is_better)
+        expected = [["13", "71", ""], ["8", "6", "4.5"]], [["12", "71", ""], ["3?", "6", "4.5"]]
+        assert table_of(client) == expected[not is_better]
+
+
+def test_a_job_that_fails_is_told_and_the_next_one_runs(scans, monkeypatch):
+    with served(scans) as client:
+        with monkeypatch.context() as patch:
+            patch.setattr(work, "read_stack", lambda *_, **__: 1 / 0)
+            upload(client, "b.png", png(200))
+        assert "ZeroDivisionError" in settled(client)["problem"]
+        upload(client, "b.png", png(200))
+        assert (settled(client)["problem"], len(settled(client)["pages"])) == (None, 2)
+
+
+def test_an_upload_gets_a_plain_name_in_the_folder_and_replaces_nothing(scans):
+    names = {
+        "a.png": "a (2).png", "../up.png": "up.png", "C:\\b\\Zoë.png": "Zoë.png",
+        ".hidden.png": "_hidden.png", "<b>.png": "_b_.png", "con.png": "_con.png",
+        "é" * 300 + ".png": "é" * 100 + ".png",
+    }  # fmt: skip
+    with served(scans) as client:
+        for name, saved in [*names.items(), ("a.png", "a (2).png")]:
+            assert upload(client, name, png(200)).json() == {"name": saved}
+        assert len(settled(client)["pages"]) == 1 + len(names)
+    assert {path.name for path in scans.iterdir()} == {".numerink", "a.png", *names.values()}
+    assert (scans / "a.png").read_bytes() == png()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("e.png", b"", "empty"),
+        ("t.png", b"some text", "not a whole PNG"),
+        ("cut.png", png()[:200], "cut short"),
+        ("cut.pdf", b"%PDF-1.4 and no more", "cut short"),
+        ("page.html", png(), "end it in .jpg"),
+    ],
+    ids=["empty", "text", "cut picture", "cut PDF", "no ending"],
+)
+def test_a_bad_upload_is_explained(unchanging, name, content, cause):
+    response = upload(unchanging, name, content)
+    assert response.status_code == 400
+    assert response.json()["error"].startswith(f"{name}: ")
+    assert cause in response.json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("box", "body"),
+    [
+        ("1-2-3", {"text": "1"}),
+        ("50-50-10-10", {"text": "1"}),
+        ("900-900-950-950", {"text": "1"}),
+        (SEVEN, {}),
+        (SEVEN, {"text": "1\0"}),
+        (SEVEN, {"text": "1" * 201}),
+    ],
+)
+def test_a_bad_correction_is_refused(unchanging, box, body):
+    response = unchanging.put(f"{page_of(unchanging)}/boxes/{box}", json=body)
+    assert (response.status_code, list(response.json())) == (400, ["error"])
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "other.example"},
+        {"Host": "127.0.0.1.other.example"},
+        {"Origin": "https://other.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+)
+def test_other_sites_are_refused(unchanging, headers):
+    assert unchanging.get("/api/state", headers=headers).status_code == 403
+    sent = unchanging.post("/api/files?name=b.png", content=png(), headers=headers)
+    assert sent.status_code == 403
+
+
+def test_a_link_may_open_the_page_but_no_site_may_frame_it(unchanging):
+    response = unchanging.get("/", headers={"Sec-Fetch-Site": "cross-site"})
+    assert response.is_success
+    assert "frame-ancestors 'none'" in response.headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [({"Content-Length": str(LARGEST_UPLOAD + 1)}, 413), ({"Transfer-Encoding": "chunked"}, 411)],
+)
+def test_too_much_is_refused_before_it_is_sent(unchanging, headers, status):
+    connection = HTTPConnection(unchanging.base_url.host, unchanging.base_url.port, timeout=60)
+    connection.request("POST", "/api/files?name=b.png", headers=headers)
+    assert connection.getresponse().status == status
+    connection.close()
+
+
+def test_a_form_drawn_on_a_sideways_page_is_saved_upright(scans, monkeypatch):
+    picture = np.full((400, 600), 255, np.uint8)
+    picture[20:120, 30:80] = 0
+    Image.fromarray(picture).save(scans / "a.png")
+    monkeypatch.setattr(
+        GridReader, "read", lambda _, __, file, page: grid("1", file=file, rotation=90)
+    )
+    field = {"name": 'roll "A"', "box": [30, 20, 80, 120]}
+    with served(scans) as client:
+        first, second, repeated = (
+            client.post(f"{page_of(client)}/form", json=fields).json()
+            for fields in ([field], [field], [field, field])
+        )
+    assert first["form"] != second["form"]
+    assert "repeated" in repeated["error"]
+    form = load_form(first["form"])
+    with Image.open(form.page) as page:
+        assert (page.size, form.fields[0].name) == ((400, 600), 'roll "A"')
+        assert page.point(lambda shade: 255 - shade).getbbox() == form.fields[0].box
+    assert Folder(scans).files() == [str(scans / "a.png")]
