@@ -17,9 +17,10 @@ from numerink.vision.tables import EMPTY, Table, aligned_blocks
 Judged: TypeAlias = list[tuple[Field, Verdict]]
 
 BLANK = Verdict("", 1.0, Status.BLANK)
-SAMPLE = 20
-UPRIGHT_ADVANTAGE = 0.1
-LEGIBLE = 0.85  # Upside down, only 0, 1, 6, 8 and 9 are read with any confidence.
+ONE_WAY_UP = set("23457")  # The other digits may be read as digits upside down too.
+SAMPLE = 30
+UPRIGHT_ADVANTAGE = 0.04
+LEGIBLE = 0.3  # No other way up is tried once this share of the sample is read with them.
 FEWEST_LINES = 3  # Two lines may stand under each other by chance.
 LEAST_FILLED = 0.6
 NARROWEST_GAP = 0.8  # In heights of the writing. Closer numbers are running text.
@@ -34,13 +35,14 @@ def quarter_turns(tables: list[Table], judge: Callable[[list[Field]], Judged]) -
         for field in table.fields
         if field.picture.size and max(field.picture.shape) < 3.5 * min(field.picture.shape)
     ]
-    if len(fields) < SAMPLE / 2:
+    if len(fields) < SAMPLE / 3:
         return None
     sample = fields[:: -(-len(fields) // SAMPLE)]
 
     def legibility(quarters: int) -> float:
         turned = [Field(np.rot90(f.picture, quarters).copy(), f.corners) for f in sample]
-        return sum(v.confidence for _, v in judge(turned) if v.text) / len(sample)
+        telling = [verdict for _, verdict in judge(turned) if ONE_WAY_UP & set(verdict.text)]
+        return sum(verdict.confidence**3 for verdict in telling) / len(sample)
 
     upright = legibility(0) + UPRIGHT_ADVANTAGE
     return 0 if upright > LEGIBLE else int(np.argmax([upright, *map(legibility, (1, 2, 3))]))

@@ -11,6 +11,7 @@ from numerink.vision.tables.grid import NARROWEST, Grid
 from numerink.vision.tables.tracing import STEP, Array, middles
 
 SQUARENESS = 0.9  # The share of its rectangle that a box fills. A round 0 fills 0.79.
+LETTER = 22  # Pixels. Up to this size, a thickened letter is as square as a box.
 WIDEST_GAP = 0.7  # In widths of a box.
 
 
@@ -23,10 +24,10 @@ def find_boxes(grey: Grey) -> Iterator[Grid]:
     # Mending the breaks in an outline also joins boxes that stand close, so both are tried.
     mended = cv2.dilate(lined, np.ones((3, 3), np.uint8))
     boxes, taken = [], np.zeros(grey.shape, bool)
-    for mask in _shaded(grey, largest), lined, mended:
+    for mask, smallest in (_shaded(grey, largest), LETTER), (lined, NARROWEST), (mended, LETTER):
         for box in _rectangles(mask, largest):
             x, y, width, height = map(int, box)
-            if not taken[y, x]:
+            if min(width, height) > smallest and not taken[y, x]:
                 taken[
                     max(0, y - height // 2) : y + height // 2,
                     max(0, x - width // 2) : x + width // 2,

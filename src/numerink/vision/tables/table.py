@@ -50,7 +50,9 @@ def find_tables(view: View, original: Grey, insist: bool = False) -> list[Table]
             continue
         flat = flattened(grid, original, view.to_original)
         cells, writing = cells_of(flat, grid)
-        if not _is_frame(cells, writing) and (insist or _is_kept_to(grid, flat, cells, writing)):
+        if not _is_frame(flat, cells, writing) and (
+            insist or _is_kept_to(grid, flat, cells, writing)
+        ):
             cells = with_strips(cells, grid, writing)
             doubt_overflows(cells, flat, writing)
             fields = [field for cell in cells for field in _fields(cell, grid, flat, writing)]
@@ -68,14 +70,17 @@ def covered(tables: list[Table], shape: tuple[int, ...]) -> Array:
     return mask > 0
 
 
-def _is_frame(cells: list[Cell], writing: Writing) -> bool:
-    parts = [strokes for cell in cells for strokes in cell.parts]
+def _is_frame(flat: Flat, cells: list[Cell], writing: Writing) -> bool:
     framed = sum(
-        len(strokes)
-        for strokes in parts
-        if len(strokes) > MOST_LINES and len(numbers.lines_of(writing, strokes)) > MOST_LINES
+        np.ptp(box_of(cell, flat).reshape(2, 2), axis=0).prod()
+        for cell in cells
+        if any(
+            len(numbers.lines_of(writing, strokes)) > MOST_LINES
+            for strokes in cell.parts
+            if len(strokes) > MOST_LINES
+        )
     )
-    return framed > sum(map(len, parts)) / 2
+    return bool(framed > np.ptp(flat.xs) * np.ptp(flat.ys) / 2)
 
 
 def _is_kept_to(grid: Grid, flat: Flat, cells: list[Cell], writing: Writing) -> bool:
