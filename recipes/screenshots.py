@@ -21,7 +21,7 @@ from numerink.reader.compose.writing import set_line
 from numerink.vision.ink import cropped
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
-LAPTOP, PHONE = {"width": 1280, "height": 760}, {"width": 390, "height": 844}
+LAPTOP = {"width": 1280, "height": 760}
 HEADINGS = ["Plot", "Trees", "Yield, kg", "Girth, cm", "Rain, mm"]
 
 
@@ -88,14 +88,12 @@ def main() -> None:
             page.goto(address)
             expect(page.locator("#desk")).to_be_visible()
             expect(page.locator("#activity")).to_be_hidden()
-            page.locator(".grid:not(.loose)").wait_for()
-            if (doubtful := page.locator(".grid:not(.loose) .review")).count():
+            page.locator(".grid:not(.loose)").first.wait_for()
+            doubtful = page.locator('.grid:not(.loose) .review:not([aria-label^="row 1,"])')
+            if doubtful.count():
                 doubtful.first.focus()
-            page.locator("#answer").select_text()
+            page.locator("#answer").focus()
             shoot(page, "browser-read.jpg")
-            page.set_viewport_size(PHONE)
-            shoot(page, "browser-phone.jpg")
-            page.set_viewport_size(LAPTOP)
             page.get_by_role("link", name="Draw").click()
             draw_a_three(page)
             shoot(page, "browser-draw.png")

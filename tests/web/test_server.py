@@ -1,6 +1,8 @@
 import io
 import json
+import os
 import shutil
+import sys
 from http.client import HTTPConnection
 from types import SimpleNamespace
 
@@ -118,6 +120,15 @@ def test_corrections_survive_a_restart_and_a_new_name_and_reach_every_result(sca
         assert table_of(client)[0] == ["12", "7?", ""]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere every name is Unicode")
+def test_a_name_that_is_not_unicode_costs_nothing(scans):
+    (scans / "a.png").rename(scans / os.fsdecode(b"caf\xe9.png"))
+    with served(scans) as client:
+        assert client.get("/api/queue").json()["total"] == 2
+        assert client.put(f"{page_of(client)}/boxes/{SEVEN}", json={"text": "71"}).is_success
+        assert table_of(client)[0] == ["12", "71", ""]
+
+
 def test_a_second_server_is_kept_out(scans):
     with served(scans), pytest.raises(InputError, match="stop any other"), served(scans):
         pass
@@ -222,6 +233,13 @@ def test_other_sites_are_refused(unchanging, headers):
     assert unchanging.get("/api/state", headers=headers).status_code == 403
     sent = unchanging.post("/api/files?name=b.png", content=png(), headers=headers)
     assert sent.status_code == 403
+
+
+def test_every_route_is_in_the_manual(unchanging, examples):
+    manual = (examples.parent / "docs" / "browser.md").read_text(encoding="utf-8")
+    for path, methods in unchanging.get("/api/openapi.json").json()["paths"].items():
+        for method in methods:
+            assert f"`{method.upper()} {path.format(id='ID', box='BOX', ending='xlsx')}" in manual
 
 
 def test_a_link_may_open_the_page_but_no_site_may_frame_it(unchanging):

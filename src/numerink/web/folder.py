@@ -17,7 +17,7 @@ from numerink.files.documents import open_document
 
 LONGEST_NAME = 200  # Bytes. File systems stop at 255.
 
-_UNFIT_FOR_NAMES = re.compile(r'[\x00-\x1f<>:"|?*]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)\b)', re.I)
+_UNFIT_FOR_NAMES = re.compile(r'[\x00-\x1f<>:"|?*]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)\.)', re.I)
 _NAMING = threading.Lock()
 
 

@@ -1,5 +1,6 @@
 """Any site that the user has open can send requests to loopback. Only our own page is heard."""
 
+import json
 import re
 from collections.abc import Awaitable, Callable
 
@@ -18,6 +19,13 @@ _HEADERS = {
 }
 
 
+class AsciiJson(JSONResponse):
+    """Escaped, because a file's name may hold bytes that UTF-8 cannot."""
+
+    def render(self, content: object) -> bytes:
+        return json.dumps(content).encode()
+
+
 async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
     response = _refusal(request) or await answer(request)
     for name, value in _HEADERS.items():
@@ -26,7 +34,7 @@ async def guard(request: Request, answer: Callable[[Request], Awaitable[Response
 
 
 def problem(message: str, status: int) -> Response:
-    return JSONResponse({"error": message}, status)
+    return AsciiJson({"error": message}, status)
 
 
 def _refusal(request: Request) -> Response | None:

@@ -23,7 +23,7 @@ from numerink.web import folder_routes, page_routes
 from numerink.web.desk import Desk
 from numerink.web.folder import Folder
 from numerink.web.given import Content
-from numerink.web.guard import guard, problem
+from numerink.web.guard import AsciiJson, guard, problem
 from numerink.web.network import Trace, trace
 from numerink.web.work import Work
 
@@ -41,7 +41,13 @@ def application(
     """It starts to read the folder at once, with `current`. Teaching starts from `first`."""
     current.page_reader()  # Bad settings are refused here, and not later in the page.
     # FastAPI's documentation pages would load scripts from the network.
-    app = FastAPI(title="numerink", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
+    app = FastAPI(
+        title="numerink",
+        docs_url=None,
+        redoc_url=None,
+        openapi_url="/api/openapi.json",
+        default_response_class=AsciiJson,
+    )
     app.middleware("http")(guard)
     for kind in NumerinkError, OSError, RequestValidationError, HTTPException:
         app.add_exception_handler(kind, _explain)

@@ -3,6 +3,7 @@
 import { api } from "../api.js";
 import { $, html } from "../dom.js";
 import { complain, notify } from "../notices.js";
+import { focusAnswer } from "./review.js";
 import { state, subscribe, update } from "./store.js";
 
 const list = $("#fields ol");
@@ -26,6 +27,7 @@ export function addField(box) {
 function leave() {
   list.replaceChildren();
   update({ fields: null });
+  focusAnswer();
 }
 
 async function save() {

@@ -26,7 +26,7 @@ function why({ record, isNew }) {
   if (isNew) return "Accept to add it.";
   if (record.check) return CHECKS[record.check];
   const doubt = record.status === "review" ? `This ${record.reason ?? "is not clear"}. ` : "";
-  return `${doubt}Confidence ${percent(record.confidence)}.`;
+  return `${doubt}Confidence\u00a0${percent(record.confidence)}.`;
 }
 
 function showCell(cell, pages) {

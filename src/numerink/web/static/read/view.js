@@ -1,4 +1,4 @@
-// The Read view. Each part draws itself from the store, in the order of these imports.
+// The Read view. Each part draws itself from the store; the frame comes first, to unhide the rest.
 
 import { $, isEdited } from "../dom.js";
 import { refresh, state, undo } from "./store.js";
@@ -11,6 +11,7 @@ import "./files.js";
 import "./teaching.js";
 
 $("#undo").onclick = undo;
+for (const dialog of document.querySelectorAll("dialog")) dialog.onclose = focusAnswer;
 $("#read").addEventListener("shown", () => {
   refresh();
   focusAnswer();
