@@ -3,7 +3,9 @@ import sys
 
 import onnx
 import pytest
+from exporting import for_pictures
 
+from numerink import nn
 from numerink.cli.main import main
 
 
@@ -54,6 +56,12 @@ def test_mistakes_get_one_line(export, arguments, message, tmp_path):
     assert (status, error.count("\n")) == (1, 1)
     assert message in error
     assert [path.name for path in tmp_path.iterdir()] == ["net.txt"]
+
+
+def test_the_sample_is_doubted_for_a_model_of_other_things(export, rng):
+    for_pictures([nn.FlattenLayer(), nn.DenseLayer(784, 10, rng)]).save("shoes")
+    assert "calibrate on its own with --data" in export("shoes --to c -o out")[2]
+    assert export("net.txt --to c -o out")[2] == "Saved out.\n"
 
 
 def test_options_for_c_are_not_ignored_elsewhere(export):

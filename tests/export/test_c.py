@@ -176,6 +176,14 @@ def test_only_our_own_main_is_replaced(tmp_path):
     assert (tmp_path / "main.c").read_text() == "mine"
 
 
+def test_a_network_too_large_for_the_stack_is_refused(rng, tmp_path):
+    layers = [nn.ConvLayer(1, 700, (1, 1), (0, 0)), nn.ReLULayer()]
+    layers += [nn.ConvLayer(700, 1, (1, 1), (0, 0)), nn.ReLULayer()]
+    classifier = for_pictures([*layers, nn.FlattenLayer(), nn.DenseLayer(784, 10)])
+    with pytest.raises(InputError, match="549,584 bytes of stack"):
+        export_c(classifier, tmp_path, Splits(dataset(noise(rng, 2, (28, 28))), None))
+
+
 def test_unknown_labels_give_agreement_but_no_accuracy(rng, tmp_path):
     classifier = for_pictures([nn.FlattenLayer(), nn.DenseLayer(784, 2, rng)], labels="xo")
     pictures = noise(rng, 50, (28, 28))

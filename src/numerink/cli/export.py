@@ -7,6 +7,7 @@ import typer
 from numerink.cli.messages import say
 from numerink.errors import InputError
 
+POOR_ACCURACY = 0.5
 POOR_AGREEMENT = 0.98
 
 
@@ -87,7 +88,7 @@ def _export_c(path: Path, folder: Path, data: str | None, name: str) -> None:
     if report.float_accuracy is not None:
         print(f"accuracy  {report.float_accuracy:.2%} float, {report.integer_accuracy:.2%} integer")
     print(f"agreement {report.agreement:.2%} on {examples}")
-    if report.float_accuracy is None:
-        say("The model does not know these examples' labels; give its own data with --data.")
+    if report.float_accuracy is None or report.float_accuracy < POOR_ACCURACY:
+        say("These examples do not seem to be the model's kind; calibrate on its own with --data.")
     elif report.agreement < POOR_AGREEMENT:
         say("Many answers changed. Calibrate with --data like the model's own, without outliers.")

@@ -6,7 +6,8 @@ quantising.py  from float weights to int8, with the proof that no sum overflows
 integer.py     the integer network, which defines what the C must compute
 c_source.py    that network as C, from templates/
 c.py           the folder of C files, and what they cost
-onnx.py, text.py   the other two formats; the first needs its extra, so import it by name
+onnx.py        ONNX, which needs its extra and so is not imported here
+text.py        #w and #b text
 scikit.py      networks that come in from scikit-learn
 """
 
