@@ -15,7 +15,7 @@ from numerink.digits.classifier import SHIPPED, Classifier
 from numerink.digits.preparation import PictureInput
 from numerink.files.checkpoints import CheckpointFile
 from numerink.reader.compose import Chance, Materials
-from numerink.reader.compose.hands import FontHand, any_hand
+from numerink.reader.compose.hands import FontHand, PenHand, any_hand
 from numerink.reader.compose.writing import scribble
 from numerink.vision.ink import cropped
 
@@ -50,11 +50,14 @@ def vary(pictures: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 def printed_and_foreign(materials: Materials) -> tuple[list[np.ndarray], list[int]]:
     """Printed and drawn digits; and other marks, whose random labels teach the network to doubt."""
     chance, glyphs, labels = Chance(0), [], []
-    for _ in range(8000):
+    for _ in range(12_000):
         digit = chance.randrange(10)
-        if chance.happens(0.5):
-            hand = FontHand(materials, chance, is_printed=chance.happens(0.75))
+        if chance.happens(0.45):
+            hand = FontHand(materials, chance, is_printed=chance.happens(0.8))
+            digit = 1 if chance.happens(0.15) else digit  # A printed 1 is close to a written 7.
             ink = hand.write(str(digit)).ink
+        elif chance.happens(0.45):
+            ink = PenHand(materials, chance, recorded=False).write(str(digit)).ink
         elif chance.happens(0.8):
             symbol = chance.choice([*NO_DIGITS, *"#&*=+-%<>", "tick", "cross", "star", "arrow"])
             ink = any_hand(materials, chance).write(symbol).ink

@@ -11,9 +11,19 @@ from numerink import nn
 from numerink.digits import prepare_training
 from numerink.files.datasets import Dataset, load_data
 from numerink.files.text_weights import write_text_weights
-from numerink.reader.compose import Chance, strokes, writing
+from numerink.reader.compose import Chance, built_in, strokes, writing
+from numerink.reader.compose.hands import PenHand
+from numerink.reader.compose.sheets import Sheet, compose_sheet, photograph_sheet
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+NOTES = [["04817", "36.8"], ["120/80", "9:45"], ["-12,5", "2750"], ["31.12.2026", "63"]]
+LOGBOOK = [
+    ["03.05", "128/84", "72", "81.4"],
+    ["04.05", "131/86", "68", "81.2"],
+    ["05.05", "124/79", "75", ""],
+    ["06.05", "119/77", "64", "80.9"],
+    ["07.05", "122/80", "70", "80.6"],
+]
 
 
 def text_weights(mnist: str) -> None:
@@ -47,8 +57,54 @@ def digit_photo() -> None:
     Image.fromarray(photo.astype(np.uint8)).save(EXAMPLES / "digit.jpg", quality=80)
 
 
+def handwritten(text: str, hand: PenHand, chance: Chance) -> np.ndarray:
+    """Ink from 0 to 1, about 82 pixels high with the digits in the middle third."""
+    line = writing.set_line(text, hand, chance, gap=0.16)
+    return writing.bent(line.ink, chance, 0.35) / np.float32(255)
+
+
+def notes_photo() -> None:
+    chance, ink, rules = Chance(4), *np.zeros((2, 480, 720), np.float32)
+    hand = PenHand(built_in(), chance, recorded=False)
+    hand.pen = 2
+    for row, texts in enumerate(NOTES):
+        for column, text in enumerate(texts):
+            piece = handwritten(text, hand, chance)
+            top, left = 42 + 100 * row, 50 + 330 * column + chance.randrange(30)
+            ink[top : top + len(piece), left : left + len(piece.T)] = piece
+    rules[50::50] = 1
+    light = (1 - ink[..., None] * [0.85, 0.8, 0.4]) * (1 - rules[..., None] * [0.35, 0.25, 0.1])
+    save_photo(Sheet((255 * light).astype(np.uint8), {}), chance, "notes.jpg")
+
+
+def logbook_photo() -> None:
+    chance = Chance(8)
+    hand = PenHand(built_in(), chance, recorded=False)
+    hand.pen = 2
+
+    def cell(text: str) -> np.ndarray | None:
+        return (
+            (255 - 230 * handwritten(text, hand, chance)[14:-14]).astype(np.uint8) if text else None
+        )
+
+    rows = [
+        ["Date", "Pressure", "Pulse", "Weight"],
+        *([cell(text) for text in row] for row in LOGBOOK),
+    ]
+    sheet = compose_sheet(rows, chance, title="Home readings", widths=[2.9, 3.2, 2.2, 2.5])
+    save_photo(sheet, chance, "logbook.jpg")
+
+
+def save_photo(sheet: Sheet, chance: Chance, name: str) -> None:
+    Image.fromarray(photograph_sheet(sheet, chance, zoom=1.2).picture).save(
+        EXAMPLES / name, quality=80
+    )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mnist", default="mnist", help="its folder, if it is downloaded already")
     text_weights(parser.parse_args().mnist)
     digit_photo()
+    notes_photo()
+    logbook_photo()

@@ -14,7 +14,10 @@ from numerink.files.checkpoints import CheckpointFile
 from numerink.files.labelled import read_labels
 from numerink.files.pictures import open_picture
 from numerink.reader.alphabet import CLASSES, essence
+from numerink.reader.calibration import Calibration
+from numerink.reader.evaluation import comparison
 from numerink.reader.lessons import Lessons
+from numerink.reader.model import SHIPPED, Reader, load_reader
 from numerink.reader.spelling import candidates, frame_scores
 from numerink.vision.strips import strip_of
 
@@ -67,6 +70,17 @@ def validation(cells: list) -> nn.Validation:
     return score
 
 
+def calibration(reader: Reader, papers: list[list]) -> Calibration:
+    probabilities, right = [], []
+    for cells in papers:
+        fields, labels = zip(*cells, strict=True)
+        compared = comparison(labels)
+        for (best, *_), label in zip(reader.spell(fields), labels, strict=True):
+            probabilities.append(best.probability)
+            right.append(compared(best.text) == compared(label))
+    return Calibration().fitted(probabilities, right)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder described in docs/data.md")
@@ -80,6 +94,12 @@ def main() -> None:
     lessons = Lessons(materials, cells, REAL_SHARE, STRIPS_PER_EPOCH)
     checkpoints = CheckpointFile(options.work / "reader.checkpoint", run="reader")
     follow_training(nn.train(net, lessons, PLAN, validation(held_out), checkpoints), PLAN.epochs)
+
+    # Calibrate the weights as they are stored, in half precision.
+    Reader(net).save(SHIPPED, half_precision=True)
+    reader = load_reader()
+    cheques = [cell for part in split_cells(options.data / "cheques" / "teach") for cell in part]
+    Reader(reader.net, calibration(reader, [held_out, cheques])).save(SHIPPED, half_precision=True)
 
 
 if __name__ == "__main__":
