@@ -80,7 +80,7 @@ def main():
 def rows_of_cells(cells, count, chance):
     """Cells whose labels add up. The less used come first, as there may be too few to go round."""
     whole = [cell for cell in cells if re.fullmatch(r"[1-9]\d*", cell.text)]
-    rolls = list({cell.text: cell for cell in whole if len(cell.text) > 2}.values())
+    rolls = list({cell.text: cell for cell in whole if len(cell.text) > 1}.values())
     if len(rolls) < count:
         raise SystemExit(f"There are roll numbers for only {len(rolls)} sheets.")
     numbers = [cell for cell in cells if re.fullmatch(r"(0|[1-9]\d*)([.,]\d)?", cell.text)]

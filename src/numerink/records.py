@@ -68,4 +68,5 @@ class Reading:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Reading":
         box = values["box"] and tuple(values["box"])
-        return cls(**values | {"status": Status(values["status"]), "box": box})
+        values = values | {"status": Status(values["status"]), "box": box}
+        return cls(**values)

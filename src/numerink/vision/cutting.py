@@ -60,7 +60,7 @@ def _characters(
         cv2.morphologyEx(strokes, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
         for shape in ((1, length), (length, 1))
     )
-    lines = grown(across | down, 2)
+    lines = grown(np.maximum(across, down), 2)
     shaped = [
         (blot, share, int(ink[blot.area][blot.mask].max()))
         for blot, share in blots

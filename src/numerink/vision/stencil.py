@@ -202,7 +202,7 @@ def _rules_in(strokes: Array, length: int) -> Array:
         for order in (1, -1)
     )
     rules = np.zeros_like(strokes)
-    for blot in blots_in(across | down):
+    for blot in blots_in(np.maximum(across, down)):
         if blot.share_in(across) or len(blot.mask) > 2 * length:
             rules[blot.area] |= blot.mask
     return np.asarray(rules & strokes)
