@@ -59,8 +59,10 @@ def main():
             stacks[name].append(reader.read(photo, f"{number}.jpg", 1))
             seconds[name] += time.process_time() - start
 
-    print("| Read with | Rows | Right | `ok` | Wrong `ok` values | CPU a sheet, s |")
-    print("|---" * 6 + "|")
+    print(
+        "| Read with | Rows | Right | `ok` | Wrong `ok` rolls | Wrong `ok` marks | CPU a sheet, s |"
+    )
+    print("|---" * 7 + "|")
     for name, stack in stacks.items():
         repeats = Repeats(forms.get(name, forms["No rules"]))
         repeats.note(reading for page in stack for reading in page)
@@ -90,7 +92,7 @@ def rows_of_cells(cells, count, chance):
         totals[tenths(cell)].append(cell)
 
     for roll in chance.sample(rolls, count):
-        draws = (chance.sample(marks, len(PARTS)) for _ in range(2000))
+        draws = (chance.sample(marks, len(PARTS)) for _ in range(500))
         rows = [
             [roll, *parts, total] for parts in draws for total in totals[sum(map(tenths, parts))]
         ]
@@ -133,20 +135,19 @@ def forms_in(folder, chance):
 
 
 def report(name, stack, rows, seconds):
+    """The roll number is in no sum, so its mistakes are counted apart from the marks and total."""
     tally = Counter()
     for readings, row in zip(stack, rows, strict=True):
         tally.update(rows=len(readings) == len(row), cells=len(row))
-        for reading, cell in zip(readings, row, strict=False):
-            is_right, is_ok = (
-                essence(reading.text) == essence(cell.text),
-                reading.status is Status.OK,
-            )
-            tally.update(right=is_right, ok=is_ok, wrong=is_ok and not is_right)
+        for field, reading, cell in zip(LABELS, readings, row, strict=False):
+            is_right = essence(reading.text) == essence(cell.text)
+            is_ok = reading.status is Status.OK
+            tally.update(right=is_right, ok=is_ok)
+            tally["rolls" if field == "roll" else "marks"] += is_ok and not is_right
     shares = [f"{tally[part] / tally['cells']:.1%}" for part in ("right", "ok")]
     time_taken = f"{seconds / len(rows):.2f}" if seconds else ""
-    print(
-        "|", " | ".join([name, str(tally["rows"]), *shares, str(tally["wrong"]), time_taken]), "|"
-    )
+    figures = name, tally["rows"], *shares, tally["rolls"], tally["marks"], time_taken
+    print("|", " | ".join(map(str, figures)), "|")
 
 
 if __name__ == "__main__":
