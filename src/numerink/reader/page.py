@@ -22,6 +22,7 @@ WORKING_SIDE = 1600  # Loose writing is looked for in a copy no larger than this
 LOWEST_PAGE = 44  # Pixels. A lower picture has no room for more than one line.
 WIDEST_CELL = 3  # In heights. One that is also this narrow has no room for two numbers.
 SMALL_HEIGHT = 110
+WILD_GUESS = 0.3
 CROP_SHARE = 0.2  # Writing that fills this much of a picture's height may be all there is.
 
 
@@ -50,7 +51,7 @@ class PageReader:
         is_small = len(view.grey) <= SMALL_HEIGHT
         view, tables, marks = self._upright(view, original.grey, is_small)
         parts = self._judge(fields_of(marks, find_rows(marks)))
-        parts = [(found, verdict) for found, verdict in parts if verdict.status is not Status.BLANK]
+        parts = [(f, _without_wild_guess(f, v)) for f, v in parts if v.status is not Status.BLANK]
         if self.layout is not Layout.PAGE:
             parts = with_tables(parts, tables, self._judge, self.layout is Layout.TABLE)
 
@@ -80,7 +81,7 @@ class PageReader:
             view = view.turned(turn)
             tables = tables_in(view)
         if marks is None or turn or tables:
-            marks = find_marks(view.grey, ignored=covered(tables, view.grey.shape))
+            marks = find_marks(view.grey, covered(tables, view.grey.shape) | view.beyond_original())
         return view, tables, marks
 
     def _judge(self, fields: list[Field]) -> list[tuple[Field, Verdict]]:
@@ -109,6 +110,14 @@ def readings_of(
         )
         for found, verdict in judged
     ]  # fmt: skip
+
+
+def _without_wild_guess(found: Field, verdict: Verdict) -> Verdict:
+    """A loose mark may be anything. One that is unlikely to be its reading is shown, but not as it."""
+    is_wild = verdict.confidence < (THRESHOLD if found.doubt else WILD_GUESS)
+    if is_wild and verdict.status is Status.REVIEW and (found.doubt or len(verdict.text) <= 2):
+        return replace(verdict, text="")
+    return verdict
 
 
 def _is_one_number(whole: Verdict, parts: list[tuple[Field, Verdict]], is_small: bool) -> bool:

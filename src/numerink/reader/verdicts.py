@@ -16,7 +16,7 @@ THRESHOLD = 0.9
 LEAST_PLAUSIBLE = 0.02
 # Losing a decimal mark changes a value tenfold, so this small a chance of it is doubt enough.
 MARK_DOUBT = 0.03
-UNREAD_CHARACTER = 0.1
+UNREAD_CHARACTER = 0.03
 WELL_FORMED = re.compile(r"[-+]?[.,]?\d+([-.,/:]\d+)*[.,]?[-=]?")
 
 Rule: TypeAlias = Callable[[str], str | None]

@@ -11,7 +11,9 @@ from numerink.vision.patches import SMALLEST_WRITING, Mask
 
 # Distances are in heights of the writing.
 FURTHEST_NEIGHBOUR = 3.5
-ALWAYS_A_BREAK = 1.7
+ALWAYS_A_BREAK = 2.4
+USUALLY_A_BREAK = 1.7
+SPACED = 0.35
 NEVER_A_BREAK = 0.5
 ODD_SIZE = 0.4  # A lone mark this much smaller or larger than the rest may be anything.
 CLUTTER = 1.6  # Anything longer that is not shaped like writing stays out of the lines.
@@ -138,7 +140,10 @@ def _words(marks: Marks, line: Members, page_gap: float | None) -> list[Word]:
     usual = float(np.quantile(gaps, 0.3)) if len(gaps) else 0.0
     if page_gap is not None:
         usual = min(usual, page_gap + 0.25)
-    limit = float(np.clip(1.9 * usual + 0.3, NEVER_A_BREAK, ALWAYS_A_BREAK))
+    limit = float(np.clip(1.9 * usual + 0.3, NEVER_A_BREAK, USUALLY_A_BREAK))
+    # Where all digits stand apart, their gaps vary more.
+    if len(gaps) >= 3 and min(usual, usual if page_gap is None else page_gap) > SPACED:
+        limit = max(limit, min(2 * float(np.median(gaps)), ALWAYS_A_BREAK))
     words = []
     for places in np.split(np.arange(len(clusters)), np.flatnonzero(gaps > limit) + 1):
         members = np.concatenate([clusters[place] for place in places])
@@ -146,7 +151,10 @@ def _words(marks: Marks, line: Members, page_gap: float | None) -> list[Word]:
         tall = [marks.sides[clusters[place], 1].max() > 0.65 * own_size for place in places]
         is_odd = not ODD_SIZE < own_size / marks.size < 1 / ODD_SIZE and len(members) <= 2
         doubt = "is not the size of the writing around it" if is_odd else None
-        words.append(Word(members, _box(marks, members), own_size, int(sum(tall)), doubt))
+        box = _box(marks, members)
+        if len(members) == 1 and (box.min() <= 0 or (box[2:] >= marks.labels.shape[::-1]).any()):
+            doubt = "is cut by the edge of the picture"
+        words.append(Word(members, box, own_size, int(sum(tall)), doubt))
     size = _size(marks, line)
     return [word for word in words if (word.box[2:] - word.box[:2]).max() > 0.3 * size]
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numerink.records import Box
+from numerink.vision.fields import corners_of
 from numerink.vision.ink import Grey, resized
 
 
@@ -36,6 +37,13 @@ class View:
         # OpenCV counts from a pixel's middle, and boxes from its corner.
         turn[:, 2] = new_size / 2 - turn[:, :2] @ size / 2
         return self._derived(grey, degrees, np.linalg.inv(np.vstack([turn, [0, 0, 1]])))
+
+    def beyond_original(self) -> NDArray[np.bool_]:
+        """Where turning has made the view show more than the picture had."""
+        inside = np.zeros(self.grey.shape, np.uint8)
+        frame = corners_of(0, 0, *(self.original_size or self.grey.shape[::-1]))
+        outline = cv2.perspectiveTransform(frame[None], np.linalg.inv(self.to_original))
+        return np.asarray(cv2.fillConvexPoly(inside, np.rint(outline).astype(np.int32), 1) == 0)
 
     def box_around(self, points: NDArray[Any]) -> Box:
         """The box in the original that holds these points of the view."""

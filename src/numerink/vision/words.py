@@ -9,9 +9,10 @@ from numerink.vision.lines import Word
 from numerink.vision.marks import Marks
 
 SIZE = 40  # Larger writing is scaled down to this height.
-THINNEST_STROKE = 0.05
+THINNEST_STROKE = 0.07
 WIDEST_GAP = 0.45
 MARGIN = 0.22
+SIDE_MARGIN = 0.5  # Any nearer the side, a bare 1 would pass for a cell's border.
 
 
 def fields_of(marks: Marks, rows: list[list[Word]]) -> list[Field]:
@@ -42,7 +43,10 @@ def picture_of(marks: Marks, word: Word) -> Grey:
     x, y, width, height = cv2.boundingRect(inked)
     reach = np.ones((1, round(WIDEST_GAP * size) | 1), np.uint8)
     near_ink = cv2.dilate(inked.max(axis=0, keepdims=True), reach)[0, x : x + width] > 0
-    ink = np.pad(ink[y : y + height, x : x + width][:, near_ink], max(2, round(MARGIN * size)))
+    ink = np.pad(
+        ink[y : y + height, x : x + width][:, near_ink],
+        [(round(margin * size) + 1,) * 2 for margin in (MARGIN, SIDE_MARGIN)],
+    )
     return np.asarray(255 - 230 * ink / max(ink.max(), 1e-3), np.uint8)
 
 
