@@ -45,6 +45,7 @@ def test_a_pattern_chooses_between_close_readings_but_forces_none():
     assert judged({"1234": 0.999, "12341": 0.001}, r"\d{5}") == ("1234", Status.REVIEW)
     assert judged({"1234": 0.4, "12341": 0.3, "12347": 0.3}, r"\d{5}")[1] is Status.REVIEW
     assert judged({"1,5": 0.99}, r"\d\.\d") == ("1.5", Status.OK)
+    assert judged({"1": 0.6, "": 0.4}, r"\d") == ("1", Status.REVIEW)
     assert judged({"": 0.99}, r"\d{5}") == ("", Status.BLANK)
     with pytest.raises(InputError, match="no regular expression"):
         pattern_rule("(")

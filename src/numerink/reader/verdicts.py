@@ -64,6 +64,8 @@ def judge(
             return verdict.doubted(rule(verdict.text) or "is not clear")
         # What breaks the rule is not impossible, only rarer: people do write such things.
         total = sum(candidate.probability for candidate in allowed)
+        # And a rule tells one number from another, not a number from a smudge or a crossing out.
+        total += sum(p for text, p in candidates if not has_digits(text) or STRUCK in text)
         total += LEAST_PLAUSIBLE * (1 - total)
         candidates = [Candidate(text, probability / total) for text, probability in allowed]
 

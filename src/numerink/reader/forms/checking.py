@@ -45,7 +45,7 @@ def checked(
     for field in form.fields:
         entry, rule, own = given[field.name], rules[field.name], candidates[field.name]
         verdict = entry if isinstance(entry, Verdict) else judge(own, calibration, threshold, rule)
-        # A rule tells one number from another, not a number from a smudge or a crossing out.
+        # A sum tells one number from another, not a number from a smudge or a crossing out.
         if verdict.text and _chance_of_no_number(own) > 1 - threshold:
             verdict = verdict.doubted("is not clear")
         if verdict.text and rule and (problem := rule(verdict.text)):
