@@ -73,7 +73,8 @@ class PageReader:
         # Where there are cells, they tell which way is up sooner and better than loose marks.
         tables, marks = tables_in(view), None
         if (quarters := quarter_turns(tables, self._judge)) is None:
-            marks = find_marks(view.grey)
+            strips = [table for table in tables if table.is_strip]  # Their walls look like 1s.
+            marks = find_marks(view.grey, covered(strips, view.grey.shape))
             turn = 0 if is_small else turn_needed(marks, self.reader)
         else:
             turn = 90 * quarters
