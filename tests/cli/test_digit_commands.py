@@ -65,5 +65,12 @@ def test_integer_network_from_standard_input():
     assert run("integer", input="1 1 2\n1\n0\n1\n-1\n0 3\n3\n1\n2\n-5\n").stdout == "1\n0\n1\n"
 
 
+@pytest.mark.parametrize("command", [["predict", "in.png", "--seen"], ["train", "in.png", "-o"]])
+def test_an_output_never_replaces_an_input(command, tmp_path):
+    Image.fromarray(written("5")).save(tmp_path / "in.png")
+    result = run(*command, tmp_path / "in.png", cwd=tmp_path)
+    assert (result.returncode, "also an input" in result.stderr) == (1, True)
+
+
 def test_bad_usage_exits_with_2():
     assert run("train").returncode == 2

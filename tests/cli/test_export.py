@@ -45,7 +45,7 @@ def test_shipped_models_go_by_name(export, model, kind):
     [
         ("reader --to c -o out", "export the reader with --to onnx"),
         ("gone --to c -o out", "no such file"),
-        ("net.txt --to text -o net.txt", "the model itself"),
+        ("net.txt --to text -o net.txt", "also an input"),
         ("net.txt --to onnx -o .", "this is a folder"),
         ("digits --to c -o net.txt", "this is a file"),
         ("net.txt --to c -o out --name=", "not a C identifier"),

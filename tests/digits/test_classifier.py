@@ -60,8 +60,9 @@ def test_ink_that_exists_only_in_alpha(shipped):
     assert str(shipped.predict(picture)) == "3"
 
 
-def test_a_mark_that_is_no_digit_is_doubtful(shipped):
-    assert str(shipped.predict(written("#"))).endswith("?")
+@pytest.mark.parametrize("text", ["#", "10", "47"])
+def test_what_is_not_one_digit_is_doubtful(text, shipped):
+    assert str(shipped.predict(written(text))).endswith("?")
 
 
 def test_text_weights_score_as_the_plain_version_does(examples):

@@ -80,3 +80,10 @@ def test_what_does_not_fit_is_refused_with_the_remedy(sample, dense):
     ]:
         with pytest.raises(InputError, match=message):
             attempt()
+
+
+def test_a_table_with_64_columns_is_no_picture(rng):
+    rows = rng.normal(size=(150, 64))
+    rows[:, 5] = rng.normal(50_000, 5000, 150)
+    data = Dataset(rows.reshape(-1, 8, 8), (rows[:, 0] > 0).astype(str), "table")
+    assert evaluate(prepare_training(data).finish(), data).accuracy == 1

@@ -109,7 +109,7 @@ def test_a_run_that_diverges_says_why(make, compiled, pictures):
     with pytest.raises(DivergedError, match="learning rate well below 1000"):
         nn.fit(make(), pictures, nn.Plan(3, 1000, compiled=compiled))
     pictures.x[70, 4, 4] = np.nan
-    with pytest.raises(DivergedError, match="inputs hold NaN"):
+    with pytest.raises(DivergedError, match="examples hold NaN"):
         nn.fit(make(), pictures, nn.Plan(1, 0.01, compiled=compiled))
 
 
@@ -136,3 +136,32 @@ def test_distortion_moves_ink_but_keeps_it(rng):
         distorted = distortion(pictures, rng)
         assert np.abs(distorted - pictures).sum(axis=(1, 2)).min() > 1
         assert distorted.sum() == pytest.approx(pictures.sum(), rel=0.05)
+
+
+def test_sorted_data_is_not_taken_for_divergence():
+    x = np.linspace(0, 10, 500)[:, None]
+    net = nn.NeuralNet([nn.DenseLayer(1, 1)], nn.L2LossLayer())
+    assert len(nn.fit(net, nn.Examples(x, x**2), nn.Plan(2, 0.01, compiled=False))) == 2
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_classes_may_come_as_a_column_or_a_list(compiled, rng):
+    x, net = (
+        rng.normal(size=(200, 1)),
+        nn.NeuralNet([nn.DenseLayer(1, 2, rng)], nn.CrossEntropyLossLayer()),
+    )
+    nn.fit(net, nn.Examples(x, (1 * (x > 0)).tolist()), nn.Plan(20, 0.1, compiled=compiled))
+    assert net.predict([[-1], [1]]).argmax(axis=1).tolist() == [0, 1]
+
+
+def test_weights_set_by_hand_that_do_not_fit_never_reach_a_kernel(pictures):
+    net = dense_net()
+    net.layers[1].w, net.layers[1].b = net.layers[1].w[:, :2], np.zeros((1, 2))
+    net.layers[3].w = net.layers[3].w[:2]
+    with pytest.raises(ValueError, match="do not fit"):
+        nn.fit(net, pictures, nn.Plan(1, 0.01))
+
+
+def test_one_layer_cannot_stand_in_two_places():
+    with pytest.raises(ValueError, match="a new one for each place"):
+        nn.NeuralNet([nn.TanhLayer()] * 2, nn.L2LossLayer())

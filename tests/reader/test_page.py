@@ -53,6 +53,25 @@ def test_a_crop_is_one_number(layout, text, size):
     assert (reading.text, reading.status) == (text, Status.OK)
 
 
+def test_ruled_paper_on_a_desk_is_no_table(examples):
+    readings = numerink.read(examples / "notes.jpg")
+    assert rows_of(readings) == [
+        ["04817", "36.8"], ["120/80", "9:45"], ["-12,5", "2750"], ["31.12.2026", "63"]
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("text", ["12 34 56 78", "2.5 3.5", "72, 85, 91"])
+def test_numbers_one_space_apart_are_never_merged_as_sure(text):
+    readings = numerink.read(written(text, (600, 300), (60, 100), 44))
+    assert {r.text for r in readings if r.status is Status.OK} <= set(text.replace(",", "").split())
+
+
+def test_a_white_field_is_blank():
+    assert (
+        numerink.read(np.full((50, 2000), 255, np.uint8), layout="field")[0].status is Status.BLANK
+    )
+
+
 def test_evenly_spaced_digits_are_one_number():
     assert rows_of(numerink.read(written("3  0  5  2  8", (700, 300), (60, 90), 80))) == [["30528"]]
 

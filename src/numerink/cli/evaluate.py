@@ -25,8 +25,9 @@ def evaluate(
 ) -> None:
     """Score a classifier on a data set's test part, or the reader on a folder with labels.tsv."""
     from numerink import digits
-    from numerink.files.labelled import has_labels
+    from numerink.files.labelled import LABELS, has_labels
 
+    data = str(Path(data).parent) if Path(data).name == LABELS else data
     result = _score_reader(data, model) if has_labels(data) else _score_classifier(data, model)
     if format is Format.json:
         print(json.dumps(asdict(result)))

@@ -6,6 +6,7 @@ import typer
 
 from numerink.cli.messages import say
 from numerink.errors import InputError
+from numerink.files.atomic import check_output
 
 POOR_ACCURACY = 0.5
 POOR_AGREEMENT = 0.98
@@ -40,11 +41,9 @@ def export(
 
     if to is not Target.c and (data, name) != (None, None):
         raise typer.BadParameter("--data and --name go with --to c")
-    if to is not Target.c and output.is_dir():
-        raise InputError("this is a folder; name the file to write", output)
     path = {"digits": classifier.SHIPPED, "reader": reader.SHIPPED}.get(model, Path(model))
-    if output.is_file() and path.is_file() and output.samefile(path):
-        raise InputError("this is the model itself; give the export another name", output)
+    if to is not Target.c:
+        check_output(output, path)
     if to is not Target.onnx and _is_reader(path):
         raise InputError(f"only classifiers go to {to}; export the reader with --to onnx", model)
 

@@ -3,8 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from numerink.cli.messages import complain
+from numerink.cli.messages import complain, say
 from numerink.errors import InputError
+from numerink.files.atomic import check_output
 
 if TYPE_CHECKING:
     from numerink.digits import Classifier, Prediction
@@ -28,6 +29,8 @@ def predict(
     """Name the one digit in each picture. A doubtful answer ends in '?'."""
     from numerink.digits import load_classifier
 
+    if seen:
+        check_output(seen, model, *pictures)
     classifier = load_classifier(model)
     predictions, failed = [], False
     for picture in pictures:
@@ -47,6 +50,8 @@ def predict(
             _print_scores(prediction)
     if seen and predictions:
         _save_seen(predictions, seen)
+    elif seen:
+        say(f"The network saw nothing, so {seen} is not written.")
     raise typer.Exit(failed)
 
 

@@ -28,11 +28,14 @@ def train(
 ) -> None:
     """Train a classifier. After Ctrl-C, the same command goes on from the last epoch."""
     from numerink.digits import evaluate, prepare_training
+    from numerink.files.atomic import check_output
     from numerink.files.datasets import load_data
+    from numerink.files.labelled import has_labels
     from numerink.nn.kernels import compiled_twin
 
-    if output.is_dir():
-        raise InputError("this is a folder; name the model file to write", output)
+    check_output(output, Path(data))
+    if has_labels(data):
+        raise InputError("labels.tsv is for the reader; use `numerink teach`", data)
     splits = load_data(data)
     training = prepare_training(
         splits.train, net, epochs=epochs, learning_rate=learning_rate, augment=augment, seed=seed

@@ -34,6 +34,8 @@ def conv_block(inputs: int, outputs: int, rng: np.random.Generator) -> list[nn.L
 
 def _cnn(shape: tuple[int, ...], classes: int, rng: np.random.Generator) -> list[nn.Layer]:
     height, width, channels = shape
+    if min(height, width) < 4:
+        raise InputError("cnn needs pictures of at least 4×4 pixels; use dense layers")
     return [
         *conv_block(channels, 16, rng),
         nn.MaxPoolLayer(),

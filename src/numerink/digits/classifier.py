@@ -41,7 +41,7 @@ class Prediction:
 
     @property
     def is_doubtful(self) -> bool:
-        return self.probabilities[self.label] < SURE
+        return self.probabilities[self.label] < SURE or _has_two_characters(self.seen)
 
     def __str__(self) -> str:
         return self.label + "?" * self.is_doubtful
@@ -97,6 +97,16 @@ class Classifier:
             "check for missing rows",
             path,
         )
+
+
+def _has_two_characters(seen: nn.Array) -> bool:
+    """Whether bare paper parts two marks that are each most of the ink's height."""
+    if seen.ndim != 3:
+        return False
+    inked = seen[..., 0] > 0.5
+    parts = np.split(inked, np.flatnonzero(~inked.any(axis=0)), axis=1)
+    heights = np.array([part.any(axis=1).sum() for part in parts])
+    return int(np.sum(heights > 0.8 * inked.any(axis=1).sum())) > 1
 
 
 def load_classifier(path: StrPath | None = None) -> Classifier:

@@ -54,13 +54,14 @@ def prepare_training(
     """Choose the preparation, hold out a validation set, and fill in the network's usual plan."""
     labels, classes = _classes(data)
     preparation = _preparation(data, net)
-    net = net or ("cnn" if data.is_pictures else f"{preparation.shape[0]}-32-{len(labels)}")
+    is_pictures = isinstance(preparation, PictureInput)
+    net = net or ("cnn" if is_pictures else f"{preparation.shape[0]}-32-{len(labels)}")
     rng = np.random.default_rng(seed)
     network = build_network(net, preparation.shape, len(labels), rng)
     stored, prepare = preparation.from_dataset(data)
 
     design = architecture(net)
-    if augment and not data.is_pictures:
+    if augment and not is_pictures:
         raise InputError("only pictures can be distorted; train without augmentation", data.name)
     distortion = nn.Distortion() if augment or design.augmented else None
     held, kept = np.split(rng.permutation(len(data)), [_held_out_count(len(data))])
@@ -106,8 +107,10 @@ def _preparation(data: Dataset, net: str | None) -> Preparation:
     inputs = data.inputs
     if not isinstance(inputs, np.ndarray):
         return PictureInput()
-    if not data.is_pictures:
-        return RowInput.standardising(inputs)
+    # A table may happen to have a square number of columns. Pixels all share one scale.
+    ranges = np.ptp(inputs[:: max(1, len(inputs) // 1000)].astype(float), axis=0)
+    if not data.is_pictures or np.mean(ranges > ranges.max() / 4) < 0.1:
+        return RowInput.standardising(inputs.reshape(len(inputs), -1))
     asked_for = net is not None and net not in PRESETS and dense_widths(net)[0] == inputs[0].size
     as_framed = asked_for or max(inputs.shape[1:]) <= LARGEST_FRAME
     return PictureInput(framing_of(inputs)) if as_framed else PictureInput()

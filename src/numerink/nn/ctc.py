@@ -14,7 +14,7 @@ from numerink.nn.layer import Array
 from numerink.nn.losses import Gradient, LossLayer, log_softmax
 
 GAP = 0
-UNLIKELY = 1e-4  # The search follows no class that is less probable than this in its frame.
+UNLIKELY = 1e-3  # The search drops a class or a spelling that is this much less probable.
 
 
 @final
@@ -77,6 +77,9 @@ def likeliest_spellings(
     spellings: dict[tuple[int, ...], list[float]] = {(): [1.0, 0.0]}
     for frame in probabilities.tolist():
         symbols = [(symbol, p) for symbol, p in enumerate(frame) if p > UNLIKELY and symbol != GAP]
+        if not symbols:  # Most frames lie between symbols, and change no order.
+            spellings = {key: [sum(ends) * frame[GAP], 0.0] for key, ends in spellings.items()}
+            continue
         longer: dict[tuple[int, ...], list[float]] = defaultdict(lambda: [0.0, 0.0])
         for spelling, (after_gap, in_symbol) in spellings.items():
             longer[spelling][0] += (after_gap + in_symbol) * frame[GAP]
@@ -86,5 +89,7 @@ def likeliest_spellings(
                     longer[(*spelling, symbol)][1] += after_gap * p
                 else:
                     longer[(*spelling, symbol)][1] += (after_gap + in_symbol) * p
-        spellings = dict(sorted(longer.items(), key=lambda item: -sum(item[1]))[:beam])
-    return [(spelling, sum(ends)) for spelling, ends in spellings.items() if sum(ends) > 0]
+        ranked = sorted(longer.items(), key=lambda item: -sum(item[1]))[:beam]
+        least = UNLIKELY * sum(ranked[0][1])
+        spellings = {spelling: ends for spelling, ends in ranked if sum(ends) > least}
+    return [(spelling, sum(ends)) for spelling, ends in spellings.items()]

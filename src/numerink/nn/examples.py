@@ -34,6 +34,8 @@ class Examples:
     augment: Callable[[Array, np.random.Generator], Array] | None = None
 
     def __post_init__(self) -> None:
+        for name in "xy":
+            object.__setattr__(self, name, np.asarray(getattr(self, name)))
         if len(self.x) != len(self.y):
             raise ValueError(f"there are {len(self.x)} inputs but {len(self.y)} targets")
 

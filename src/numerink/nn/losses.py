@@ -56,8 +56,10 @@ class CrossEntropyLossLayer(LossLayer):
     """−log of the probability that softmax gives the right class; `target` holds class numbers."""
 
     def forward(self, prediction: Array, target: Array) -> tuple[float, Gradient]:
+        if not 0 <= target.min() <= target.max() < prediction.shape[1]:
+            raise ValueError(f"the classes do not fit {prediction.shape[1]} outputs")
         log_probability = log_softmax(prediction)
-        right = np.arange(len(target)), target
+        right = np.arange(len(target)), target.reshape(len(prediction))
 
         def gradient() -> Array:
             error: Array = np.exp(log_probability)

@@ -16,6 +16,8 @@ class NeuralNet:
     """Use it as it is, or subclass it and pass your layers to `super().__init__`."""
 
     def __init__(self, layers: Sequence[Layer], loss: LossLayer) -> None:
+        if len(set(map(id, layers))) < len(layers):
+            raise ValueError("a layer remembers one step, so make a new one for each place")
         self.layers = list(layers)
         self.loss = loss
 

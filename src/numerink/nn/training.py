@@ -100,7 +100,7 @@ def train(
                 with np.errstate(over="ignore", invalid="ignore"):  # Reported just below.
                     loss = stepper.run(x, y, plan.batch_size, rates, Mode(True, rng))
                 if not (loss < loss_limit and np.isfinite(learner.weights.sum())):
-                    raise _diverged(loss, epoch, x, plan)
+                    raise _diverged(loss, epoch, x, y, plan)
                 total_loss += loss * len(x)
                 yield Progress(learner.steps_taken, planned, loss, history)
 
@@ -150,14 +150,14 @@ def _runs(
 
 
 def _loss_of_a_batch(net: NeuralNet, source: Source, plan: Plan) -> float:
-    first = np.arange(min(len(source), plan.batch_size))
-    x, y = source.take(first, np.random.default_rng(plan.seed))
+    rng = np.random.default_rng(plan.seed)
+    x, y = source.take(rng.permutation(len(source))[: max(plan.batch_size, 64)], rng)
     return net.loss.forward(net.predict(x), y)[0]
 
 
-def _diverged(loss: float, epoch: int, x: Array, plan: Plan) -> DivergedError:
-    if not np.isfinite(x).all():
-        return DivergedError("training stopped: the inputs hold NaN or infinity; remove those rows")
+def _diverged(loss: float, epoch: int, x: Array, y: Array, plan: Plan) -> DivergedError:
+    if not all(np.isfinite(array).all() for array in (x, y) if array.dtype.kind == "f"):
+        return DivergedError("training stopped: the examples hold NaN or infinity; remove them")
     return DivergedError(
         f"training diverged in epoch {epoch}, where the loss reached {loss:.3g}; "
         f"try a learning rate well below {plan.learning_rate:g}"

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from numerink.files.labelled import LabelledPicture
 from numerink.files.pictures import open_picture
-from numerink.reader.alphabet import FOREIGN, essence
+from numerink.reader.alphabet import FOREIGN, STRUCK, essence
 from numerink.reader.page import PageReader
+from numerink.reader.verdicts import UNCLEAR
 from numerink.records import Status
 
 THRESHOLDS = 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99
@@ -44,9 +45,9 @@ class ReaderEvaluation:
 
 def comparison(labels: Iterable[str]) -> Callable[[str], str]:
     """What of a text to compare. Where no label has a mark, the labeller has left them out."""
-    if all(label.isdigit() or label in ("", FOREIGN) for label in labels):
+    if all(label.isdigit() or label in ("", FOREIGN, STRUCK) for label in labels):
         return lambda text: "".join(filter(str.isdigit, text))
-    return lambda text: essence(text).replace(FOREIGN, "").strip()
+    return lambda text: essence(text).replace(FOREIGN, "").replace(STRUCK, "")
 
 
 def evaluate_reader(reader: PageReader, pictures: Sequence[LabelledPicture]) -> ReaderEvaluation:
@@ -59,7 +60,10 @@ def evaluate_reader(reader: PageReader, pictures: Sequence[LabelledPicture]) -> 
         wanted, found = ([compared(word) for word in _words(text)] for text in (label, read))
         is_right = list(filter(None, wanted)) == list(filter(None, found))
         is_accepted = all(reading.status is not Status.REVIEW for reading in readings)
-        confidence = min(reading.confidence for reading in readings)
+        # No threshold lets through what is doubted for another reason.
+        confidence = min(
+            r.confidence * (r.status is not Status.REVIEW or r.reason == UNCLEAR) for r in readings
+        )
         outcomes.append(Outcome(str(path), label, read, confidence, is_right, is_accepted))
 
     def shares(accepted: list[Outcome]) -> tuple[float, float]:

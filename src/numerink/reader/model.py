@@ -9,7 +9,7 @@ import numpy as np
 
 from numerink import nn
 from numerink.errors import InputError
-from numerink.files.models import Model, load_model, save_model, understanding
+from numerink.files.models import Model, is_tensor_file, load_model, save_model, understanding
 from numerink.files.opening import StrPath
 from numerink.nn.folding import folded
 from numerink.reader.alphabet import CLASSES, SYMBOLS
@@ -30,7 +30,8 @@ class Reader:
     def spell(self, fields: Sequence[Grey]) -> list[list[Candidate]]:
         """For each upright picture with dark ink, what it may say, likeliest first."""
         strips = [strip_of(picture) for picture in fields]
-        return [candidates(scores) for scores in frame_scores(self._quick_net, strips)]
+        scored = iter(frame_scores(self._quick_net, [strip for strip in strips if strip.any()]))
+        return [candidates(next(scored)) if strip.any() else [Candidate("", 1)] for strip in strips]
 
     def save(self, path: StrPath, half_precision: bool = False) -> None:
         details = {
@@ -48,6 +49,8 @@ class Reader:
 def load_reader(path: StrPath | None = None) -> Reader:
     """The default is the shipped one."""
     path = path or SHIPPED
+    if not is_tensor_file(path):
+        raise InputError("this is no reader; give a model that `numerink teach` made", path)
     model = load_model(path)
     if model.kind != "reader":
         raise InputError(f"this model is a {model.kind}; give one that `numerink teach` made", path)

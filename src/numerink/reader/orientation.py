@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from numerink.nn import Array
 from numerink.reader.alphabet import FOREIGN, STRUCK, has_digits
 from numerink.reader.model import Reader
 from numerink.reader.spelling import Candidate
@@ -16,6 +17,7 @@ SLIGHT_TILT = 6  # Degrees. Lines are followed through this much without turning
 # Most pictures are upright, so another way up must read this much better, in log-odds.
 UPRIGHT_ADVANTAGE = 4.0
 HALF_TURN_ADVANTAGE = 2.0
+LEAST_LEGIBLE = 0.65
 
 
 def turn_needed(marks: Marks, reader: Reader) -> float:
@@ -30,15 +32,18 @@ def turn_needed(marks: Marks, reader: Reader) -> float:
     words = [Word(np.array([n]), marks.boxes[n], marks.sides[n].max()) for n in sample]
     pictures = [View(picture_of(marks, word)).turned(tilt).grey for word in words]
 
-    def legibility(quarters: int) -> float:
+    def chances(quarters: int) -> Array:
         spelt = reader.spell([np.ascontiguousarray(np.rot90(p, quarters)) for p in pictures])
-        return float(np.log([0.03 + _chance_of_digits(candidates) for candidates in spelt]).sum())
+        return np.array([_chance_of_digits(candidates) for candidates in spelt])
 
-    upright = legibility(0) + UPRIGHT_ADVANTAGE
-    if upright > 0:  # Nothing could read better.
-        return tilt
-    turned = [upright, legibility(1), legibility(2) - HALF_TURN_ADVANTAGE, legibility(3)]
-    return tilt + 90 * int(np.argmax(turned))
+    best, best_legibility = 0, np.log(0.03 + chances(0)).sum() + UPRIGHT_ADVANTAGE
+    for quarters in (1, 2, 3) if best_legibility < 0 else ():  # Above 0, none could be better.
+        turned = chances(quarters)
+        legibility = np.log(0.03 + turned).sum() - HALF_TURN_ADVANTAGE * (quarters == 2)
+        # Letters are no digits when upright, but some pass for digits on their side.
+        if legibility > best_legibility and turned.mean() > LEAST_LEGIBLE:
+            best, best_legibility = quarters, legibility
+    return tilt + 90 * best
 
 
 def _chance_of_digits(candidates: list[Candidate]) -> float:
@@ -46,12 +51,14 @@ def _chance_of_digits(candidates: list[Candidate]) -> float:
     return probability if has_digits(text) and not {FOREIGN, STRUCK} & set(text) else 0
 
 
-def _characters(marks: Marks) -> np.ndarray:
+def _characters(marks: Marks) -> Array:
     longer = marks.sides.max(axis=1, initial=0)
-    return np.flatnonzero((longer > 0.7 * marks.size) & (longer < 2.5 * marks.size))
+    return np.flatnonzero(
+        marks.look_written & (longer > 0.7 * marks.size) & (longer < 2.5 * marks.size)
+    )
 
 
-def _tilt(marks: Marks, characters: np.ndarray) -> float:
+def _tilt(marks: Marks, characters: Array) -> float:
     """The direction from characters to their nearest neighbours, where they agree on one."""
     if len(characters) < 4:
         return 0

@@ -12,7 +12,7 @@ from numerink.reader.verdicts import THRESHOLD, Rule, Verdict, judge, with_at_le
 from numerink.records import Layout, Reading, Status
 from numerink.vision.fields import Field, corners_of
 from numerink.vision.ink import Grey, with_dark_ink
-from numerink.vision.lines import find_rows
+from numerink.vision.lines import UNEVEN, find_rows
 from numerink.vision.marks import Marks, find_marks
 from numerink.vision.tables import Table, covered, find_tables
 from numerink.vision.views import View
@@ -114,9 +114,10 @@ def readings_of(
 
 
 def _without_wild_guess(found: Field, verdict: Verdict) -> Verdict:
-    """A loose mark may be anything. One that is unlikely to be its reading is shown, but not as it."""
-    is_wild = verdict.confidence < (THRESHOLD if found.doubt else WILD_GUESS)
-    if is_wild and verdict.status is Status.REVIEW and (found.doubt or len(verdict.text) <= 2):
+    """A loose mark may be anything, so an unlikely reading of it is better left unsaid."""
+    is_odd = found.doubt not in (None, UNEVEN)
+    is_wild = verdict.confidence < (THRESHOLD if is_odd else WILD_GUESS)
+    if is_wild and verdict.status is Status.REVIEW and (is_odd or len(verdict.text) <= 2):
         return replace(verdict, text="")
     return verdict
 

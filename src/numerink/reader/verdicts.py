@@ -16,8 +16,12 @@ THRESHOLD = 0.9
 LEAST_PLAUSIBLE = 0.02
 # Losing a decimal mark changes a value tenfold, so this small a chance of it is doubt enough.
 MARK_DOUBT = 0.03
+UNCLEAR = "is not clear"
 UNREAD_CHARACTER = 0.03
-WELL_FORMED = re.compile(r"[-+]?[.,]?\d+([-.,/:]\d+)*[.,]?[-=]?")
+_PLAIN, _GROUPED = r"\d*[.,]?\d+", r"\d{1,3}([.,]\d{3})+([.,]\d+)?"
+_DATE = r"\d\d?\.\d\d?\.\d\d(\d\d)?|\d{4}\.\d\d?\.\d\d?"
+_PART = f"(?>({_DATE}|{_GROUPED}|{_PLAIN})(?![.,]?\\d))"
+WELL_FORMED = re.compile(f"[-+]?{_PART}([-/:]{_PART})*[.,]?[-=]?")
 
 Rule: TypeAlias = Callable[[str], str | None]
 """Says what is wrong with a text, or None if nothing is."""
@@ -61,7 +65,7 @@ def judge(
         allowed = _allowed(candidates, rule)
         if not allowed or allowed[0].probability < LEAST_PLAUSIBLE:
             verdict = judge(candidates, calibration, threshold)
-            return verdict.doubted(rule(verdict.text) or "is not clear")
+            return verdict.doubted(rule(verdict.text) or UNCLEAR)
         # What breaks the rule is not impossible, only rarer: people do write such things.
         total = sum(candidate.probability for candidate in allowed)
         # And a rule tells one number from another, not a number from a smudge or a crossing out.
@@ -72,7 +76,7 @@ def judge(
     text, probability = candidates[0]
     verdict = _as_written(text, round(calibration.confidence(probability), 4))
     if verdict.confidence < threshold:
-        return verdict.doubted("is not clear")
+        return verdict.doubted(UNCLEAR)
     if _mark_doubt(candidates) > MARK_DOUBT:
         return verdict.doubted("may have a decimal mark more or less")
     return verdict

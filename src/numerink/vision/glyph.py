@@ -5,10 +5,12 @@ import numpy as np
 
 from numerink.vision.ink import (
     FAINTEST_INK,
+    GRAIN_FACTOR,
     Grey,
     Ink,
     cropped,
     darkness,
+    inner_darkness,
     resized,
     with_dark_ink,
 )
@@ -18,7 +20,6 @@ WORKING_SIDES = 56, 400  # Pictures are scaled so that the longer side is in thi
 SMALLEST_GLYPH = 5  # Pixels; anything less is a speck.
 CLOSE_LOOK_BELOW = 48  # A glyph that came out smaller than this is looked at again, enlarged.
 TIGHT = 0.05  # In a tight crop, ink comes within this share of the size to two of the edges.
-GRAIN_FACTOR = 5  # Ink stands this many times further from the paper than its grain does.
 
 
 def cut_out(grey: Grey) -> Ink | None:
@@ -53,9 +54,7 @@ def _cut_out(grey: Grey) -> Ink | None:
 def _ink_and_grain(grey: Grey) -> tuple[Ink, float]:
     """Rules and the desk are left out, unless the crop is so tight that they may be strokes."""
     (height, width), reach = grey.shape, max(grey.shape) // 2
-    everything = darkness(grey, reach)
-    # Carried on beyond the frame, whatever lies along an edge is too wide to be a stroke.
-    inner = darkness(np.pad(grey, reach, mode="edge"), reach)[reach:-reach, reach:-reach]
+    everything, inner = darkness(grey, reach), inner_darkness(grey, reach)
     lightest, paper, middling = np.percentile(inner, [10, 30, 50])
     ink = without_rules(np.maximum(inner - paper, 0))
 

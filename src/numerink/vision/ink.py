@@ -12,6 +12,7 @@ Ink: TypeAlias = NDArray[Any]
 """A float32 picture in which paper is 0 and the darkest ink is at most 1."""
 
 FAINTEST_INK = 0.045  # The share of the paper's light that a mark must take away to count.
+GRAIN_FACTOR = 4.75  # Ink stands this many times further from the paper than its grain does.
 _DIM_PAPER = 40  # Below this level, noise would pass for large shares of the light.
 
 
@@ -49,6 +50,13 @@ def darkness(grey: Grey, widest_stroke: int) -> Ink:
     # The blur spread the light a pixel over the edge of every shadow, which would look like a line.
     paper = cv2.erode(paper, np.ones((3, 3), np.uint8)).astype(np.float32)
     return np.asarray(np.maximum(paper - grey, 0) / np.maximum(paper, _DIM_PAPER))
+
+
+def inner_darkness(grey: Grey, widest_stroke: int) -> Ink:
+    """`darkness`, with whatever lies along an edge taken to go on beyond it, as a desk does."""
+    margin = widest_stroke + 1
+    ink = darkness(np.pad(grey, margin, mode="edge"), widest_stroke)
+    return ink[margin:-margin, margin:-margin].copy()
 
 
 def stroke_width(mask: NDArray[Any]) -> float:

@@ -19,6 +19,8 @@ ODD_SIZE = 0.4  # A lone mark this much smaller or larger than the rest may be a
 CLUTTER = 1.6  # Anything longer that is not shaped like writing stays out of the lines.
 NARROWEST_DIGIT = 0.4  # A 1 is given this much room, so that the gaps beside it do not look wide.
 
+UNEVEN = "may be two numbers"
+
 Members: TypeAlias = NDArray[np.intp]
 
 
@@ -151,6 +153,9 @@ def _words(marks: Marks, line: Members, page_gap: float | None) -> list[Word]:
         tall = [marks.sides[clusters[place], 1].max() > 0.65 * own_size for place in places]
         is_odd = not ODD_SIZE < own_size / marks.size < 1 / ODD_SIZE and len(members) <= 2
         doubt = "is not the size of the writing around it" if is_odd else None
+        inner = np.sort(gaps[places[:-1]])
+        if len(inner) > 1 and inner[-1] > max(0.7 * limit, 2 * np.quantile(inner, 0.3) + 0.1):
+            doubt = UNEVEN
         box = _box(marks, members)
         if len(members) == 1 and (box.min() <= 0 or (box[2:] >= marks.labels.shape[::-1]).any()):
             doubt = "is cut by the edge of the picture"

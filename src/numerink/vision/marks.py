@@ -7,11 +7,19 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from numerink.vision.ink import FAINTEST_INK, Grey, Ink, darkness, resized
+from numerink.vision.ink import (
+    FAINTEST_INK,
+    GRAIN_FACTOR,
+    Grey,
+    Ink,
+    darkness,
+    inner_darkness,
+    resized,
+)
 from numerink.vision.patches import SMALLEST_WRITING, Mask, Patches
 from numerink.vision.rules import long_lines
 
-GRAIN_FACTOR = 4.5  # Ink stands this many times further from the paper than its grain does.
+DIM = 0.5  # Below this share of the sheet's light, marks count for less.
 SHORTEST_RULE = 2.6  # In heights of the writing.
 
 
@@ -48,17 +56,16 @@ def find_marks(grey: Grey, ignored: Mask | None = None) -> Marks:
     ink = darkness(grey, widest)
     soft = cv2.GaussianBlur(ink, (3, 3), 0.7)
     paper, floor = _paper_and_floor(soft, grey)
-    ink, soft = np.maximum(ink - paper, 0), soft - paper
+    ink, soft = np.maximum(ink - paper, 0), (soft - paper) * _on_the_sheet(grey, widest)
     nearby = cv2.dilate(soft, np.ones((widest | 1, widest | 1), np.uint8))
     mask = (soft > 0.6 * floor) & (soft > 0.35 * nearby)
 
     patches, rules = _without_rules(mask, soft, floor)
     kept = patches.worth_reading()
-    if rules.any():  # What is left of a rule's edges is no mark.
-        kept &= (
-            patches.shares_in(cv2.dilate(rules.view(np.uint8), np.ones((3, 3), np.uint8)) > 0)
-            < 0.75
-        )
+    if rules.any():  # What is left of a rule, its edges or a faint piece, is no mark.
+        beside = patches.shares_in(cv2.dilate(rules.view(np.uint8), np.ones((3, 3), np.uint8)) > 0)
+        is_faint = patches.strengths < 0.75 * patches.usual_strength(kept)
+        kept &= (beside < 0.75) & ~((beside > 0) & patches.are_lines & is_faint)
     if ignored is not None:
         kept &= ~patches.at_centres(ignored)
     labels = np.concatenate([[0], np.cumsum(kept) * kept]).astype(np.int32).take(patches.labels)
@@ -76,11 +83,19 @@ def _widest_stroke(grey: Grey) -> int:
     """A width that the strokes stay under, from a look at a small copy."""
     scale = min(1, 240 / max(grey.shape))
     small = resized(grey, scale)
-    ink = darkness(small, max(small.shape) // 5)
+    ink = inner_darkness(small, max(small.shape) // 5)
     ink[[0, -1]] = ink[:, [0, -1]] = 0
     depth = cv2.distanceTransform((ink > 0.4 * ink.max()).astype(np.uint8), cv2.DIST_C, 3)
     usual = np.percentile(depth[depth > 0], 80) if depth.any() else 1
     return round(min(5 * usual + 1, max(small.shape) / 5) / scale) + 3
+
+
+def _on_the_sheet(grey: Grey, widest_stroke: int) -> Ink:
+    """1 on the paper, less in deep shadow, and little on a dark desk, whose grain is no writing."""
+    scale = min(1, 4 / widest_stroke)
+    light = cv2.morphologyEx(resized(grey, scale), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    share = np.minimum(light / max(DIM * np.percentile(light, 90), 1), 1).astype(np.float32)
+    return cv2.resize(share**1.5, grey.shape[::-1])
 
 
 def _paper_and_floor(ink: Ink, grey: Grey) -> tuple[Ink, Ink]:

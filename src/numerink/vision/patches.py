@@ -77,8 +77,11 @@ class Patches:
         is_thin = (self.sides < 0.06 * self._frame.min()) & (self.sides[:, ::-1] > 2.5 * self.sides)
         is_blot = self.sides.min(axis=1) < 2.5 * self.thickness
         kept = self.are_clear & ~(touches & is_thin).any(axis=1) & ~(touches.any(axis=1) & is_blot)
-        usual = self._usual(self.strengths, kept)
+        usual = self.usual_strength(kept)
         return np.asarray(kept & (self.strengths > SHOW_THROUGH * usual) & (usual > 0))
+
+    def usual_strength(self, among: Mask) -> float:
+        return self._usual(self.strengths, among)
 
     def usual_size(self, among: Mask) -> float:
         """The height of the writing, or 0 if there is none."""

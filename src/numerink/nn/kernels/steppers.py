@@ -1,5 +1,7 @@
 """The compiled steppers, and the choice between them."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from numerink.nn.kernels import dense_run, sparse
@@ -47,7 +49,10 @@ class DenseStepper:
 
     def __init__(self, learner: Learner, layers: list[tuple[DenseLayer, int]], batch_size: int):
         self.learner, self.net = learner, learner.net
-        widths = np.array([layers[0][0].inputs, *(dense.outputs for dense, _ in layers)], np.int64)
+        widths = np.array([len(layers[0][0].w), *(len(dense.b) for dense, _ in layers)], np.int64)
+        for (dense, _), shape in zip(layers, pairwise(widths), strict=True):
+            if dense.w.shape != shape or dense.b.ndim != 1:
+                raise ValueError(f"weights of shape {dense.w.shape} do not fit their neighbours")
         row = -(-batch_size * int(widths[1:].max()) // 16) * 16
         self.stack = dense_run.Stack(
             widths=widths,
@@ -78,7 +83,7 @@ class DenseStepper:
         """The kernel checks no bounds, so examples that do not fit must stop here."""
         inputs, *_, outputs = self.stack.widths
         if self.stack.cross_entropy:
-            targets_fit = y.shape == (len(x),) and y.min() >= 0 and y.max() < outputs
+            targets_fit = y.size == len(x) and y.min() >= 0 and y.max() < outputs
         else:
             targets_fit = y.size == len(x) * outputs
         if x.size != len(x) * inputs or not targets_fit:

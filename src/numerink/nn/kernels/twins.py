@@ -67,7 +67,7 @@ class DenseTwin(Twin):
 
     def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
         layer = self.layer
-        _require(x.shape[1:] == layer.w.shape[:1], layer, x)
+        _require(layer.w.shape == (*x.shape[1:], *layer.b.shape) and x.ndim == 2, layer, x)
         examples, inputs = rows_and_terms(*x.shape)
         y = self._multiply("y", x, examples, inputs, layer.w, layer.b)
 
@@ -109,11 +109,12 @@ class BlockTwin(Twin):
 
     def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
         conv, norm, count, channels = self.conv, self.norm, len(x), self.conv.outputs
-        _require(x.ndim == 4 and x.shape[3] == conv.inputs, conv, x)
+        _require(x.shape[3:] == (conv.inputs,) and conv.b.shape == (channels,), conv, x)
+        _require(conv.w.shape == (*conv.window, conv.inputs, channels), conv, x)
         ahead = sweep_of(x.shape, conv.window, conv.padding)
         height, width = ahead.shape
         pooling = pooling_of((height, width, channels), self.pool)
-        _require(min(pooling.shape) > 0 and (not norm or norm.channels == channels), conv, x)
+        _require(min(pooling.shape) > 0 and (not norm or norm.gain.shape == (channels,)), conv, x)
         groups = groups_of(count, height * width)
         work = count * height * width * conv.w.size
 

@@ -88,6 +88,8 @@ def _is_kept_to(grid: Grid, flat: Flat, cells: list[Cell], writing: Writing) -> 
     parts = [strokes for cell in cells for strokes in cell.parts]
     if _is_squared_paper(grid) and len(parts) < FILLED_SQUARES * len(cells):
         return False
+    if _is_ruled_paper(grid):
+        return False
     if not parts:
         return len(cells) >= 2 * FEWEST_CELLS
     if len(cells) < FEWEST_CELLS and not _is_clear(grid):
@@ -104,6 +106,13 @@ def _is_squared_paper(grid: Grid) -> bool:
         return False
     small, large = np.quantile([*grid.heights[1:-1], *grid.widths[1:-1]], [0.1, 0.9])
     return bool(large < 1.3 * small) and not grid.is_bordered
+
+
+def _is_ruled_paper(grid: Grid) -> bool:
+    """The sheet's edges and its margin line make its lines look like one long column."""
+    widest = grid.widths.max()
+    is_long = widest > 6 * np.median(grid.heights)
+    return bool(len(grid.widths) <= 3 and is_long and widest > 0.78 * grid.widths.sum())
 
 
 def _is_clear(grid: Grid) -> bool:
