@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: demo test lint
 
 demo: $(VENV)/installed
-	$(BIN)/numerink predict examples/digit.jpg
+	$(BIN)/numerink read examples/logbook.jpg
 
 test: $(VENV)/installed
 	$(BIN)/pytest -n auto

@@ -5,16 +5,12 @@ close to where that puts them, and their offsets give the curl of the paper.
 """
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from numerink.vision.fields import corners_of
-from numerink.vision.ink import Grey, darkness, resized
-
-Array: TypeAlias = NDArray[Any]
+from numerink.vision.ink import Array, Grey, darkness, resized
 
 # The longer side at which features are found. A photo shows the desk too.
 FORM_SIDE, PHOTO_SIDE = 900, 1200

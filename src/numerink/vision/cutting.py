@@ -3,9 +3,8 @@
 import cv2
 import numpy as np
 
-from numerink.vision.alignment import Array
 from numerink.vision.fields import Field, corners_of
-from numerink.vision.ink import Grey
+from numerink.vision.ink import Array, Grey
 from numerink.vision.stencil import (
     FAINT_INK,
     SMALLEST_CHARACTER,

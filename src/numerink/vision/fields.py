@@ -1,19 +1,17 @@
 """What finding gives to reading: pictures of single numbers or cells, each with its place."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from numerink.vision.ink import Grey
+from numerink.vision.ink import Array, Grey
 
 
 @dataclass(frozen=True)
 class Field:
     picture: Grey
     """Upright, with dark ink."""
-    corners: NDArray[Any]
+    corners: Array
     """Points, (count, 2), that enclose it in the picture where it was found."""
     row: int = 1
     column: int = 1
@@ -26,5 +24,5 @@ class Field:
     """How many were seen to stand apart, so that a reading with fewer has lost one."""
 
 
-def corners_of(left: float, top: float, right: float, bottom: float) -> NDArray[Any]:
+def corners_of(left: float, top: float, right: float, bottom: float) -> Array:
     return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+Array: TypeAlias = NDArray[Any]
 Grey: TypeAlias = NDArray[Any]
 """A picture of bytes, (height, width)."""
 Ink: TypeAlias = NDArray[Any]
@@ -16,7 +17,7 @@ GRAIN_FACTOR = 4.75  # Ink stands this many times further from the paper than it
 _DIM_PAPER = 40  # Below this level, noise would pass for large shares of the light.
 
 
-def resized(picture: NDArray[Any], scale: float) -> NDArray[Any]:
+def resized(picture: Array, scale: float) -> Array:
     """Averaging when it shrinks, so that a hairline fades and does not vanish."""
     size = tuple(max(1, round(side * scale)) for side in picture.shape[1::-1])
     return cv2.resize(
@@ -35,7 +36,7 @@ def with_dark_ink(grey: Grey) -> Grey:
     return 255 - grey if votes.sum() > 0 else grey
 
 
-def _marks(grey: Grey, reach: int, weights: NDArray[Any]) -> list[float]:
+def _marks(grey: Grey, reach: int, weights: Array) -> list[float]:
     """How much is light, and dark, for its place, and narrow too, unlike the corner of a sheet."""
     usual, window = cv2.medianBlur(grey, reach), np.ones((reach // 2 | 1,) * 2, np.uint8)
     light = cv2.subtract(grey, np.maximum(usual, cv2.morphologyEx(grey, cv2.MORPH_OPEN, window)))
@@ -59,14 +60,14 @@ def inner_darkness(grey: Grey, widest_stroke: int) -> Ink:
     return ink[margin:-margin, margin:-margin].copy()
 
 
-def stroke_width(mask: NDArray[Any]) -> float:
+def stroke_width(mask: Array) -> float:
     """The mean width of the strokes: a long thin shape's area is half its outline times that."""
     outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     length = sum(cv2.arcLength(outline, True) + 2 for outline in outlines)
     return float(2 * np.count_nonzero(mask) / max(length, 1))
 
 
-def disc(diameter: float) -> NDArray[Any]:
+def disc(diameter: float) -> Array:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (max(1, round(diameter)),) * 2)
 
 

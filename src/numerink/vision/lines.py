@@ -1,11 +1,12 @@
 """Gathering marks into lines of writing, and lines into numbers."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from numerink.vision.ink import Array
 from numerink.vision.marks import Marks
 from numerink.vision.patches import SMALLEST_WRITING, Mask
 
@@ -29,7 +30,7 @@ class Word:
     """Marks that are read together."""
 
     members: Members
-    box: NDArray[Any]
+    box: Array
     size: float
     """The height of its characters."""
     characters: int = 0
@@ -124,7 +125,7 @@ def _without_pieces(marks: Marks, lines: list[Members]) -> list[Members]:
     return whole
 
 
-def _gaps(marks: Marks, line: Members) -> tuple[list[Members], NDArray[Any]]:
+def _gaps(marks: Marks, line: Members) -> tuple[list[Members], Array]:
     """A line's clusters of marks from left to right, and the gaps between them."""
     size = _size(marks, line)
     line = line[np.argsort(marks.boxes[line, 0])]
@@ -187,7 +188,7 @@ def _level(word: Word) -> float:
     return float(word.box[1] + word.box[3]) / 2
 
 
-def _box(marks: Marks, members: Members) -> NDArray[Any]:
+def _box(marks: Marks, members: Members) -> Array:
     boxes = marks.boxes[members]
     return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
 

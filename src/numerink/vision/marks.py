@@ -1,15 +1,14 @@
 """Finding the marks of a pen on a page, and leaving out its rules, edges and grain."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from numerink.vision.ink import (
     FAINTEST_INK,
     GRAIN_FACTOR,
+    Array,
     Grey,
     Ink,
     darkness,
@@ -28,9 +27,9 @@ class Marks:
     """Connected patches of ink. Mark n is where `labels` is n + 1."""
 
     ink: Ink
-    labels: NDArray[Any]
+    labels: Array
     rules: Mask
-    boxes: NDArray[Any]
+    boxes: Array
     """(count, 4): left, top, right, bottom."""
     look_written: Mask
     """Which are shaped like a character or a joined word."""
@@ -41,12 +40,12 @@ class Marks:
         return len(self.boxes)
 
     @property
-    def sides(self) -> NDArray[Any]:
+    def sides(self) -> Array:
         """(count, 2): width and height."""
         return np.asarray(self.boxes[:, 2:] - self.boxes[:, :2])
 
     @property
-    def centres(self) -> NDArray[Any]:
+    def centres(self) -> Array:
         return np.asarray((self.boxes[:, 2:] + self.boxes[:, :2]) / 2)
 
 

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from numerink.vision.alignment import WIDEST_STROKE, Array
-from numerink.vision.ink import Grey
+from numerink.vision.alignment import WIDEST_STROKE
+from numerink.vision.ink import Array, Grey
 from numerink.vision.stencil import blots_in, grown
 
 EDGE = 0.1  # The light changes by this share at the sheet's edge, and more gently in a shadow.

@@ -1,13 +1,13 @@
 """Connected patches of ink, and which of them could be writing."""
 
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from numerink.vision.ink import Ink
+from numerink.vision.ink import Array, Ink
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -22,7 +22,7 @@ class Patches:
     def __init__(self, mask: Mask, ink: Ink, floor: Ink) -> None:
         """Ink counts where it is darker than `floor`."""
         count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-        self.labels: NDArray[Any] = labels
+        self.labels: Array = labels
         self.sides, self.areas = stats[1:, 2:4], stats[1:, 4]
         self.boxes = np.hstack([stats[1:, :2], stats[1:, :2] + self.sides])
         self._frame = np.array(mask.shape[::-1])
@@ -35,13 +35,13 @@ class Patches:
         self.thickness = self.areas / self.path_lengths
         self.are_clear = (self.strengths > self.at_centres(floor)) & (self.areas >= 3)
 
-    def sums(self, values: NDArray[Any]) -> NDArray[Any]:
+    def sums(self, values: Array) -> Array:
         return np.bincount(self._owners, values, self._count)[1:]
 
-    def shares_in(self, region: Mask) -> NDArray[Any]:
+    def shares_in(self, region: Mask) -> Array:
         return np.asarray(self.sums(region[self._mask]) / self.areas)
 
-    def at_centres(self, picture: NDArray[Any]) -> NDArray[Any]:
+    def at_centres(self, picture: Array) -> Array:
         x, y = ((self.boxes[:, 2:] + self.boxes[:, :2]) // 2).T
         return np.asarray(picture[y, x])
 
@@ -87,7 +87,7 @@ class Patches:
         """The height of the writing, or 0 if there is none."""
         return self._usual(self.sides[:, 1], among)
 
-    def _usual(self, values: NDArray[Any], among: Mask) -> float:
+    def _usual(self, values: Array, among: Mask) -> float:
         """A median in which dark and written-looking patches count most."""
         weights = (
             np.sqrt(self.areas) * self.strengths**3 * (self.sides.max(axis=1) >= SMALLEST_WRITING)

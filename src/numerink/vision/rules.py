@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from numerink.vision.ink import FAINTEST_INK, Ink
+from numerink.vision.ink import FAINTEST_INK, Array, Ink
 
 RUN = 3  # A rule may climb one pixel in this many.
 THICKEST_SHARE = 0.05  # Of the picture. Anything thicker is a stroke in a tight crop.
@@ -48,12 +48,12 @@ def _reached(columns: Ink) -> Ink:
     return levels[:, 1:-1]
 
 
-def long_lines(mask: NDArray[np.bool_]) -> NDArray[Any]:
+def long_lines(mask: NDArray[np.bool_]) -> Array:
     """At each pixel, the length of the longest nearly level or upright line through it."""
     return np.asarray(np.maximum(_lengths_across(mask), _lengths_across(mask.T).T))
 
 
-def _lengths_across(mask: NDArray[np.bool_]) -> NDArray[Any]:
+def _lengths_across(mask: NDArray[np.bool_]) -> Array:
     width = mask.shape[1]
     step = 2 * RUN
     padded = np.pad(mask, ((1, 1), (0, -width % step))).view(np.uint8)
@@ -66,7 +66,7 @@ def _lengths_across(mask: NDArray[np.bool_]) -> NDArray[Any]:
     return np.repeat(spread[1:-1] * step, step, axis=1)[:, :width] * mask
 
 
-def _run_lengths(columns: NDArray[Any]) -> NDArray[Any]:
+def _run_lengths(columns: Array) -> Array:
     runs = columns.copy()
     for before, run in zip(runs[:-1], runs[1:, 1:-1], strict=True):
         run *= 1 + np.maximum(np.maximum(before[:-2], before[2:]), before[1:-1])

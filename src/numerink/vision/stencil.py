@@ -10,8 +10,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from numerink.vision.alignment import Array, best_match
-from numerink.vision.ink import Grey
+from numerink.vision.alignment import best_match
+from numerink.vision.ink import Array, Grey
 
 BOX_HEIGHT = 56
 CLEAR_INK, FAINT_INK = 20, 10  # Of 255.

@@ -1,7 +1,6 @@
 """A scaled and turned copy of a picture, which knows the way back to the original's pixels."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import cv2
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from numerink.records import Box
 from numerink.vision.fields import corners_of
-from numerink.vision.ink import Grey, resized
+from numerink.vision.ink import Array, Grey, resized
 
 
 @dataclass(frozen=True)
@@ -17,7 +16,7 @@ class View:
     grey: Grey
     rotation: float = 0
     """Degrees anticlockwise from the original."""
-    to_original: NDArray[Any] = field(default_factory=lambda: np.eye(3))
+    to_original: Array = field(default_factory=lambda: np.eye(3))
     original_size: tuple[int, int] | None = None
 
     def scaled(self, scale: float) -> "View":
@@ -45,7 +44,7 @@ class View:
         outline = cv2.perspectiveTransform(frame[None], np.linalg.inv(self.to_original))
         return np.asarray(cv2.fillConvexPoly(inside, np.rint(outline).astype(np.int32), 1) == 0)
 
-    def box_around(self, points: NDArray[Any]) -> Box:
+    def box_around(self, points: Array) -> Box:
         """The box in the original that holds these points of the view."""
         moved = cv2.perspectiveTransform(np.asarray(points, float)[None], self.to_original)[0]
         inside = np.clip(moved, 0, self.original_size or self.grey.shape[::-1])
@@ -54,6 +53,6 @@ class View:
         )
         return left, top, right, bottom
 
-    def _derived(self, grey: Grey, degrees: float, back: NDArray[Any]) -> "View":
+    def _derived(self, grey: Grey, degrees: float, back: Array) -> "View":
         size = self.original_size or (self.grey.shape[1], self.grey.shape[0])
         return View(grey, (self.rotation + degrees) % 360, self.to_original @ back, size)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from numerink.vision.ink import FAINTEST_INK, Grey, resized
+from numerink.vision.ink import FAINTEST_INK, Array, Grey, resized
 from numerink.vision.tables.courses import Rule
 from numerink.vision.tables.grid import NARROWEST, Grid
-from numerink.vision.tables.tracing import STEP, Array, middles
+from numerink.vision.tables.tracing import STEP, middles
 
 SQUARENESS = 0.9  # The share of its rectangle that a box fills. A round 0 fills 0.79.
 LETTER = 22  # Pixels. Up to this size, a thickened letter is as square as a box.

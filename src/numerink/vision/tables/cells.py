@@ -7,11 +7,10 @@ from itertools import pairwise, product
 import cv2
 import numpy as np
 
-from numerink.vision.ink import Grey
+from numerink.vision.ink import Array, Grey
 from numerink.vision.tables.erasing import FAINTEST, without_diagonals, without_rules
 from numerink.vision.tables.flat import Flat
 from numerink.vision.tables.grid import Grid, usual
-from numerink.vision.tables.tracing import Array
 
 MISSING = 0.25  # A wall of which less is drawn may not be there.
 SHARED = 0.3  # A stroke with this much of itself beyond a rule belongs to both cells.
@@ -150,7 +149,7 @@ def _is_one_cell(flat: Flat, mask: Grey, floor: float, ys: Array, xs: Array) -> 
     near = round(flat.pitch / 8)
 
     def holds_ink(area: Grey) -> bool:
-        return np.count_nonzero(area) > near
+        return bool(np.count_nonzero(area) > near)
 
     def walls(picture: Grey, inset: int) -> list[Grey]:
         top, bottom, left, right = ys[0] + inset, ys[-1] - inset, xs[0] + inset, xs[-1] - inset

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from numerink.vision.tables.tracing import Array
+from numerink.vision.ink import Array
 
 GUTTER = 0.3  # The least room between columns, in heights of the writing.
 FURTHEST_LINE = 4

@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 from numpy.polynomial.polynomial import polyval, polyvander2d
 
-from numerink.vision.tables.tracing import STEP, Array, Trace, middles
+from numerink.vision.ink import Array
+from numerink.vision.tables.tracing import STEP, Trace, middles
 
 SHORTEST = 7  # Steps. A shorter piece may belong to a rule, but is no sign of one.
 DEGREES = 4, 2  # Of the drift, along the rules and across them.
@@ -98,7 +99,7 @@ class _Pieces:
         leads_on = (nearer < ASTRAY + np.clip(WANDER * STEP * gaps, 0, 4)) & (
             further < 2 * (ASTRAY + WANDER * STEP * lengths)
         )
-        return np.where(lengths >= SHORTEST, leads_on, further < ASTRAY)
+        return np.asarray(np.where(lengths >= SHORTEST, leads_on, further < ASTRAY))
 
 
 def _smoothed(levels: Array) -> Array:

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from numerink.vision.ink import Array
 from numerink.vision.tables.cells import Cell, Writing, box_of
 from numerink.vision.tables.flat import Flat
 from numerink.vision.tables.numbers import box_around, is_faint
-from numerink.vision.tables.tracing import Array
 
 SHARED = "runs into another cell"
 # In heights of the writing.

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from numerink.vision.ink import FAINTEST_INK, Grey
+from numerink.vision.ink import FAINTEST_INK, Array, Grey
 from numerink.vision.tables.flat import Flat
 from numerink.vision.tables.grid import Grid
-from numerink.vision.tables.tracing import Array
 
 DARKER = 1.35  # Ink this many times as dark as a rule is a stroke that lies on it.
 FAINTEST = 255 * FAINTEST_INK
@@ -45,7 +44,7 @@ def _middle(band: Grey) -> Array:
 def _erased(ink: Grey, printed: Grey) -> Grey:
     """The ink less what is printed, with the strokes mended that went through it."""
     wider = cv2.dilate(printed, np.ones((3, 3), np.uint8))
-    is_lost = cv2.compare(ink, cv2.convertScaleAbs(wider, alpha=DARKER, beta=3), cv2.CMP_LE)
+    is_lost: Array = cv2.compare(ink, cv2.convertScaleAbs(wider, alpha=DARKER, beta=3), cv2.CMP_LE)
     is_lost &= cv2.threshold(wider, FAINTEST / 2, 255, cv2.THRESH_BINARY)[1]
     strokes = cv2.subtract(ink, printed) & ~is_lost
 

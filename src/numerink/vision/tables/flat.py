@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from numerink.vision.ink import Grey, darkness, resized
+from numerink.vision.ink import Array, Grey, darkness, resized
 from numerink.vision.tables.courses import Rule
 from numerink.vision.tables.grid import Grid, courses_of, crossings
-from numerink.vision.tables.tracing import Array
 
 PITCH = 64  # Smaller cells are cut from a sharper copy, up to this many pixels.
 MOST_PIXELS = 3e6
@@ -50,7 +49,7 @@ def flattened(grid: Grid, original: Grey, to_original: Array) -> Flat:
     grey = cv2.remap(
         part, places[..., 0], places[..., 1], cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE
     )
-    ink = cv2.convertScaleAbs(darkness(grey, round(np.clip(0.3 * pitch, 9, 41))), alpha=255)
+    ink: Array = cv2.convertScaleAbs(darkness(grey, round(np.clip(0.3 * pitch, 9, 41))), alpha=255)
     ink &= cv2.inRange(places, (-0.5, -0.5), part.shape[::-1])
     inner = np.s_[MESH // 2 : -MESH // 2]  # Beyond its outermost points, the mesh stands still.
     return Flat(ink[inner, inner], ys - MESH // 2, xs - MESH // 2, scale, pitch)

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from numerink.vision.ink import Array
 from numerink.vision.tables.courses import Rule
-from numerink.vision.tables.tracing import STEP, Array
+from numerink.vision.tables.tracing import STEP
 
 NARROWEST = 10  # Pixels. Nothing legible fits between closer rules.
 
@@ -52,7 +53,7 @@ class Grid:
             for rules, grid in ((self.across, self), (self.down, self.transposed))
             for side, runs in zip((0, -1), overshoots(grid), strict=True)
         ]
-        return sum(ends) >= 3
+        return bool(sum(ends) >= 3)
 
     @cached_property
     def stops(self) -> Array:
@@ -91,7 +92,7 @@ def overshoots(grid: Grid) -> Array:
     """(2, down): how far each rule down runs on above the first rule across, and below the last."""
     ends = zip(grid.down, grid.transposed.stops, strict=True)
     runs = [(_run(rule.seen[at[0] :: -1]), _run(rule.seen[at[-1] :])) for rule, at in ends]
-    return STEP * np.transpose(runs)
+    return np.asarray(STEP * np.transpose(runs))
 
 
 def _run(seen: Array) -> int:

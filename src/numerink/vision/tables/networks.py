@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from numerink.vision.ink import Grey
+from numerink.vision.ink import Array, Grey
 from numerink.vision.tables.courses import SHORTEST, find_rules
 from numerink.vision.tables.grid import Grid
 from numerink.vision.tables.proving import proven
-from numerink.vision.tables.tracing import STEP, Array, Trace, trace
+from numerink.vision.tables.tracing import STEP, Trace, trace
 
 LONGEST_BREAK = 13  # Steps.
 
@@ -31,7 +31,7 @@ def _networks(grey: Grey) -> Iterator[list[tuple[Trace, Array]]]:
     spots = [(points.y.astype(int) // STEP, points.steps) for points in traces]
     spots[1] = spots[1][::-1]
     are_long = [points.lengths >= SHORTEST for points in traces]
-    drawn = np.zeros([side // STEP + 1 for side in grey.shape], np.uint8)
+    drawn: Array = np.zeros([side // STEP + 1 for side in grey.shape], np.uint8)
     for (y, x), is_long, order in zip(spots, are_long, (1, -1), strict=True):
         lines = np.zeros_like(drawn)
         lines[y[is_long], x[is_long]] = 1

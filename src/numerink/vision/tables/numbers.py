@@ -3,9 +3,8 @@
 import cv2
 import numpy as np
 
-from numerink.vision.ink import Grey
+from numerink.vision.ink import Array, Grey
 from numerink.vision.tables.cells import Writing
-from numerink.vision.tables.tracing import Array
 
 # Distances are in heights of the writing.
 NUMBERS_APART = 1.6

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from numerink.vision.ink import Array
 from numerink.vision.tables.courses import Rule
 from numerink.vision.tables.grid import NARROWEST, Grid, courses_of, overshoots, usual
-from numerink.vision.tables.tracing import STEP, Array
+from numerink.vision.tables.tracing import STEP
 
 DOUBLED = 0.33  # Rules closer than this share of the usual cell are one.
 OPEN_CELL = 0.55  # Rules that overshoot the last crossing by this share of a cell enclose more.
@@ -64,7 +65,7 @@ def _parted(lines: Grid, grid: Grid) -> list[Grid]:
 def _without_strokes(grid: Grid) -> list[Rule]:
     """A rule runs most of the way, or is as dark as the others and walls two cells in a row."""
     stops, near = grid.stops, _round_crossings(grid)
-    meets = near.any(axis=0) & _round_crossings(grid.transposed).any(axis=0).T
+    meets: Array = near.max(axis=0) & _round_crossings(grid.transposed).max(axis=0).T
     # Tall 1s under each other come near every rule, but go through none.
     crosses = near[2] | (near[1] & near[3])
     lengths = np.array([rule.seen.sum() for rule in grid.across])

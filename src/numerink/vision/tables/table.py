@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from numerink.vision.fields import Field
-from numerink.vision.ink import Grey
+from numerink.vision.ink import Array, Grey
 from numerink.vision.tables import numbers
 from numerink.vision.tables.boxes import find_boxes
 from numerink.vision.tables.cells import Cell, Writing, box_of, cells_of
@@ -16,7 +16,6 @@ from numerink.vision.tables.flat import Flat, flattened
 from numerink.vision.tables.grid import NARROWEST, Grid
 from numerink.vision.tables.networks import find_grids
 from numerink.vision.tables.strips import with_strips
-from numerink.vision.tables.tracing import Array
 from numerink.vision.views import View
 
 EMPTY: Grey = np.empty((0, 0), np.uint8)

@@ -1,15 +1,11 @@
 """Tracing the thin lines that run across a picture. For those that run down, transpose it."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from numerink.vision.ink import Grey
-
-Array: TypeAlias = NDArray[Any]
+from numerink.vision.ink import Array, Grey
 
 STEP = 4  # Pixels along a line that are averaged, which lifts a faint one out of the grain.
 THICKEST = 17
@@ -45,7 +41,7 @@ class Trace:
 
 
 def middles(steps: Array) -> Array:
-    return steps * STEP + (STEP - 1) / 2
+    return np.asarray(steps * STEP + (STEP - 1) / 2)
 
 
 def trace(grey: Grey) -> Trace:
