@@ -68,7 +68,7 @@ def _tiny(shape: tuple[int, ...], classes: int, rng: np.random.Generator) -> lis
 
 
 PRESETS = {
-    "cnn": Architecture(_cnn, epochs=6, learning_rate=0.005, batch_size=64),
+    "cnn": Architecture(_cnn, epochs=6, learning_rate=0.011, batch_size=64),
     "tiny": Architecture(_tiny, epochs=12, learning_rate=0.01, batch_size=64, augmented=True),
 }
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PIL import Image
 
+from numerink.reader.alphabet import essence
 from numerink.reader.model import Reader, load_reader
 from numerink.reader.orientation import turn_needed
 from numerink.reader.tables import quarter_turns, with_tables
@@ -57,9 +58,9 @@ class PageReader:
 
         may_be_crop = is_low or (marks.size > CROP_SHARE * len(view.grey) and not tables)
         if self.layout is Layout.AUTO and may_be_crop and not view.rotation:
-            as_one = self._judge([whole])
-            if _is_one_number(as_one[0][1], parts, is_small):
-                return original, as_one
+            ((_, as_one),) = self._judge([whole])
+            if verdict := _as_one_number(as_one, [verdict for _, verdict in parts], is_small):
+                return original, [(whole, verdict)]
         return (view, parts) if parts else (original, [(whole, Verdict("", 1.0, Status.BLANK))])
 
     def _upright(self, view: View, sharp: Grey, is_small: bool) -> tuple[View, list[Table], Marks]:
@@ -122,15 +123,14 @@ def _without_wild_guess(found: Field, verdict: Verdict) -> Verdict:
     return verdict
 
 
-def _is_one_number(whole: Verdict, parts: list[tuple[Field, Verdict]], is_small: bool) -> bool:
-    """Whether a picture that may be a crop of one field is better read as that.
+def _as_one_number(whole: Verdict, parts: list[Verdict], is_small: bool) -> Verdict | None:
+    """The verdict on a picture that may be a crop of one field, if it is better read as that.
 
     In a small one, finding marks goes wrong sooner than the network does. In a large one it helps.
     """
-    clear = [verdict for _, verdict in parts if verdict.status is Status.OK]
-    if len(clear) > 1:
-        return False
-    if is_small:
-        return True
-    found = sum(len(verdict.text) for _, verdict in parts)
-    return not clear and whole.status is Status.OK and len(whole.text) >= found
+    clear = [part for part in parts if part.status is Status.OK]
+    found = sum(len(part.text) for part in parts)
+    if len(clear) > 1:  # A point that fell between the parts may join them, as in 13. 981.
+        return whole.doubted(UNEVEN) if is_small and len(essence(whole.text)) > found else None
+    is_clearer = not clear and whole.status is Status.OK and len(whole.text) >= found
+    return whole if is_small or is_clearer else None

@@ -8,6 +8,7 @@ import math
 from collections import deque
 from typing import TypeVar, cast
 
+import cv2
 import numpy as np
 
 from numerink.nn.kernels import block
@@ -76,8 +77,9 @@ class DenseTwin(Twin):
             layer.db = dy.sum(axis=0)
             if not self.passes_back:
                 return _NO_GRADIENT
-            zeros = np.zeros(len(inputs))
-            return self._multiply("dx", dy, *rows_and_terms(*dy.shape), layer.w.T, zeros)
+            zeros = np.zeros(len(inputs), np.float32)
+            w_backwards = cv2.transpose(layer.w)  # Several times quicker than NumPy's copy.
+            return self._multiply("dx", dy, *rows_and_terms(*dy.shape), w_backwards, zeros)
 
         return y, backward
 
