@@ -8,7 +8,7 @@ demo: $(VENV)/installed
 	$(BIN)/numerink read examples/logbook.jpg
 
 test: $(VENV)/installed
-	$(BIN)/pytest -n auto
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

@@ -40,6 +40,7 @@ def one_epoch(data, folder, peers):
 
 def growth(data, folder):
     train = load_data(data).train
+    run_timed(*NUMERINK, "train", "--net", "784-128-10", "--epochs", 1, "-o", folder / "model")
     for copies in 1, 10:
         images = np.tile(train.inputs, (copies, 1, 1))
         np.savez(

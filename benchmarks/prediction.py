@@ -11,7 +11,7 @@ import onnxruntime
 from numerink.digits import Classifier
 from numerink.digits.architectures import build_network
 from numerink.digits.preparation import PictureInput
-from numerink.export import export
+from numerink.export.onnx import export_onnx
 from numerink.nn.folding import folded
 from numerink.nn.kernels import compiled_twin
 
@@ -21,8 +21,7 @@ BATCH = 100
 def compare(name, folder):
     rng = np.random.default_rng(0)
     net, x = build_network(name, (28, 28, 1), 10, rng), rng.random((10_000, 28, 28, 1), np.float32)
-    Classifier(net, tuple("0123456789"), PictureInput()).save(folder / "model")
-    export(folder / "model", "onnx", folder / "model.onnx")
+    export_onnx(Classifier(net, tuple("0123456789"), PictureInput()), folder / "model.onnx")
     session = onnxruntime.InferenceSession(folder / "model.onnx")
     feed = session.get_inputs()[0].name
     contenders = {

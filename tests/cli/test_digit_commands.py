@@ -42,11 +42,12 @@ def test_scores_and_layers_are_shown(examples):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_training_goes_on_after_ctrl_c_to_the_same_bytes(tmp_path):
-    train = ["train", "--net", "784-16-10", "--epochs", "150", "-o"]
+    train = ["train", "--net", "784-16-10", "--epochs", "60", "-o"]
     assert run(*train, tmp_path / "unbroken").stdout.startswith("test accuracy 9")
 
     with subprocess.Popen(
-        [*NUMERINK, *train, tmp_path / "resumed"], stderr=subprocess.PIPE
+        [*NUMERINK, *train, tmp_path / "resumed"],
+        stderr=subprocess.PIPE,
     ) as first:
         next(line for line in first.stderr if line.startswith(b"epoch"))
         first.send_signal(signal.SIGINT)

@@ -110,7 +110,7 @@ def test_options_that_do_not_go_together_are_bad_usage(options):
     ("options", "problem"),
     [
         ("--pattern (", "no regular expression"),
-        ("--model scans/10.pdf", "not a whole safetensors file"),
+        ("--model scans/10.pdf", "this is no reader"),
         ("-o . --format csv", "this is a folder"),
     ],
 )

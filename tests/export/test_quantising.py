@@ -1,3 +1,5 @@
+from copy import copy
+
 import numpy as np
 import pytest
 from exporting import dataset, for_pictures, for_rows, noise
@@ -65,4 +67,7 @@ FLAT, RELU, DENSE = nn.FlattenLayer(), nn.ReLULayer(), nn.DenseLayer(4, 4)
 )
 def test_other_layers_are_refused_by_name(layers, named, rng):
     with pytest.raises(InputError, match=named):
-        quantise(for_pictures(layers, (4, 4), "abcd"), dataset(noise(rng, 3, (4, 4))))
+        quantise(
+            for_pictures([copy(layer) for layer in layers], (4, 4), "abcd"),
+            dataset(noise(rng, 3, (4, 4))),
+        )

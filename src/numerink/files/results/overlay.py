@@ -38,14 +38,14 @@ def draw_overlay(picture: Image.Image, readings: Sequence[Reading]) -> Image.Ima
 
 
 def _label(draw: ImageDraw.ImageDraw, reading: Reading, box: list[float]) -> None:
-    """In a table, in the cell's corner. Elsewhere above the box, which is tight round its ink."""
+    """In a table, astride the cell's rule. Elsewhere above the box, which is tight on its ink."""
     left, top, right, bottom = box
-    fitting = min(0.3 * min(right - left, bottom - top), LARGEST_LABEL * max(draw.im.size))
+    fitting = min(0.25 * min(right - left, bottom - top), LARGEST_LABEL * max(draw.im.size))
     size = round(max(fitting, SMALLEST_LABEL))
     font, text = _font(size), shown(reading)
     height, width = size + 2, font.getlength(text) + 6
-    if not reading.table and top >= height:
-        top -= height
+    if top >= height:
+        top -= height / 2 if reading.table else height
     left = max(0, min(left, draw.im.size[0] - width))
     draw.rectangle((left, top, left + width, top + height), COLOURS[reading.status])
     draw.text((left + 3, top + height / 2), text, "white", font, anchor="lm")

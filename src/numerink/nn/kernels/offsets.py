@@ -7,7 +7,7 @@ import numpy as np
 
 from numerink.nn.layer import Array
 
-MOST_GROUPS = 8
+MOST_GROUPS = 16
 SMALLEST_GROUP_PIXELS = 512
 BAND_INPUTS, BAND_OUTPUTS = 6, 4
 FEWEST_BANDED_CHANNELS = 8  # With fewer, mixing the rows costs more than it saves.

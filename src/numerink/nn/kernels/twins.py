@@ -23,6 +23,7 @@ from numerink.nn.spatial import ConvLayer, MaxPoolLayer
 from numerink.nn.steppers import aligned_zeros
 
 _NO_GRADIENT: Array = np.empty(0, np.float32)
+_NO_SPACE = _NO_GRADIENT, _NO_GRADIENT
 Kind = TypeVar("Kind", bound=Layer)
 PASS_COST = 30  # Reading and writing a value takes about as long as this many multiplications.
 
@@ -51,14 +52,17 @@ def compiled_twin(net: NeuralNet) -> NeuralNet:
 class Twin(Layer):
     def __init__(self, cores: Cores, passes_back: bool) -> None:
         self.cores, self.passes_back = cores, passes_back
-        self._spaces: dict[str, Array] = {}
+        self._spaces: dict[str, tuple[Array, Array]] = {}
 
     def space(self, purpose: str, *shape: int) -> Array:
         """An array to overwrite, in the same memory as the last one for this purpose."""
-        size = math.prod(shape)
-        if purpose not in self._spaces or len(self._spaces[purpose]) < size:
-            self._spaces[purpose] = aligned_zeros(size)
-        return self._spaces[purpose][:size].reshape(shape)
+        memory, last = self._spaces.get(purpose, _NO_SPACE)
+        if last.shape != shape:
+            size = math.prod(shape)
+            memory = memory if len(memory) >= size else aligned_zeros(size)
+            last = memory[:size].reshape(shape)
+            self._spaces[purpose] = memory, last
+        return last
 
 
 class DenseTwin(Twin):
@@ -143,8 +147,9 @@ class BlockTwin(Twin):
         if norm:
             mean, variance = norm.mean, norm.variance
             if mode.training:
-                mean = sums[:, 0].sum(axis=0) / count
-                variance = (sums[:, 1] + (sums[:, 0] - mean) ** 2).sum(axis=0) / count
+                mean, variance = sums.sum(axis=0) / count
+                between = sums[:, 0] - mean
+                variance += np.einsum("nc,nc->c", between, between) / count
                 norm.track(mean, variance)
             spread, shift = np.sqrt(variance + norm.EPSILON), norm.shift
         line = np.array([mean, gain / spread, shift], np.float32)
