@@ -31,3 +31,8 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the public handwriting sets are not beside the checkout")
     return folder
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes may hold a time, as gzip's do, and every worker must give a test the same name."""
+    return argname if isinstance(val, bytes) else None
