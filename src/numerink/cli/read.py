@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from numerink.cli.messages import complain, progress_bar, say
+from numerink.cli.reading_options import FormOption, LayoutOption, PatternOption, ThresholdOption
 from numerink.files.results.formats import ENDINGS, Format
 from numerink.records import Layout, Reading, Status
 
@@ -29,21 +30,13 @@ MARKS = {DecimalMark.point: ".", DecimalMark.comma: ",", None: None}
 
 def read(
     paths: Annotated[list[Path], typer.Argument(help="Pictures, PDFs and folders of them.")],
-    layout: Annotated[
-        Layout, typer.Option(help="What a picture holds: one field, a page or a table.")
-    ] = Layout.AUTO,
+    layout: LayoutOption = Layout.AUTO,
     model: Annotated[
         Path | None, typer.Option(help="A reader, in place of the shipped one.")
     ] = None,
-    threshold: Annotated[
-        float | None, typer.Option(min=0, max=1, help="A lower confidence is marked for review.")
-    ] = None,
-    pattern: Annotated[
-        str | None, typer.Option(help=r"A regular expression that numbers fit, such as '\d{5}'.")
-    ] = None,
-    form: Annotated[
-        Path | None, typer.Option(help="A form file: one row for each sheet, checked by its rules.")
-    ] = None,
+    threshold: ThresholdOption = None,
+    pattern: PatternOption = None,
+    form: FormOption = None,
     format: Annotated[
         Format | None, typer.Option(help="By default text, or what the ending of -o names.")
     ] = None,

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from numerink.cli.messages import say
+from numerink.cli.reading_options import FormOption, LayoutOption, PatternOption, ThresholdOption
 from numerink.errors import InputError
 from numerink.records import Layout
 
@@ -18,21 +19,13 @@ def serve(
         typer.Argument(help=f"Pictures and PDFs, and where uploads go; by default {NEW_FOLDER}."),
     ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 is any free one.")] = 8000,
-    layout: Annotated[
-        Layout, typer.Option(help="What a picture holds: one field, a page or a table.")
-    ] = Layout.AUTO,
+    layout: LayoutOption = Layout.AUTO,
     model: Annotated[
         Path | None, typer.Option(help="A reader, in place of the shipped or the taught one.")
     ] = None,
-    threshold: Annotated[
-        float | None, typer.Option(min=0, max=1, help="A lower confidence is marked for review.")
-    ] = None,
-    pattern: Annotated[
-        str | None, typer.Option(help=r"A regular expression that numbers fit, such as '\d{5}'.")
-    ] = None,
-    form: Annotated[
-        Path | None, typer.Option(help="A form file: one row for each sheet, checked by its rules.")
-    ] = None,
+    threshold: ThresholdOption = None,
+    pattern: PatternOption = None,
+    form: FormOption = None,
     network: Annotated[
         Path | None, typer.Option(help="A dense digit classifier to show in the Draw view.")
     ] = None,

@@ -68,9 +68,12 @@ class Classifier:
         by_label = dict(zip(self.labels, probabilities.tolist(), strict=True))
         return Prediction(self.labels[probabilities.argmax()], by_label, scores[0], seen)
 
-    def save(self, path: StrPath, half_precision: bool = False) -> None:
+    def as_model(self) -> Model:
         details = {"labels": self.labels, "input": describe(self.preparation)}
-        save_model(Model(self.net, "classifier", details), path, half_precision)
+        return Model(self.net, "classifier", details)
+
+    def save(self, path: StrPath, half_precision: bool = False) -> None:
+        save_model(self.as_model(), path, half_precision)
 
     def _input_from(self, picture: PictureSource) -> nn.Array | None:
         path = Path(picture) if isinstance(picture, str | Path) else None

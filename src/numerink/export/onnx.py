@@ -10,7 +10,7 @@ import numpy as np
 
 from numerink import nn
 from numerink.digits import Classifier
-from numerink.digits.preparation import describe, from_description
+from numerink.digits.preparation import from_description
 from numerink.errors import InputError, MissingExtraError
 from numerink.files.atomic import replacing
 from numerink.files.models import Model
@@ -40,8 +40,7 @@ ABOUT_INPUT = {
 def export_onnx(model: Classifier | Model, path: StrPath) -> None:
     """Write a classifier, or a reader as `load_model` gives it. Batch size and width are free."""
     if isinstance(model, Classifier):
-        details = {"labels": model.labels, "input": describe(model.preparation)}
-        model = Model(model.net, "classifier", details)
+        model = model.as_model()
     graph = _Graph()
     for layer in folded(model.net).layers:
         graph.add(layer)

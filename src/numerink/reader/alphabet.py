@@ -8,6 +8,7 @@ import numpy as np
 from numerink.nn import Array
 
 DIGITS = "0123456789"
+ONE_WAY_UP = "23457"  # Turned, these are no digit at all; 0, 1, 6, 8 and 9 may be.
 WRITABLE = DIGITS + ".,-+/:="
 CLOSING = ".,-="
 FOREIGN = "?"

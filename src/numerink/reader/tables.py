@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from numerink.nn import Array
+from numerink.reader.alphabet import ONE_WAY_UP
 from numerink.reader.verdicts import Verdict
 from numerink.records import Status
 from numerink.vision.fields import Field, corners_of
@@ -17,7 +18,6 @@ from numerink.vision.tables import EMPTY, Table, aligned_blocks
 Judged: TypeAlias = list[tuple[Field, Verdict]]
 
 BLANK = Verdict("", 1.0, Status.BLANK)
-ONE_WAY_UP = set("23457")  # The other digits may be read as digits upside down too.
 SAMPLE = 30
 UPRIGHT_ADVANTAGE = 0.04
 LEGIBLE = 0.3  # No other way up is tried once this share of the sample is read with them.
@@ -41,7 +41,7 @@ def quarter_turns(tables: list[Table], judge: Callable[[list[Field]], Judged]) -
 
     def legibility(quarters: int) -> float:
         turned = [Field(np.rot90(f.picture, quarters).copy(), f.corners) for f in sample]
-        telling = [verdict for _, verdict in judge(turned) if ONE_WAY_UP & set(verdict.text)]
+        telling = [verdict for _, verdict in judge(turned) if set(ONE_WAY_UP) & set(verdict.text)]
         return sum(verdict.confidence**3 for verdict in telling) / len(sample)
 
     upright = legibility(0) + UPRIGHT_ADVANTAGE

@@ -69,7 +69,7 @@ def judge(
         # What breaks the rule is not impossible, only rarer: people do write such things.
         total = sum(candidate.probability for candidate in allowed)
         # And a rule tells one number from another, not a number from a smudge or a crossing out.
-        total += sum(p for text, p in candidates if not has_digits(text) or STRUCK in text)
+        total += chance_of_no_number(candidates)
         total += LEAST_PLAUSIBLE * (1 - total)
         candidates = [Candidate(text, probability / total) for text, probability in allowed]
 
@@ -80,6 +80,10 @@ def judge(
     if _mark_doubt(candidates) > MARK_DOUBT:
         return verdict.doubted("may have a decimal mark more or less")
     return verdict
+
+
+def chance_of_no_number(candidates: Sequence[Candidate]) -> float:
+    return sum(p for text, p in candidates if STRUCK in text or not has_digits(text))
 
 
 def with_at_least(characters: int, candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from numerink.nn import Array
-from numerink.reader.alphabet import FOREIGN, STRUCK
+from numerink.reader.alphabet import FOREIGN, ONE_WAY_UP, STRUCK
 from numerink.reader.compose import paper, strokes, texts, writing
 from numerink.reader.compose.chance import Chance
 from numerink.reader.compose.hands import SIZE, Hand, any_hand
@@ -18,7 +18,6 @@ KINDS = {
     "number": 80, "boxed": 2.5, "word": 5.5, "mixed": 3.5, "struck": 1.5, "scribble": 1,
     "sign": 0.8, "dash": 1, "blank": 2.7, "turned": 1.5,
 }  # fmt: skip
-ONE_WAY_UP = "23457"  # Turned, these are no digit at all; 0, 1, 6, 8 and 9 may be.
 
 
 def compose_field(materials: Materials, chance: Chance, length: int) -> tuple[Grey, str]:

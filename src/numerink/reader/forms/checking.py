@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from numerink.reader.alphabet import STRUCK, has_digits
+from numerink.reader.alphabet import has_digits
 from numerink.reader.calibration import Calibration
 from numerink.reader.forms.form import Form
 from numerink.reader.forms.rules import rule_of
 from numerink.reader.forms.sums import adds_up, weighed_by_sums
 from numerink.reader.spelling import Candidate
-from numerink.reader.verdicts import Verdict, judge
+from numerink.reader.verdicts import UNCLEAR, Verdict, chance_of_no_number, judge
 from numerink.records import Status
 
 
@@ -46,8 +46,8 @@ def checked(
         entry, rule, own = given[field.name], rules[field.name], candidates[field.name]
         verdict = entry if isinstance(entry, Verdict) else judge(own, calibration, threshold, rule)
         # A sum tells one number from another, not a number from a smudge or a crossing out.
-        if verdict.text and _chance_of_no_number(own) > 1 - threshold:
-            verdict = verdict.doubted("is not clear")
+        if verdict.text and chance_of_no_number(own) > 1 - threshold:
+            verdict = verdict.doubted(UNCLEAR)
         if verdict.text and rule and (problem := rule(verdict.text)):
             verdict = objected(verdict, problem)
         if field.required and not verdict.text:
@@ -61,7 +61,3 @@ def checked(
             for part in parts:
                 verdicts[part] = objected(verdicts[part], f"does not add up to {total}")
     return list(verdicts.values())
-
-
-def _chance_of_no_number(candidates: Sequence[Candidate]) -> float:
-    return sum(p for text, p in candidates if STRUCK in text or not has_digits(text))
