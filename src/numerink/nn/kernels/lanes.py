@@ -1,7 +1,8 @@
 """Sixteen floats as one value.
 
 Numba vectorises plain loops, but does not keep running totals in vector registers. With this type
-it does: LLVM maps it to whichever registers the processor has. `+` and `*` work lane by lane.
+it does: LLVM maps it to whichever registers the processor has. `+` and `*` work lane by lane,
+and a float on their left goes with every lane.
 Nothing here checks bounds; places count from the array's first element, whatever its shape.
 """
 
@@ -9,7 +10,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
@@ -19,23 +20,24 @@ from numerink.nn.kernels.jit import instruction
 Lanes: TypeAlias = Any
 Pointer: TypeAlias = Any
 LANES = 16
+TWO_REGISTERS = 32 if binding.get_host_cpu_features().get("avx512f") else LANES
 
 _INT = ir.IntType(32)
-_FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
 class _LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Lanes")
+    def __init__(self, count: int) -> None:
+        super().__init__(f"Lanes{count}")
+        self.count = count
 
 
-_LANES = _LanesType()
+_LANES = _LanesType(LANES)
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _FLOATS)
+        super().__init__(manager, kind, ir.VectorType(ir.FloatType(), kind.count))
 
 
 @instruction
@@ -43,7 +45,7 @@ def spread(_: Any, value: Any) -> Any:
     """One number in every lane."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _repeat(builder, arguments[0])
+        return _repeat(builder, arguments[0], LANES)
 
     return _LANES(types.float32), build
 
@@ -54,16 +56,24 @@ def pointer(_: Any, array: Any, place: Any) -> Any:
     return types.CPointer(array.dtype)(array, types.intp), _address
 
 
-@instruction
-def load(_: Any, array: Any, place: Any, count: Any) -> Any:
-    """The `count` floats from `place` on, and zeros in the other lanes."""
+def _loader(kind: _LanesType) -> Callable[..., Lanes]:
+    @instruction
+    def load(_: Any, array: Any, place: Any, count: Any) -> Any:
+        """The `count` floats from `place` on, and zeros in the other lanes."""
 
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, signature, arguments)
-        mask = _first(builder, arguments[2])
-        return _call(builder, "masked.load", _FLOATS, address, _INT(4), mask, _FLOATS(None))
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            floats = context.get_value_type(kind)
+            address = _address(context, builder, signature, arguments)
+            rest = _INT(4), _first(builder, arguments[2], kind.count), floats(None)
+            return _call(builder, "masked.load", floats, floats, address, *rest)
 
-    return _LANES(array, types.intp, types.intp), build
+        return kind(array, types.intp, types.intp), build
+
+    return load
+
+
+load = _loader(_LANES)
+load_two_registers = _loader(_LanesType(TWO_REGISTERS))
 
 
 @instruction
@@ -73,15 +83,17 @@ def store(_: Any, array: Any, place: Any, count: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = _address(context, builder, signature, arguments)
         _, _, count, value = arguments
+        floats = value.type
+        is_full = builder.icmp_signed("==", count, count.type(floats.count))
         # Some processors take forty times as long over a masked store, even of every lane.
-        with builder.if_else(builder.icmp_signed("==", count, count.type(LANES))) as (full, part):
+        with builder.if_else(is_full) as (full, part):
             with full:
-                builder.store(value, builder.bitcast(address, _FLOATS.as_pointer()), align=4)
+                builder.store(value, builder.bitcast(address, floats.as_pointer()), align=4)
             with part:
-                mask = _first(builder, count)
-                _call(builder, "masked.store", ir.VoidType(), value, address, _INT(4), mask)
+                mask = _first(builder, count, floats.count)
+                _call(builder, "masked.store", floats, ir.VoidType(), value, address, _INT(4), mask)
 
-    return types.void(array, types.intp, types.intp, _LANES), build
+    return types.void(array, types.intp, types.intp, value), build
 
 
 def _choice(comparison: str) -> Callable[..., Lanes]:
@@ -105,12 +117,15 @@ def _define_operator(symbol: Callable[..., Any], name: str) -> None:
     @instruction
     def apply(_: Any, left: Any, right: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return getattr(builder, name)(*arguments, flags=["contract"])
+            first, second = arguments
+            first = first if left == right else _repeat(builder, first, right.count)
+            return getattr(builder, name)(first, second, flags=["contract"])
 
-        return _LANES(_LANES, _LANES), build
+        return right(left, right), build
 
     def for_lanes(left, right):  # type: ignore[no-untyped-def]  # Numba compares the signatures.
-        return (lambda left, right: apply(left, right)) if left == right == _LANES else None
+        fits = isinstance(right, _LanesType) and left in (right, types.float32)
+        return (lambda left, right: apply(left, right)) if fits else None
 
     overload(symbol)(for_lanes)
 
@@ -128,18 +143,18 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.gep(start, [arguments[1]])
 
 
-def _repeat(builder: Any, value: Any) -> Any:
-    empty = ir.VectorType(value.type, LANES)(None)
+def _repeat(builder: Any, value: Any, lanes: int) -> Any:
+    empty = ir.VectorType(value.type, lanes)(None)
     first = builder.insert_element(empty, value, _INT(0))
-    return builder.shuffle_vector(first, empty, ir.VectorType(_INT, LANES)(None))
+    return builder.shuffle_vector(first, empty, ir.VectorType(_INT, lanes)(None))
 
 
-def _first(builder: Any, count: Any) -> Any:
-    numbers = ir.VectorType(_INT, LANES)(list(range(LANES)))
-    return builder.icmp_signed("<", numbers, _repeat(builder, builder.trunc(count, _INT)))
+def _first(builder: Any, count: Any, lanes: int) -> Any:
+    numbers = ir.VectorType(_INT, lanes)(list(range(lanes)))
+    return builder.icmp_signed("<", numbers, _repeat(builder, builder.trunc(count, _INT), lanes))
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+def _call(builder: Any, name: str, floats: Any, result: Any, *arguments: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}f32.p0")
-    return builder.call(function, arguments)
+    name = f"llvm.{name}.v{floats.count}f32.p0"
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)

@@ -7,14 +7,25 @@ pixels as rows and the places in a window as terms, this is a convolution. Swapp
 transposes the matrix, which gives the gradient of the weights.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from numerink.nn.kernels.cores import TOTAL, claim, finish_and_claim
 from numerink.nn.kernels.jit import inline, kernel
-from numerink.nn.kernels.lanes import LANES, Pointer, load, pointer, spread, store
+from numerink.nn.kernels.lanes import (
+    LANES,
+    TWO_REGISTERS,
+    Lanes,
+    Pointer,
+    load,
+    load_two_registers,
+    pointer,
+    store,
+)
 from numerink.nn.layer import Array
 
-TILE_ROWS = 6  # Six running totals fill twelve of AVX2's sixteen registers.
+TILE_ROWS = 6  # Twelve registers of running totals keep a core's multipliers busy.
 BLOCK_TERMS = 160  # So many rows of `b` stay in the cache while every tile passes over them.
 _MULTIPLES = np.outer(range(TILE_ROWS + 1), range(TILE_ROWS))
 
@@ -30,16 +41,20 @@ def product(
         # The first block adds to the bias, and each later one to the totals so far.
         start, start_stride = (pointer(out, 0), columns) if term else (pointer(bias, 0), 0)
         for row in range(first, last, TILE_ROWS):
-            for column in range(0, columns, LANES):
+            column = 0
+            while column < columns:
                 tile = (
                     row, last - 1, pointer(a, 0), pointer(rows, 0), block,
                     pointer(b, term * columns + column), columns,
                     pointer(start, column), start_stride, pointer(out, column), columns,
                 )  # fmt: skip
-                if column + LANES <= columns:
-                    _tile(*tile, LANES)  # Told that all lanes count, the compiler drops the masks.
+                # Told that all lanes count, the compiler drops the masks.
+                if column + TWO_REGISTERS <= columns:
+                    column += _tile(*tile, TWO_REGISTERS, load_two_registers)
+                elif column + LANES <= columns:
+                    column += _tile(*tile, LANES, load)
                 else:
-                    _tile(*tile, columns - column)
+                    column += _tile(*tile, columns - column, load)
 
 
 @kernel
@@ -69,16 +84,17 @@ def mix(
             pointer(zeros, 0), 0, pointer(out, column), out_stride,
         )  # fmt: skip
         if column + LANES <= length:
-            _tile(*tile, LANES)
+            _tile(*tile, LANES, load)
         else:
-            _tile(*tile, length - column)
+            _tile(*tile, length - column, load)
 
 
 @inline
 def _tile(
     i0: int, final: int, a: Pointer, rows: Pointer, terms: Array, b: Pointer, b_stride: int,
     start: Pointer, start_stride: int, out: Pointer, out_stride: int, count: int,
-) -> None:  # fmt: skip
+    load: Callable[..., Lanes],
+) -> int:  # fmt: skip
     # A tile that runs past the final row does that row several times over, to the same effect.
     i1, i2, i3 = min(i0 + 1, final), min(i0 + 2, final), min(i0 + 3, final)
     i4, i5 = min(i0 + 4, final), min(i0 + 5, final)
@@ -90,15 +106,16 @@ def _tile(
     a5, total5 = pointer(a, rows[i5]), load(start, i5 * start_stride, count)
     for k in range(len(terms)):
         term, factors = terms[k], load(b, k * b_stride, count)
-        total0 += spread(a0[term]) * factors
-        total1 += spread(a1[term]) * factors
-        total2 += spread(a2[term]) * factors
-        total3 += spread(a3[term]) * factors
-        total4 += spread(a4[term]) * factors
-        total5 += spread(a5[term]) * factors
+        total0 += a0[term] * factors
+        total1 += a1[term] * factors
+        total2 += a2[term] * factors
+        total3 += a3[term] * factors
+        total4 += a4[term] * factors
+        total5 += a5[term] * factors
     store(out, i0 * out_stride, count, total0)
     store(out, i1 * out_stride, count, total1)
     store(out, i2 * out_stride, count, total2)
     store(out, i3 * out_stride, count, total3)
     store(out, i4 * out_stride, count, total4)
     store(out, i5 * out_stride, count, total5)
+    return count
