@@ -22,8 +22,8 @@ from numerink.reader.spelling import candidates, frame_scores
 from numerink.vision.strips import strip_of
 
 STRIPS_PER_EPOCH = 32_000
-REAL_SHARE = 0.22
-PLAN = nn.Plan(40, learning_rate=0.003, batch_size=64, optimiser=nn.AdamW(0.06), batches_per_run=1)
+REAL_SHARE = 0.17
+PLAN = nn.Plan(110, learning_rate=0.002, batch_size=64, optimiser=nn.AdamW(0.06), batches_per_run=1)
 
 
 def network(rng: np.random.Generator) -> nn.NeuralNet:

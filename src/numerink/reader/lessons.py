@@ -9,7 +9,7 @@ import numpy as np
 from numerink.nn import Array, Distortion
 from numerink.reader.alphabet import encode
 from numerink.reader.compose import Chance, Materials, compose_field, paper, writing
-from numerink.vision.ink import Grey, Ink
+from numerink.vision.ink import Grey, Ink, darkness
 from numerink.vision.strips import HEIGHT, strip_of
 
 # A batch has one width, so that little of it is padding: how often, and for how many characters.
@@ -127,8 +127,19 @@ def _varied(field: Grey, chance: Chance) -> Grey:
     if chance.happens(0.3):
         picture += (level - picture) * 0.5 * writing.clouds(picture.shape, 8, chance)
     if chance.happens(0.3):
+        picture = _in_a_larger_cell(picture, chance)
+    if chance.happens(0.3):
         picture -= 0.6 * contrast * paper.printing(picture.shape, 0.5 * len(picture), chance)
     picture += chance.arrays.standard_normal(picture.shape, np.float32) * (
         contrast * chance.scale(0.003, 0.05)
     )
     return np.clip(picture, 0, 255).astype(np.uint8)
+
+
+def _in_a_larger_cell(picture: Ink, chance: Chance) -> Ink:
+    """What is left of its borders then lies inside, as the inner line of a doubled rule does."""
+    height = len(picture)
+    ink = darkness(np.clip(picture, 0, 255).astype(np.uint8), height // 2)
+    ink = np.maximum(ink - np.median(ink[::3, ::3]), 0)
+    margins = chance.arrays.uniform(0, [[0.2], [0.5]], (2, 2)) * height
+    return np.asarray(picture.mean() * (1 - np.pad(ink, margins.astype(int))), np.float32)

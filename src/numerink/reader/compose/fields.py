@@ -15,7 +15,7 @@ from numerink.reader.compose.writing import TOP, Line, set_line
 from numerink.vision.ink import Grey
 
 KINDS = {
-    "number": 80, "boxed": 2.5, "word": 5.5, "mixed": 3.5, "struck": 1.5, "scribble": 1,
+    "number": 80, "boxed": 2.5, "word": 6, "mixed": 3.5, "struck": 1.5, "scribble": 1,
     "sign": 0.8, "dash": 1, "blank": 2.7, "turned": 1.5,
 }  # fmt: skip
 
@@ -23,7 +23,7 @@ KINDS = {
 def compose_field(materials: Materials, chance: Chance, length: int) -> tuple[Grey, str]:
     """A field of any kind with about `length` characters, and what the reader should spell."""
     (kind,) = chance.choices(list(KINDS), list(KINDS.values()))
-    hand = any_hand(materials, chance, printed_share=0.35 if kind == "word" else 0.07)
+    hand = any_hand(materials, chance, printed_share=0.45 if kind == "word" else 0.07)
     line, text = _line_of(kind, hand, chance, length)
     ink = (
         line.ink
@@ -50,10 +50,12 @@ def _line_of(kind: str, hand: Hand, chance: Chance, length: int) -> tuple[Line, 
             digits = "".join(filter(str.isdigit, number))
             return set_line(digits, hand, chance, gap=chance.uniform(0.45, 0.9)), digits
         case "word":
-            gap = None if hand.is_printed else chance.gauss(0.03, 0.08)
-            return set_line(
-                texts.word(chance, length + chance.randint(0, 2)), hand, chance, gap
-            ), FOREIGN
+            length += chance.randint(0, 2)
+            if hand.is_printed:
+                gap = chance.scale(0.04, 0.2)
+                return set_line(texts.heading(chance, length), hand, chance, gap), FOREIGN
+            gap = chance.gauss(0.03, 0.08)
+            return set_line(texts.word(chance, length), hand, chance, gap), FOREIGN
         case "mixed":
             number = texts.number(chance, max(1, length - 1)).rstrip(".,-=")
             if chance.happens(0.35):
@@ -117,9 +119,9 @@ def _framed(ink: Array, chance: Chance) -> Array:
     """Cropped close, as a page finder does, or with the uneven room of a cell."""
     x, y, width, height = cv2.boundingRect((ink > 0.15).astype(np.uint8))
     top, bottom = min(y, TOP + 4), max(y + height, TOP + SIZE - 4)
-    room = 0.3 if chance.happens(0.55) else 0.85
-    above, below = (round(SIZE * chance.uniform(-0.04, room)) for _ in range(2))
-    before, after = (round(SIZE * chance.uniform(0.05, 0.2 + 1.3 * room)) for _ in range(2))
+    room = chance.choice([0.15, 0.3, 0.3, 0.85, 0.85])
+    above, below = (round(SIZE * chance.uniform(-0.08, room)) for _ in range(2))
+    before, after = (round(SIZE * chance.uniform(0, 0.2 + 1.3 * room)) for _ in range(2))
     padded = np.pad(ink, 2 * SIZE)
     top, bottom, x = top + 2 * SIZE, bottom + 2 * SIZE, x + 2 * SIZE
     return padded[top - above : bottom + below, x - before : x + width + after]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -17,6 +17,15 @@ from numerink.reader.compose.materials import Materials, sized_font
 
 SIZE = 28  # The height of a digit while it is written, in pixels.
 SHORT_LETTERS, HANGING_LETTERS = set("acemnorsuvwxz"), set("gjpqy")
+# Where in its box a digit is usually begun, and where it is ended, from 0 to 1 across and down.
+ENDS = {
+    "0": ((0.5, 0), (0.6, 0)), "1": ((0, 0.4), (0.6, 1)), "2": ((0, 0.2), (1, 1)),
+    "3": ((0, 0.1), (0.3, 1)), "4": ((0.3, 0), (1, 0.6)), "5": ((0.2, 0), (1, 0)),
+    "6": ((0.6, 0), (1, 0.7)), "7": ((0, 0), (1, 0.55)), "8": ((0.5, 0), (1, 0.1)),
+    "9": ((0.5, 0), (0.5, 1)),
+}  # fmt: skip
+
+Point: TypeAlias = tuple[float, float]
 
 
 class Piece(NamedTuple):
@@ -25,9 +34,9 @@ class Piece(NamedTuple):
     ink: Array
     top: float
     """How far below the top of the digits it starts, in pixels."""
-    entry: tuple[float, float] | None = None
+    entry: Point | None = None
     """Where in the ink the pen comes down, and where it leaves."""
-    exit: tuple[float, float] | None = None
+    exit: Point | None = None
 
 
 class Hand(ABC):
@@ -37,8 +46,7 @@ class Hand(ABC):
 
     def __init__(self, materials: Materials, chance: Chance, pen: float) -> None:
         self.materials, self.chance, self.pen = materials, chance, pen
-        self.habit = chance.randrange(1000)
-        self.wobble = chance.uniform(0.02, 0.06)
+        self.wobble = chance.uniform(0.02, 0.075)
         self.font = chance.choice(materials.script_fonts or materials.fonts)
         self.writes_bare_ones = chance.happens(0.15)
         self.draws_letters = bool(materials.letters) and chance.happens(0.4)
@@ -99,10 +107,10 @@ class ScannedHand(Hand):
 
     def digit(self, digit: str) -> Piece:
         ink = _scaled(self.chance.choice(self.glyphs[digit]), SIZE)
-        if digit != "0":
-            return Piece(ink, 0)
-        middle = ink.shape[1] / 2  # Noughts are joined at the top.
-        return Piece(ink, 0, (middle, 2), (middle, 2))
+        inked = np.argwhere(ink >= ink.max() / 2)[:, ::-1]
+        ends = np.array(ENDS[digit]) * ink.shape[::-1]
+        entry, exit = inked[((inked - ends[:, None]) ** 2).sum(axis=2).argmin(axis=1)]
+        return Piece(ink, 0, tuple(entry), tuple(exit))
 
 
 class PenHand(Hand):
@@ -111,12 +119,13 @@ class PenHand(Hand):
     def __init__(self, materials: Materials, chance: Chance, recorded: bool) -> None:
         super().__init__(materials, chance, pen=chance.choice([1, 1, 2, 2, 2, 3]))
         self.recorded = chance.choice(materials.pen_digits) if recorded else None
+        self.habits = chance.choices(range(10_000), k=10)
 
     def digit(self, digit: str) -> Piece:
         if self.recorded:
             return self.inked(self.chance.choice(self.recorded[digit]), self.pen)
-        variant = self.habit * (int(digit) + 1) // 7
-        return self.inked(strokes.paths_of(digit, variant, self.wobble, self.chance), self.pen)
+        paths = strokes.paths_of(digit, self.habits[int(digit)], self.wobble, self.chance)
+        return self.inked(paths, self.pen)
 
 
 class FontHand(Hand):
@@ -130,11 +139,9 @@ class FontHand(Hand):
         return _typeset(self.font, digit)
 
     def write(self, symbol: str) -> Piece:
-        return (
-            _typeset(self.font, symbol)
-            if self.is_printed and len(symbol) == 1
-            else super().write(symbol)
-        )
+        if self.is_printed and len(symbol) == 1 and symbol.isascii():
+            return _typeset(self.font, symbol)
+        return super().write(symbol)
 
 
 def any_hand(materials: Materials, chance: Chance, printed_share: float = 0.07) -> Hand:
@@ -143,8 +150,8 @@ def any_hand(materials: Materials, chance: Chance, printed_share: float = 0.07) 
     draw = chance.random()
     if draw < 0.05 and materials.script_fonts:
         return FontHand(materials, chance, is_printed=False)
-    if draw < 0.37:
-        return PenHand(materials, chance, recorded=bool(materials.pen_digits) and draw < 0.17)
+    if draw < 0.5:
+        return PenHand(materials, chance, recorded=bool(materials.pen_digits) and draw < 0.16)
     return ScannedHand(materials, chance)
 
 

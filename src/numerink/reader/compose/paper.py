@@ -49,7 +49,7 @@ def printing(shape: tuple[int, ...], size: float, chance: Chance) -> Array:
                 if chance.happens(0.6):
                     rule(place, upright, pen, pressure, part)
     marks = lines * np.float32(1 / 255)
-    if chance.happens(0.2):
+    if chance.happens(0.25):
         marks = np.maximum(marks, _pattern(shape, size, chance) * chance.scale(0.1, 0.5))
     for _ in range(chance.choice([0, 0, 0, 0, 1, 2, 5])):
         spot = chance.randrange(width), chance.randrange(height)

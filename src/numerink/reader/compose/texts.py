@@ -5,7 +5,7 @@ from numerink.reader.compose.chance import Chance
 
 UNITS = [
     "kg", "g", "mm", "cm", "m", "km", "ml", "h", "am", "pm", "%", "%", "°C", "€", "$", "x", "k",
-    "th", "kWh", "a", "F", "ans",
+    "th", "kWh", "F", "ans",
 ]  # fmt: skip
 PREFIXES = ["<", ">", "<", ">", "$", "€", "£", "#", "N°", "No", "x", "Q", "A", "R", "~", "*"]
 COMMON_WORDS = [
@@ -14,6 +14,7 @@ COMMON_WORDS = [
 ]  # fmt: skip
 LOOK_ALIKES = set("OoIlSsZzBbGgqDiJjyYtT")  # A word of these alone could be a number.
 CONSONANTS, VOWELS = "bcddfghhjkllmmnnnpqrrrsssttttvwxyz", "aaaeeeeiiioouu"
+OTHER_SCRIPTS = "вгджиклмнпрстфцшщыьюяаеи", "αβγδεζηκλμνξπρστφψω", "éèàçñüäßłžřmnrst"
 
 
 def number(chance: Chance, length: int) -> str:
@@ -36,10 +37,10 @@ def number(chance: Chance, length: int) -> str:
         return _joined(chance, digits)
     elif form > 0.985:
         return chance.choice(".,") + digits
-    sign = chance.choices(["", "-", "+"], [0.92, 0.065, 0.015])[0]
+    sign = chance.choices(["", "-", "+"], [0.915, 0.06, 0.025])[0]
     closing = chance.choices(
-        ["", ".", ",", ".-", "-", "=", ",-", ".="],
-        [(length < 4 and 200) or 45, 5, 1, 4, 2, 2, 1, 0.5],
+        ["", ".", ",", ".-", "-", "=", ",-", ".=", "--"],
+        [(length < 4 and 200) or 45, 5, 1, 4, 2, 2, 1, 0.5, 0.5],
     )[0]
     return sign + digits + closing
 
@@ -57,10 +58,21 @@ def word(chance: Chance, length: int) -> str:
             return letters
 
 
+def heading(chance: Chance, length: int) -> str:
+    """Words as a form prints them: several, in other scripts, or with punctuation."""
+    if chance.happens(0.25):
+        letters = "".join(chance.choices(chance.choice(OTHER_SCRIPTS), k=length + 1))
+        return chance.choice([letters, letters.capitalize(), letters.upper()])
+    if length > 3 and chance.happens(0.5):
+        first = chance.randint(2, length - 1)
+        return word(chance, first) + chance.choice("   /-") + word(chance, length - first + 1)
+    return chance.choice(["{}", "{}", "{}", "{}:", "{}.", "({})"]).format(word(chance, length))
+
+
 def _digits(chance: Chance, length: int) -> str:
     """Real numbers end in zeros and repeat a digit more often than random ones."""
     digits = chance.choices(DIGITS, [1.2, 1.3, 1, 1, 1.05, 1.05, 1, 1.1, 1, 1.1], k=length)
-    if length > 2 and chance.happens(0.15):
+    if length > 2 and chance.happens(0.2):
         zeros = chance.randint(1, min(4, length - 1))
         digits[-zeros:] = "0" * zeros
     elif length > 1 and chance.happens(0.1):

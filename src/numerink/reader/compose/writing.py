@@ -1,17 +1,17 @@
 """A line of writing: characters set side by side, joined, bent and inked as a hand would."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from numerink.nn import Array
-from numerink.reader.alphabet import DIGITS
 from numerink.reader.compose import strokes
 from numerink.reader.compose.chance import Chance
-from numerink.reader.compose.hands import SIZE, Hand
+from numerink.reader.compose.hands import SIZE, Hand, Piece, Point
 
 TOP = 26  # Rows above the digits, for tall strokes and a line that climbs.
 HEIGHT = 2 * TOP + SIZE
@@ -26,58 +26,103 @@ class Line:
     """The columns of each character."""
 
 
+@dataclass(frozen=True)
+class Manner:
+    """How a line is written, whatever the shapes of its characters. Lengths are digit heights."""
+
+    gap: float
+    unevenness: float = 0
+    shrinking: float = 1
+    """The size at the end of the line, beside that at its start."""
+    noughts: tuple[float, float] = 1, 1
+    """Their width and height, beside other digits'."""
+    tails: float = 0
+    """How far the digits with tails or necks stand out."""
+    joining: float = 0
+    """How often the pen stays down between digits."""
+
+    @classmethod
+    def of(cls, hand: Hand, chance: Chance) -> "Manner":
+        if hand.is_printed:
+            return cls(gap=chance.scale(0.06, 0.3))
+        gap = chance.uniform(0.3, 1.2) if chance.happens(0.14) else chance.gauss(0.07, 0.13)
+        nought = chance.uniform(0.45, 0.9) if chance.happens(0.35) else 1
+        return cls(
+            gap,
+            unevenness=chance.uniform(0.3, 1.5),
+            shrinking=chance.uniform(0.55, 1) if chance.happens(0.2) else 1,
+            noughts=(nought ** chance.random(), nought),
+            tails=chance.uniform(0.1, 0.45) * chance.happens(0.3),
+            joining=chance.uniform(0.1, 0.7) * (gap < 0.35 and chance.happens(0.4)),
+        )
+
+    def space(self, before: str, symbol: str, chance: Chance) -> float:
+        space = self.gap + chance.gauss(0, (0.06 + 0.2 * max(0, self.gap)) * self.unevenness)
+        if symbol in ".,:" or before in ".,:":
+            return max(space * 0.6, chance.uniform(-0.05, 0.12))
+        return space
+
+    def shaped(self, piece: Piece, symbol: str, progress: float, chance: Chance) -> Piece:
+        """Sized and leant, `progress` of the way along the line."""
+        size = chance.around_one(0.09 * self.unevenness) * self.shrinking**progress
+        wider, taller = self.noughts if symbol == "0" else (1, 1)
+        wider, taller = wider * size * chance.around_one(0.11 * self.unevenness), taller * size
+        top = piece.top * taller + (1 - taller) * SIZE * 0.7
+        if symbol in "345679":
+            growth = self.tails * chance.random()
+            top -= growth * SIZE * (symbol in "46")
+            taller *= 1 + growth
+        height, width = piece.ink.shape
+        lean = chance.gauss(0, 0.07 * self.unevenness)
+        move = np.array([[wider, lean, max(0, -lean * height)], [0, taller, 0]])
+        shape = math.ceil(width * wider + abs(lean) * height), math.ceil(height * taller)
+        entry, exit = (end and tuple(move @ [*end, 1]) for end in (piece.entry, piece.exit))
+        return Piece(cv2.warpAffine(piece.ink, move, shape)[:HEIGHT], top, entry, exit)
+
+    def joins(self, before: str, symbol: str, chance: Chance) -> bool:
+        if not (self.joining and before.isdigit() and symbol.isdigit()):
+            return False
+        return chance.happens(0.9 if symbol == "0" == before else self.joining)
+
+
 def set_line(symbols: Sequence[str], hand: Hand, chance: Chance, gap: float | None = None) -> Line:
     """`gap` is the usual space between characters, in digit heights."""
-    unevenness = 0 if hand.is_printed else chance.uniform(0.3, 1.3)
-    gap = _usual_gap(hand, chance) if gap is None else gap
-    shrinking = chance.uniform(0.6, 1) if unevenness and chance.happens(0.15) else 1
-    small_noughts = chance.uniform(0.6, 0.9) if unevenness and chance.happens(0.25) else 1
-    joins = unevenness and chance.happens(0.3) and gap < 0.35
-    canvas = np.zeros(
-        (HEIGHT, 2 * SIDE + round(len(symbols) * SIZE * (2.4 + max(0, gap)))), np.uint8
-    )
+    manner = Manner.of(hand, chance)
+    manner = manner if gap is None else replace(manner, gap=gap, joining=0)
+    room = round(len(symbols) * SIZE * (2.6 + max(0, manner.gap)))
+    canvas = np.zeros((HEIGHT, 2 * SIDE + room), np.uint8)
     spans: list[tuple[int, int]] = []
     cursor, drift, pen_at = float(SIDE), 0.0, None
     for place, (before, symbol) in enumerate(pairwise(["", *symbols])):
-        piece = hand.write(symbol)
-        size = chance.around_one(0.09 * unevenness) * shrinking ** (place / len(symbols))
-        size *= small_noughts if symbol == "0" else 1
-        wider = size * chance.around_one(0.1 * unevenness)
-        shape = max(1, round(len(piece.ink.T) * wider)), max(1, round(len(piece.ink) * size))
-        ink = cv2.resize(piece.ink, shape, interpolation=cv2.INTER_LINEAR)[:HEIGHT]
-
-        if before:
-            is_tight_mark = symbol in ".,:" or before in ".,:"
-            space = gap + chance.gauss(0, (0.06 + 0.2 * max(0, gap)) * unevenness)
-            space = max(space * 0.6, chance.uniform(-0.03, 0.12)) if is_tight_mark else space
-            narrowest = min(shape[0], spans[-1][1] - spans[-1][0])
-            cursor += max(space * SIZE, -0.3 * narrowest)
-        drift = 0.7 * drift + chance.gauss(0, 0.055 * SIZE * unevenness)
-        top = TOP + drift + piece.top * size + (1 - size) * SIZE * 0.7
-        x, y = round(cursor), min(max(round(top), 0), HEIGHT - len(ink))
-        spot = canvas[y : y + len(ink), x : x + shape[0]]
-        pressure = min(1, chance.around_one(0.13 * unevenness))
+        if symbol == " ":
+            cursor += SIZE * 0.45
+            continue
+        ink, top, entry, exit = manner.shaped(
+            hand.write(symbol), symbol, place / len(symbols), chance
+        )
+        if spans:
+            narrowest = min(ink.shape[1], spans[-1][1] - spans[-1][0])
+            cursor += max(manner.space(before, symbol, chance) * SIZE, -0.35 * narrowest)
+        drift = 0.7 * drift + chance.gauss(0, 0.055 * SIZE * manner.unevenness)
+        x, y = round(cursor), min(max(round(TOP + drift + top), 0), HEIGHT - len(ink))
+        spot = canvas[y : y + len(ink), x : x + ink.shape[1]]
+        pressure = min(1, chance.around_one(0.13 * manner.unevenness))
+        if symbol in ".," and not hand.is_printed and chance.happens(0.3):
+            pressure *= chance.uniform(0.45, 1)
         np.maximum(spot, (ink[:, : spot.shape[1]] * pressure).astype(np.uint8), out=spot)
 
-        can_join = joins and symbol in DIGITS and piece.entry and piece.exit
-        if (
-            can_join
-            and piece.entry
-            and pen_at
-            and chance.happens(0.85 if symbol == "0" == before else 0.3)
-        ):
-            entry = x + piece.entry[0] * wider, y + piece.entry[1] * size
-            middle = np.mean([pen_at, entry], axis=0) + np.array([0, chance.gauss(1, 1.5)])
-            path = strokes.curve(np.array([pen_at, middle, entry]))
-            strokes.draw(canvas, [path], hand.pen - chance.random(), chance.uniform(0.5, 1))
-        pen_at = (
-            (x + piece.exit[0] * wider, y + piece.exit[1] * size)
-            if can_join and piece.exit
-            else None
-        )
-        spans.append((x, x + shape[0]))
-        cursor += shape[0]
+        if entry and pen_at and manner.joins(before, symbol, chance):
+            _join(canvas, pen_at, (x + entry[0], y + entry[1]), hand, chance)
+        pen_at = exit and (x + exit[0], y + exit[1])
+        spans.append((x, x + ink.shape[1]))
+        cursor += ink.shape[1]
     return Line(canvas[:, : round(cursor) + SIDE], spans)
+
+
+def _join(canvas: Array, start: Point, end: Point, hand: Hand, chance: Chance) -> None:
+    middle = np.mean([start, end], axis=0) + np.array([0, chance.gauss(1, 1.5)])
+    path = strokes.curve(np.array([start, middle, end]))
+    strokes.draw(canvas, [path], hand.pen - chance.random(), chance.uniform(0.5, 1))
 
 
 def cross_out(line: Line, hand: Hand, chance: Chance) -> None:
@@ -135,9 +180,9 @@ def scribble(hand: Hand, chance: Chance, length: int) -> Line:
 def bent(ink: Array, chance: Chance, amount: float = 1) -> Array:
     """Slanted, tilted, narrowed or widened, and warped a little everywhere."""
     height, width = ink.shape
-    stretch = chance.around_one(0.2 * amount) * 0.95**amount
+    stretch = chance.around_one(0.24 * amount) * 0.95**amount
     slant = amount * (
-        chance.gauss(0.05, 0.18) if chance.happens(0.85) else chance.uniform(0.2, 0.7)
+        chance.gauss(0.05, 0.18) if chance.happens(0.8) else chance.uniform(0.2, 0.85)
     )
     tilt = chance.gauss(0, min(0.05, 10 / width))
     # The warp is worked out on a coarse grid, and enlarged.
@@ -145,7 +190,7 @@ def bent(ink: Array, chance: Chance, amount: float = 1) -> Array:
     x = (np.arange(columns) + 0.5)[None] * width / columns - 0.5
     y = (np.arange(rows) + 0.5)[:, None] * height / rows - 0.5
     origins = np.dstack([x + slant * (y - height / 2), y + tilt * (x - width / 2)])
-    origins += chance.arrays.normal(0, amount * chance.uniform(0.3, 1.5), origins.shape)
+    origins += chance.arrays.normal(0, amount * chance.uniform(0.3, 1.9), origins.shape)
     fine = cv2.resize(
         origins.astype(np.float32), (out_width, height), interpolation=cv2.INTER_LINEAR
     )
@@ -169,9 +214,3 @@ def clouds(shape: tuple[int, ...], grain: float, chance: Chance) -> Array:
     """Smooth noise from 0 to 1, with features `grain` pixels apart."""
     coarse = chance.arrays.random([round(side / grain) + 2 for side in shape], np.float32)
     return cv2.resize(coarse, shape[::-1], interpolation=cv2.INTER_LINEAR)
-
-
-def _usual_gap(hand: Hand, chance: Chance) -> float:
-    if hand.is_printed:
-        return chance.scale(0.06, 0.3)
-    return chance.uniform(0.3, 1.2) if chance.happens(0.14) else chance.gauss(0.09, 0.13)
