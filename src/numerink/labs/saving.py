@@ -22,7 +22,6 @@ def save_results(results: Any, seed: int, path: Path) -> None:
 
 def save_weights(save: Callable[[Path], None], folder: Path, stem: str) -> Path:
     """Save as `stem-timestamp.safetensors`, with a number added if that file exists."""
-    folder.mkdir(parents=True, exist_ok=True)
     stamped = f"{stem}-{datetime.now():%Y%m%d-%H%M%S}"
     path = folder / f"{stamped}.safetensors"
     for number in count(2):

@@ -9,10 +9,16 @@ from numerink.digits.preparation import ink_scale
 from numerink.labs import style
 from numerink.labs.digit_data import Part
 from numerink.labs.distances import NEAREST_MEAN, Results
-from numerink.labs.report import Illustration, Paragraph, Table, WriteUp
+from numerink.labs.report import Illustration, Paragraph, WriteUp
 from numerink.labs.scoring import Scored
 from numerink.labs.style import figure, short
-from numerink.labs.write_ups.wording import commonest_mistake, described, hardest, leaders, listed
+from numerink.labs.write_ups.wording import (
+    accuracy_table,
+    commonest_mistake,
+    described,
+    leaders,
+    listed,
+)
 from numerink.nn import Array
 
 SHOWN = (NEAREST_MEAN, "3-NN")  # Fixed beforehand, and not the best on the test part.
@@ -78,11 +84,8 @@ def _confusions(canvas: Figure, scores: dict[str, Scored], results: Results) -> 
 
 
 def write_up(results: Results) -> WriteUp:
-    accuracies = [["Classifier", "Train", "Test", "Hardest classes in the test"]] + [
-        [name, f"{scores.train.accuracy:.2%}", f"{scores.test.accuracy:.2%}", hardest(scores.test)]
-        for name, scores in results.classifiers.items()
-    ]
-    summary = ", ".join(f"{name} {test}" for name, _, test, _ in accuracies[1:])
+    accuracies = accuracy_table(results.classifiers)
+    summary = ", ".join(f"{name} {test}" for name, _, test, _ in accuracies.rows[1:])
     return WriteUp(
         "Distances between digits",
         f"closest centres {_pair(results.pairs[0].labels)}; test accuracy: {summary}",
@@ -100,7 +103,7 @@ def write_up(results: Results) -> WriteUp:
                 "class. Each label stands in a dense part of its class.",
             ),
             Paragraph("Classifiers", _on_classifiers(results)),
-            Table(accuracies),
+            accuracies,
             Paragraph("Mistakes", _on_mistakes(results)),
             Illustration(confusion_test(results), "Confusion matrices of the test part."),
             Illustration(

@@ -6,9 +6,15 @@ from matplotlib.ticker import MaxNLocator
 
 from numerink.labs import style
 from numerink.labs.perceptron import Results, Spread
-from numerink.labs.report import Illustration, Paragraph, Table, WriteUp
+from numerink.labs.report import Illustration, Paragraph, WriteUp
 from numerink.labs.style import figure, short
-from numerink.labs.write_ups.wording import commonest_mistake, described, hardest, listed
+from numerink.labs.write_ups.wording import (
+    accuracy_table,
+    commonest_mistake,
+    described,
+    hardest,
+    listed,
+)
 
 
 @figure(height=2.1)
@@ -41,13 +47,7 @@ def write_up(results: Results) -> WriteUp:
     rows, columns = results.weights_shape
     train, test = _percent(results.train_accuracy), _percent(results.test_accuracy)
     first = results.runs[0].scores.test
-    comparison = [
-        ["Classifier", "Train", "Test", "Hardest classes in the test"],
-        [f"perceptron, {len(results.runs)} runs", train, test, f"first run: {hardest(first)}"],
-    ] + [
-        [name, f"{scores.train.accuracy:.2%}", f"{scores.test.accuracy:.2%}", hardest(scores.test)]
-        for name, scores in results.distance_methods.items()
-    ]
+    own_row = [f"perceptron, {len(results.runs)} runs", train, test, f"first run: {hardest(first)}"]
     return WriteUp(
         "The multi-class perceptron",
         f"accuracy over {len(results.runs)} runs: train {train}, test {test}",
@@ -72,7 +72,7 @@ def write_up(results: Results) -> WriteUp:
                 "blue, and against it where red.",
             ),
             Paragraph("Comparison", _on_comparison(results)),
-            Table(comparison),
+            accuracy_table(results.distance_methods, own_row),
         ],
     )
 

@@ -1,9 +1,10 @@
-"""Phrases that several write-ups use."""
+"""Phrases and a table that several write-ups use."""
 
 from collections.abc import Iterable
 
 from numerink.labs.digit_data import Digits
-from numerink.labs.scoring import Scored
+from numerink.labs.report import Table
+from numerink.labs.scoring import Scored, TrainAndTest
 from numerink.labs.style import short
 
 
@@ -35,6 +36,15 @@ def hardest(scores: Scored) -> str:
     """The classes with the most mistakes, each with its accuracy."""
     worst = [f"{short(label)} ({right:.0%})" for label, right in scores.hardest[:3] if right < 1]
     return ", ".join(worst) or "none"
+
+
+def accuracy_table(classifiers: dict[str, TrainAndTest], *first_rows: list[str]) -> Table:
+    rows = [
+        [name, f"{scores.train.accuracy:.2%}", f"{scores.test.accuracy:.2%}", hardest(scores.test)]
+        for name, scores in classifiers.items()
+    ]
+    header = ["Classifier", "Train", "Test", "Hardest classes in the test"]
+    return Table([header, *first_rows, *rows])
 
 
 def commonest_mistake(scores: Scored, labels: list[str]) -> str:
