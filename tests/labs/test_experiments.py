@@ -2,14 +2,17 @@
 
 import json
 from itertools import islice
+from statistics import mean, stdev
 
 import numpy as np
 import pytest
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 
 from numerink.basics import xor as plain_xor
 from numerink.labs import distances, momentum, perceptron, primes, regression, xor
 from numerink.labs.digit_data import Part, load_digits
 from numerink.labs.running import run_lab
+from numerink.labs.scoring import scored
 
 
 def test_distances_on_the_16_by_16_digits(real_data, quickly, tmp_path):
@@ -37,6 +40,36 @@ def test_the_perceptron_on_the_16_by_16_digits(real_data):
     assert results.test_accuracy.mean == pytest.approx(0.876, abs=0.007)
     assert 0 < results.test_accuracy.deviation < 0.015
     assert results.epochs.mean == pytest.approx(33, abs=6)
+
+
+@pytest.mark.filterwarnings("ignore:self.within_class_std_dev_")
+def test_centres_and_classifiers_agree_with_scikit_learn(quickly, saved):
+    data = load_digits(saved())
+    results = distances.run(data)
+    centres = np.array([data.train.x[data.train.y == digit].mean(axis=0) for digit in range(10)])
+    gaps = np.linalg.norm(centres[:, None] - centres, axis=2)
+    assert results.distances == pytest.approx(gaps, abs=1e-4)
+    assert gaps[tuple(map(int, results.pairs[0].labels))] == gaps[gaps > 0].min()
+    for name, peer in {"nearest mean": NearestCentroid(), "3-NN": KNeighborsClassifier(3)}.items():
+        peer.fit(data.train.x, data.train.y)
+        ours = results.classifiers[name]
+        assert ours.train.accuracy == peer.score(data.train.x, data.train.y)
+        assert ours.test.accuracy == peer.score(data.test.x, data.test.y)
+
+
+def test_a_confusion_matrix_has_a_row_for_each_true_class():
+    scores = scored(np.array([0, 0, 2, 2]), np.array([0, 0, 2, 1]), ["a", "b", "c"])
+    assert scores.confusion.tolist() == [[2, 0, 0], [0, 0, 0], [0, 1, 1]]
+    assert scores.hardest == [("c", 0.5), ("a", 1)]
+
+
+def test_each_perceptron_run_has_its_own_chance(quickly, saved):
+    results = perceptron.run(load_digits(saved()))
+    first, second = results.runs
+    assert first.mistakes != second.mistakes and first.mistakes[-1] == second.mistakes[-1] == 0
+    tests = [run.scores.test.accuracy for run in results.runs]
+    assert results.test_accuracy.mean == pytest.approx(mean(tests))
+    assert results.test_accuracy.deviation == pytest.approx(stdev(tests))
 
 
 def test_a_map_that_loses_nothing_agrees_fully(quickly, saved, rng):
@@ -68,6 +101,19 @@ def test_networks_side_by_side_take_as_many_steps_as_alone(name, plain, rng, mon
     )
 
 
+def test_the_sweep_tells_good_settings_from_hopeless_ones(rng, monkeypatch):
+    monkeypatch.setattr(xor, "STARTS", 10)
+    monkeypatch.setattr(xor, "MAX_STEPS", 1000)
+    solved = {
+        (setting.activation, setting.initialisation, setting.learning_rate): setting.success_rate
+        for setting in xor.sweep(rng)
+    }
+    assert len(solved) == 3 * 5 * 5
+    assert not any(share for (_, start, _), share in solved.items() if start == "zeros")
+    assert solved["sigmoid", "uniform ±1", 0.1] == 0
+    assert solved["sigmoid", "uniform ±1", 10] > 0.5 and solved["tanh", "uniform ±1", 0.3] > 0.3
+
+
 @pytest.mark.parametrize(("weight_range", "known_mean"), [(5, 3300), (10, 1800)])
 def test_guessing_takes_the_known_number_of_draws(weight_range, known_mean, rng):
     draws, found = zip(*(xor.lazy_search(weight_range, rng) for _ in range(200)), strict=True)
@@ -86,6 +132,12 @@ def test_the_regression_passes_for_nine_seeds_of_ten():
     x = np.linspace(-1, 1, 50)[:, None]
     assert results.fit.net.predict(x) == pytest.approx(x**2, abs=0.1)
     assert [array.shape for array in results.fit.net.arrays().values()][::2] == [(1, 5), (5, 1)]
+
+
+def test_primes_on_the_sample(quickly):
+    results = primes.run(load_digits("sample", mnist_frame=True))
+    assert results.test.accuracy > 0.9
+    assert results.test.confusion.sum(axis=1).tolist() == [600, 400]
 
 
 def test_primes_on_mnist(real_data):
