@@ -40,6 +40,7 @@ def test_numbers_whose_marks_the_column_explains(texts, values):
         ("007 12", "007 would lose its leading zero"),
         ("1234 " * 99 + "0123", "0123 would lose its leading zero"),
         ("1234567890123456 5", "1234567890123456 is not"),
+        ("28.04 03.05", "03.05 would lose its leading zero"),
         ("12.03.2024 5", "12.03.2024 is not"),
         ("120/80 5", "120/80 is not"),
     ],

@@ -99,3 +99,13 @@ def test_every_number_stands_once_in_order_in_a_rectangle(pages):
     assert [(name[-1], text) for name, text in cells if text] == [
         (str(r.column), r.text) for r in readings
     ]
+
+
+def test_no_two_columns_share_a_heading():
+    (headings, _), _ = table_of(grid("1|2"), "page,note")
+    assert headings[4:] == ["page (column 1)", "note (column 2)", "note"]
+
+
+def test_the_named_columns_stand_though_every_page_failed():
+    (headings, _), notices = table_of([error("bad.jpg")], "age,weight")
+    assert (headings[4:], notices) == (["age", "weight", "note"], [])

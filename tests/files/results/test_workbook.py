@@ -70,6 +70,15 @@ def test_doubtful_cells_do_not_decide_the_type(write):
     assert book.active["E4"].number_format == "00"
 
 
+def test_a_number_shows_the_zeros_that_were_written(write):
+    texts = "13.10", "-80,0", "03.05", "0.5", "1.200", "70"
+    book, _ = write(grid(*texts), "a:number", decimal_mark=",")
+    assert [(cell.value, cell.number_format.rstrip("#")) for cell in book.active["E"][1:]] == [
+        (13.1, "0.00"), (-80, "0.0"), (3.05, "00.00"),
+        (0.5, "General"), (1200, "General"), (70, "General"),
+    ]  # fmt: skip
+
+
 def test_text_that_sum_would_pass_over_is_highlighted(write):
     book, notices = write([*grid(*["5"] * 50, "6 7", "8"), reading("9", 52)])
     assert values(book.active)[-3:] == [(5,), ("6 7",), ("8 9",)]

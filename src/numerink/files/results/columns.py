@@ -57,7 +57,8 @@ def meanings(text: str) -> dict[str, float]:
 
 
 def has_leading_zero(text: str) -> bool:
-    return bool(re.fullmatch(r"0\d+", without_closing(text)))
+    """As an identifier has, or a date or time such as `03.05`."""
+    return bool(re.fullmatch(r"0\d+|0\d[.,]\d\d", without_closing(text)))
 
 
 @dataclass(frozen=True)

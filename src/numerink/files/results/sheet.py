@@ -1,12 +1,13 @@
 """How one sheet of a workbook looks."""
 
 import io
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PIL import Image
 
-from numerink.files.results.columns import Column, Kind, Typing, has_leading_zero, without_closing
+from numerink.files.results.columns import Column, Kind, Typing, without_closing
 from numerink.files.results.rows import DASH, WORDS, Cell, Row
 from numerink.files.results.stacking import PLACE_HEADINGS, note_on
 
@@ -101,8 +102,7 @@ class Sheet:
         look = DOUBTFUL if is_highlighted else FAINT if cell.text == WORDS else {}
         value = typing.value(cell.digits)
         if value is not None:
-            padded = has_leading_zero(cell.digits)
-            zeros = {"num_format": "0" * len(without_closing(cell.digits))} if padded else {}
+            zeros = _with_its_zeros(without_closing(cell.digits), value)
             self._sheet.write_number(self._line, column, value, self._styles(look, zeros))
         elif cell.text:
             # In a column of numbers, a number that is typed over this must count as one.
@@ -152,6 +152,20 @@ def write_notes(sheet: Any, styles: Styles, notices: Sequence[str]) -> None:
     for line, (sign, look, meaning) in enumerate(key):
         sheet.write_string(line, 0, sign, styles(look, {"valign": "top"}))
         sheet.write_string(line, 1, _storable(meaning), styles({"text_wrap": True}))
+
+
+def _with_its_zeros(text: str, value: float) -> dict[str, str]:
+    """The format that shows `05` or `13.10` as written, and does not round a correction."""
+    plain = text.replace(",", ".")
+    parts = re.fullmatch(r"[-+]?(\d*)\.?(\d*)", plain)
+    if not parts or float(plain) != value:  # Its marks group thousands.
+        return {}
+    whole, decimals = parts.groups()
+    is_padded = len(whole) > 1 and whole.startswith("0")
+    if not (is_padded or decimals.endswith("0")):
+        return {}
+    before = "0" * (len(whole) if is_padded else 1)
+    return {"num_format": f"{before}.{'0' * len(decimals)}######" if decimals else before}
 
 
 def _storable(text: str) -> str:

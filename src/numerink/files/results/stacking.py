@@ -55,7 +55,7 @@ class Stacking:
     def __init__(self, readings: Iterable[Reading], columns: Sequence[Column] = ()) -> None:
         if isinstance(readings, Iterator):
             raise TypeError("the readings are gone through several times; give a list or a Spool")
-        self._named = list(columns) or _named_by_form(readings)
+        self._named = _distinct(columns or _named_by_form(readings))
         self.main = _main_shape(readings, len(self._named))
         self.groups = {self.main: Group()}
         self._without_table = Group()
@@ -96,6 +96,15 @@ def _named_by_form(readings: Iterable[Reading]) -> list[Column]:
     return next(([Column(name) for name in row.names] for row in rows), [])
 
 
+def _distinct(columns: Sequence[Column]) -> list[Column]:
+    """A program that takes columns by name would lose one that is named like one of ours."""
+    ours = {*PLACE_HEADINGS, "note"}
+    return [
+        Column(f"{name} (column {n})" if name in ours else name, kind)
+        for n, (name, kind) in enumerate(columns, start=1)
+    ]
+
+
 def _main_shape(readings: Iterable[Reading], names: int) -> Shape:
     """Each page votes for its tables or, if it has none, for its lines."""
     pages: Counter[Shape] = Counter()
@@ -107,7 +116,9 @@ def _main_shape(readings: Iterable[Reading], names: int) -> Shape:
         pages.update(dict.fromkeys(shapes, 1))
         for shape, row in zip(shapes, voting, strict=True):
             cells[shape] += len(row.cells)
-    return max(pages, key=lambda s: (s.width == names, pages[s], cells[s]), default=LINES)
+    if not pages:  # Every page failed or was blank.
+        return Shape(True, names) if names else LINES
+    return max(pages, key=lambda shape: (shape.width == names, pages[shape], cells[shape]))
 
 
 def note_on(row: Row, columns: Sequence[Column], strays: Iterable[int] = ()) -> str:
