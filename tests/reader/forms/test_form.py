@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numerink.errors import InputError
-from numerink.reader.forms.form import FormField, load_form, save_form
+from numerink.files.results.columns import parse_columns
+from numerink.reader.forms.form import Form, FormField, load_form, save_form
+from numerink.reader.forms.rules import columns_of
 
 
 @pytest.fixture(scope="module")
@@ -49,12 +51,30 @@ def test_any_name_comes_back_as_it_was_saved(folder, name):
         ("page = 'a.png'\n[fields.a]", "fields.a has no box"),
         ("page = 'a.png'\n[fields.a]\nbox = [90, 90, 50, 50]", "left, top, right and bottom"),
         ("page = 'b.png'\n[fields.a]", "page is 'b.png', which is no file"),
+        ("range = [0, 1]\n[fields.a]", "range is above the first field; move it"),
+        ("[fields.q1.a]", 'in quotes, as in [fields."q1.a"]'),
+        ("[fields.a]\r\n[fields.a]\r\n", "line 2: '[fields.a]' is given twice"),
+        ("[fields.a]\nstep = 0,5\n", "line 2: 'step = 0,5' is not TOML"),
+        ("[fields.a]\nsum = [\u201cb\u201d]", "has a word processor's '\u201c'"),
+        ("[fields.a]\nstep =\xa01", r"has a word processor's '\xa0'"),
+        ("[fields.a]\nrange = [0, 1", "ends too soon"),
+        (
+            "page = 'a.png'\n[fields.a]\nbox = [0, 0, 9, 9]\n[fields.b]\nbox = [0, 0, 9, 9]",
+            "fields.b.box is that of fields.a",
+        ),
         ("[field.a]", "the key 'field' is unknown"),
         ("page = 'a.png'", "start each with [fields.NAME]"),
     ],
 )
 def test_a_mistake_is_named_with_its_key(folder, text, message):
-    (folder / "f.toml").write_text(text)
-    with pytest.raises(InputError, match=r"f\.toml: ") as error:
+    (folder / "f.toml").write_bytes(text.encode())
+    with pytest.raises(InputError, match=r"f\.toml[:,] ") as error:
         load_form(folder / "f.toml")
     assert message in str(error.value)
+
+
+def test_renamed_fields_keep_their_types_and_must_all_be_named():
+    form = Form((FormField("a"), FormField("b", step=Decimal(1)), FormField("c", step=Decimal(1))))
+    assert columns_of(form, parse_columns("x,y,z:text")) == parse_columns("x,y:number,z:text")
+    with pytest.raises(InputError, match="has 3 fields"):
+        columns_of(form, parse_columns("x,y"))

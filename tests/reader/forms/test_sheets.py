@@ -54,6 +54,12 @@ def test_the_pictured_sheet_is_read_and_a_shared_digit_is_not_print(tmp_path):
     assert texts_in(photo_of(sheet_of("2375", "4", "", "46")), form) == ("2375", "4", "", "46")
 
 
+def test_only_the_numbers_of_the_pictured_sheet_may_be_print(tmp_path):
+    sheet = sheet_of("8064", "absent", "9", "73")
+    own = numerink.read(photo_of(sheet), form=form_file(tmp_path, sheet), threshold=0)
+    assert [reading.status for reading in own] == ["review", "other", "review", "review"]
+
+
 def test_a_number_that_leaves_its_box_is_doubted(tmp_path):
     readings = numerink.read(
         photo_of(sheet_of("2375", "", "", "", shift=115)), form=form_file(tmp_path)

@@ -21,9 +21,15 @@ MAX_BYTES = 5 * 10**6
 MAX_FIELDS = 2000
 SMALLEST_BOX = 8  # Pixels.
 
-_RULES_HINT = r"""# Rules go under a field's box. Any of these, without the #:
-#   range = [0, 20]        step = 0.5                  sum = ["q1", "q2"]
-#   pattern = '\d{4}'      one_of = ["0412", "0413"]   unique = true      required = true"""
+_RULES_HINT = r"""# To add a rule, copy its line under a field's box, without the #:
+# range = [0, 20]
+# step = 0.5
+# sum = ["q1", "q2"]
+# pattern = '\d{4}'
+# one_of = ["0412", "0413"]
+# unique = true
+# required = true"""
+_TYPOGRAPHY = re.compile(r"[\u2018-\u201e\u00a0\u202f\u2013\u2212]")
 
 
 @dataclass(frozen=True)
@@ -57,12 +63,12 @@ def load_form(path: StrPath) -> Form:
     if len(content) > MAX_BYTES:
         raise InputError(f"is over {MAX_BYTES // 10**6} MB; name the form's .toml file", path)
     try:
-        return _form_of(tomllib.loads(content.decode("utf-8-sig")), Path(path).parent)
+        text = content.decode("utf-8-sig")
+        return _form_of(tomllib.loads(text), Path(path).parent)
     except UnicodeDecodeError:
-        raise InputError("this is not UTF-8 text; name the form's .toml file", path) from None
+        raise InputError("this is not UTF-8 text; give a .toml file saved as that", path) from None
     except tomllib.TOMLDecodeError as error:
-        remedy = "put patterns, paths and numbers with leading zeros in 'single quotes'"
-        raise InputError(f"this is not TOML: {error}; mend it there, and {remedy}", path) from None
+        raise _syntax_error(str(error), text.split("\n"), path) from None
     except InputError as error:
         raise InputError(str(error), path) from None
 
@@ -84,18 +90,42 @@ def _string(text: str) -> str:
     return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 
+def _syntax_error(message: str, lines: list[str], path: StrPath) -> InputError:
+    """Only its message says where the parser stopped."""
+    cause, _, place = message.rpartition(" (at ")
+    if not (found := re.match(r"line (\d+)", place)):
+        return InputError(f"the file ends too soon ({cause}); finish or close its last value", path)
+    number = int(found[1])
+    line = lines[number - 1].strip(" \t\r")
+    if cause.startswith(("Cannot declare", "Cannot overwrite")):
+        problem = "is given twice; rename or delete one"
+    elif odd := _TYPOGRAPHY.search(line):
+        problem = f"has a word processor's {odd[0]!r}; type plain quotes, spaces and dashes"
+    else:
+        problem = (
+            f"is not TOML ({cause}); write decimals with a point, and put names, patterns, paths "
+            "and numbers with leading zeros in 'single quotes'"
+        )
+    return InputError(f"{quoted(line)} {problem}", path, number)
+
+
 def _form_of(document: dict[str, Any], folder: Path) -> Form:
     page, tables = document.pop("page", None), document.pop("fields", None)
     if document:
-        key = quoted(next(iter(document)))
-        raise InputError(f"the key {key} is unknown; give page, and a [fields.NAME] for each field")
+        if (key := next(iter(document))) in _KEYS:
+            raise InputError(f"{key} is above the first field; move it under a [fields.NAME]")
+        remedy = "give page, and a [fields.NAME] for each field"
+        raise InputError(f"the key {quoted(key)} is unknown; {remedy}")
     if not isinstance(tables, dict) or not 0 < len(tables) <= MAX_FIELDS:
         raise InputError(f"fields is not 1 to {MAX_FIELDS:,} tables; start each with [fields.NAME]")
     if page is not None and not (isinstance(page, str) and (folder / page).is_file()):
         raise InputError(f"page is {page!r}, which is no file; name a picture beside this file")
 
     fields = tuple(_field_of(name, table) for name, table in tables.items())
+    owners: dict[Box, str] = {}
     for field in fields:
+        if field.box and (owner := owners.setdefault(field.box, field.name)) != field.name:
+            raise InputError(f"{key_of(field.name)}.box is that of {key_of(owner)}; give its own")
         if page and not field.box:
             raise InputError(f"{key_of(field.name)} has no box; add {_KEYS['box'][1]}")
         if field.box and not page:
@@ -112,6 +142,8 @@ def _field_of(name: str, table: object) -> FormField:
     for key, value in table.items():
         if key not in _KEYS:
             remedy = "move it to the top" if key == "page" else f"use {', '.join(_KEYS)}"
+            if isinstance(value, dict):
+                remedy = f"put a name with a point in quotes, as in [{key_of(f'{name}.{key}')}]"
             raise InputError(f"{place}.{key} is unknown; {remedy}")
         parse, example = _KEYS[key]
         try:

@@ -1,8 +1,10 @@
 """What one field may hold."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 
+from numerink.errors import InputError
 from numerink.files.results.columns import Column, Kind, meanings
 from numerink.reader.forms.form import Form, FormField
 from numerink.reader.verdicts import Rule
@@ -37,14 +39,16 @@ def rule_of(field: FormField) -> Rule | None:
     return problem_with if field.pattern or choices or field.range or field.step else None
 
 
-def columns_of(form: Form) -> list[Column]:
-    """In a spreadsheet, a field that the rules treat as a quantity is a column of numbers."""
+def columns_of(form: Form, given: Sequence[Column] = ()) -> list[Column]:
+    """Unless its type is `given`, a field that the rules treat as a quantity holds numbers."""
+    if given and len(given) != len(form.fields):
+        problem = f"the form has {len(form.fields)} fields, and the columns number {len(given)}"
+        raise InputError(f"{problem}; name every field, or leave the names to the form")
     added = {name for field in form.fields if field.sum for name in (field.name, *field.sum)}
+    columns = given or [Column(field.name) for field in form.fields]
     return [
-        Column(
-            field.name, Kind.NUMBER if field.range or field.step or field.name in added else None
-        )
-        for field in form.fields
+        Column(name, kind or (Kind.NUMBER if f.range or f.step or f.name in added else None))
+        for f, (name, kind) in zip(form.fields, columns, strict=True)
     ]
 
 

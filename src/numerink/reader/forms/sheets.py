@@ -8,6 +8,7 @@ from PIL import Image
 from numerink.errors import InputError
 from numerink.files.documents import open_document, place_of
 from numerink.files.opening import StrPath
+from numerink.reader.alphabet import has_digits
 from numerink.reader.forms.checking import checked, objected
 from numerink.reader.forms.form import Form, key_of
 from numerink.reader.model import Reader
@@ -90,13 +91,15 @@ class SheetReader:
             return self._spelt(self._stencil.writing_on(ink))
         # Either an unused copy, or the very sheet that the form's picture shows filled in.
         fields, row = self._spelt(self._stencil.writing_on(ink, keep_marks=True))
-        texts = [entry[0].text for entry in row if not isinstance(entry, Verdict)]
-        if not any(map(WELL_FORMED.fullmatch, texts)):
+        texts = ["" if isinstance(entry, Verdict) else entry[0].text for entry in row]
+        numbers = list(filter(has_digits, texts))
+        if not any(map(WELL_FORMED.fullmatch, numbers)):
             return self._spelt(self._stencil.writing_on(ink))
-        if len(texts) > 1 and len(set(texts)) == 1:  # Such as "/ 20" in each box.
+        if len(numbers) > 1 and len(set(numbers)) == 1:  # Such as "/ 20" in each box.
             row = [BLANK] * len(row)
         doubt = "is on the form's picture too, so it may be print"
-        return [replace(f, doubt=doubt) if f.picture.size else f for f in fields], row
+        pairs = zip(fields, texts, strict=True)
+        return [replace(f, doubt=doubt) if has_digits(text) else f for f, text in pairs], row
 
     def _spelt(self, writing: Grey) -> tuple[list[Field], list[list[Candidate] | Verdict]]:
         fields = [cut_box(writing, box, self._stencil.box_height) for box in self._stencil.boxes]
