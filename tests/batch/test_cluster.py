@@ -53,6 +53,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(
     local = list(read_stack(files, ShadeSettings(), workers=1))
 
     remote, address = [], scheduler.scheduler_address
+    with monkeypatch.context() as patch:
+        patch.setattr(cluster, "code_digest", os.getpid)  # Differs on every worker.
+        with pytest.raises(InputError, match="lacks the same numerink"):
+            next(read_stack(files, ShadeSettings(), scheduler=address))
     for page in read_stack(files, ShadeSettings(), workers=1, scheduler=address):
         remote.append(page)
         if page.done == 3:

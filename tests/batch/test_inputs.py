@@ -34,14 +34,8 @@ def test_a_link_cannot_lead_round_in_a_circle(scans):
 
 
 @pytest.mark.parametrize(
-    ("path", "results", "problem"),
-    [
-        ("scnas", [], "no such file or folder"),
-        ("scans/seen", ["scans/seen/1.jpg"], "no picture or PDF"),
-        ("scans/10.jpg", ["scans/10.jpg"], "would be written over"),
-        ("scans", ["scans"], "would be written over"),
-    ],
+    ("path", "problem"), [("scnas", "no such file or folder"), ("scans/seen", "no picture or PDF")]
 )
-def test_what_cannot_be_meant_is_refused(scans, path, results, problem):
+def test_nothing_to_read_is_refused(scans, path, problem):
     with pytest.raises(InputError, match=problem):
-        files_in([path], list(map(Path, results)))
+        files_in([path], [scans / "seen/1.jpg"])

@@ -1,9 +1,11 @@
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
 from made_up import RAISES, ShadeSettings, save_shades
 
+from numerink.batch.code import code_digest
 from numerink.batch.journal import journal_for
 from numerink.batch.stack import read_stack
 from numerink.errors import InputError
@@ -43,6 +45,17 @@ def test_other_options_or_a_retrained_model_read_afresh(tmp_path, run):
     model.write_text("second")
     assert [run(file, model=model)[1] for _ in range(2)] == [False, True]
     assert not run(file, model=model, threshold=0.5)[1]
+
+
+def test_other_code_of_the_same_version_reads_afresh(tmp_path, run, monkeypatch):
+    file, recalled = save_shades(tmp_path / "a.png", 1), []
+    for number, source in enumerate([b"a = 1\n", b"a = 1\r\n", b"a = 2\n"]):
+        package = tmp_path / str(number)
+        (package / "vision").mkdir(parents=True)
+        (package / "vision" / "ink.py").write_bytes(source)
+        monkeypatch.setattr("numerink.batch.journal.code_digest", partial(code_digest, package))
+        recalled.append(run(file)[1])
+    assert recalled == [False, True, False]
 
 
 def test_a_failure_is_tried_again(tmp_path, run):

@@ -75,6 +75,16 @@ def test_a_stack_is_checked_as_a_whole_also_where_pages_come_from_the_journal(tm
     assert "earlier run" not in run(command).stderr
 
 
+def test_the_form_s_picture_is_not_drawn_over(tmp_path):
+    form = form_file(tmp_path)
+    assert "also an input" in str(
+        run(f"read scans --form {form.name} --overlay form.png").exception
+    )
+    Path("form.png").rename("marks.preview.jpg")
+    form.write_text(form.read_text().replace("form.png", "marks.preview.jpg"))
+    assert "also an input" in str(run("form marks.toml").exception)
+
+
 @pytest.mark.parametrize("format", [Format.text, Format.csv])
 def test_readings_bring_their_own_headings(tmp_path, format):
     Writer(format).write(

@@ -69,6 +69,16 @@ def test_a_folder_becomes_a_workbook_and_overlays_despite_a_bad_file(scans):
     assert overlays == ["1-2-page1.jpg", "3-10-page1.jpg", "4-10-page2.jpg"]
 
 
+def test_the_overlays_folder_hides_earlier_overlays_but_no_scans(scans):
+    (scans / "10.pdf").unlink()
+    (scans / "may").mkdir()
+    (scans / "2.png").rename(scans / "may" / "2.png")
+    for _ in range(2):
+        result = CliRunner().invoke(app, ["read", "scans", "--overlay", "scans/may"])
+        assert result.stdout.rstrip("?\n") == "2375"
+    assert sorted(path.name for path in (scans / "may").iterdir()) == ["1-2-page1.jpg", "2.png"]
+
+
 def test_python_gives_the_command_s_records_by_path_and_by_bytes(scans):
     lines = read("scans/10.pdf", "--format", "jsonl", "--workers", "1").stdout.splitlines()
     readings = numerink.read(Path("scans/10.pdf"))
@@ -112,6 +122,11 @@ def test_options_that_do_not_go_together_are_bad_usage(options):
         ("--pattern (", "no regular expression"),
         ("--model scans/10.pdf", "this is no reader"),
         ("-o . --format csv", "this is a folder"),
+        ("-o scans/2.png/out.csv", "is a file, not a folder"),
+        ("scans/2.png -o scans/2.png --format csv --overwrite", "also an input"),
+        ("scans/2.png --overlay scans/2.png", "also an input"),
+        ("--overlay scans", "also an input"),
+        ("--overlay scans/10.pdf", "is a file, not a folder"),
     ],
 )
 def test_a_bad_option_is_refused_before_any_page_is_read(options, problem):

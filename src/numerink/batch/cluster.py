@@ -4,9 +4,9 @@ import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from importlib.metadata import version
 from typing import Any, TypeVar
 
+from numerink.batch.code import code_digest
 from numerink.batch.order import WorkerLostError
 from numerink.errors import InputError, MissingExtraError
 
@@ -75,7 +75,6 @@ def _check_workers(client: Any, address: str) -> None:
         raise InputError(
             "the cluster has no worker; start one with `dask worker`", address
         ) from None
-    ours = version("numerink")
-    for worker, theirs in client.run(version, "numerink", on_error="return").items():
-        if theirs != ours:
-            raise InputError(f"this worker has no numerink {ours}; install it there", worker)
+    for worker, theirs in client.run(code_digest, on_error="return").items():
+        if theirs != code_digest():
+            raise InputError("this worker lacks the same numerink; install it there", worker)

@@ -16,21 +16,15 @@ NAMES_SHOWN = 3
 log = logging.getLogger(__name__)
 
 
-def files_in(
-    paths: Sequence[StrPath], results: Collection[Path] = (), aids: Collection[Path] = ()
-) -> list[str | Failure]:
-    """Each file once, with folders in natural order. The run's own `results` are no input.
+def files_in(paths: Sequence[StrPath], aids: Collection[Path] = ()) -> list[str | Failure]:
+    """Each file once, with folders in natural order.
 
-    Nor are its `aids`, such as a form's preview, unless they are named.
+    The run's own `aids`, such as its result or a form's preview, are no input unless named.
     """
     given = [Path(path) for path in paths]
     if not any(path.exists() for path in given):
         raise InputError("there is no such file or folder; check its name", given[0])
-    taken = {result.resolve() for result in results}
-    for path in given:
-        if path.resolve() in taken:
-            raise InputError("results would be written over this; put them elsewhere", path)
-    taken |= {aid.resolve() for aid in aids} - {path.resolve() for path in given}
+    taken = {aid.resolve() for aid in aids} - {path.resolve() for path in given}
 
     files: list[str | Failure] = []
     named, others = set(given), []

@@ -6,9 +6,9 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import astuple
-from importlib.metadata import version
 from pathlib import Path
 
+from numerink.batch.code import code_digest
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
 from numerink.reader.settings import Settings
@@ -27,13 +27,13 @@ _SET_UP = """
 
 
 class Journal:
-    """Pages are known by their file's content and the settings, so a change in either misses."""
+    """Pages are known by their file's content, the settings and the code."""
 
     def __init__(
         self, database: sqlite3.Connection, result: Path, settings: Settings, overwrite: bool
     ) -> None:
         self._database, self._result, self._overwrite = database, result, overwrite
-        values = _by_content((version("numerink"), *astuple(settings)))
+        values = _by_content((code_digest(), *astuple(settings)))
         self._settings = hashlib.sha256(repr(values).encode()).hexdigest()
         self._last_file: tuple[str, str | None] = "", None
 
@@ -82,7 +82,7 @@ class Journal:
 def journal_for(result: Path, settings: Settings, overwrite: bool = False) -> Iterator[Journal]:
     """The journal is a hidden file beside the result. Refuses a result that is someone's work."""
     if result.exists() and not result.is_file():
-        raise InputError("this is a folder or a device; name a file for the results", result)
+        raise InputError("this is no plain file; name a file for the results", result)
     path = result.with_name(f".{result.name}.journal")
     if not overwrite and _holds_something(result) and not path.exists():
         raise _not_ours(result)

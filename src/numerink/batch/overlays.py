@@ -1,26 +1,47 @@
-"""Where the overlay of each page is saved."""
+"""Where the overlay of each page is saved: as a picture for a lone page, or else in a folder."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from numerink.batch.stack import ReadPage
 from numerink.errors import InputError
+from numerink.files.atomic import check_output
 from numerink.files.documents import PageOpener
 from numerink.files.pictures import PICTURE_SUFFIXES, save_picture
 from numerink.files.results.overlay import draw_overlay
 from numerink.records import Status
 
+NAMES = "[0-9]*-*-page[0-9]*.jpg"
 
-def save_overlay(page: ReadPage, target: Path, opener: PageOpener) -> None:
-    """`target` is a picture for a lone page, or else a folder for a picture of each."""
-    first = page.readings[0]
-    is_picture = target.suffix.lower() in PICTURE_SUFFIXES
-    if is_picture and page.total > 1:
-        raise InputError(f"there are {page.total:,} pages; name a folder for the overlays", target)
-    if first.status is Status.ERROR:
-        return
-    if not is_picture:
-        # The number keeps the stack's order, and two folders' `1.jpg` apart.
-        place = f"{page.done:0{len(str(page.total))}}"
-        target /= f"{place}-{Path(first.file).stem[:60]}-page{first.page}.jpg"
-    picture = opener.page(first.file, first.page or 1).picture
-    save_picture(draw_overlay(picture, page.readings), target)
+
+class Overlays:
+    def __init__(self, target: Path, inputs: Sequence[Path | None]) -> None:
+        self._target, self._is_picture = target, target.suffix.lower() in PICTURE_SUFFIXES
+        check_output(target if self._is_picture else target / "1.jpg", *inputs)
+        if target.resolve() in {path.resolve() for path in inputs if path}:
+            raise InputError("this is also an input; give the overlays their own folder", target)
+
+    def earlier(self) -> list[Path]:
+        """Those of another run, which are no scans. Anything else in their folder may be."""
+        return [self._target] if self._is_picture else list(self._target.glob(NAMES))
+
+    def follow(self, pages: Iterable[ReadPage]) -> Iterator[ReadPage]:
+        """The same pages, each once its overlay is saved."""
+        with closing(PageOpener()) as opener:
+            for page in pages:
+                first, path = page.readings[0], self._path_of(page)
+                if first.status is not Status.ERROR:
+                    picture = opener.page(first.file, first.page or 1).picture
+                    save_picture(draw_overlay(picture, page.readings), path)
+                yield page
+
+    def _path_of(self, page: ReadPage) -> Path:
+        if not self._is_picture:
+            # The number keeps the stack's order, and two folders' `1.jpg` apart.
+            first, place = page.readings[0], f"{page.done:0{len(str(page.total))}}"
+            return self._target / f"{place}-{Path(first.file).stem[:60]}-page{first.page}.jpg"
+        if page.total > 1:
+            problem = f"there are {page.total:,} pages; name a folder for the overlays"
+            raise InputError(problem, self._target)
+        return self._target

@@ -28,6 +28,7 @@ def form(
 
     Given a form file, check it and draw its preview again.
     """
+    from numerink.files.atomic import check_output
     from numerink.files.pictures import save_picture
     from numerink.files.results.columns import parse_columns
     from numerink.reader.forms.drafting import companions_of, draft_form, preview_of
@@ -42,6 +43,7 @@ def form(
         path = output or Path(source.name).with_suffix(".toml")
         if path.suffix.lower() != ".toml":
             raise typer.BadParameter("end the name of -o in .toml")
+        check_output(path)
         for taken in path, companions_of(path)[0]:
             if taken.exists() and not overwrite:
                 raise InputError("this exists already; choose another -o or add --overwrite", taken)
@@ -52,6 +54,7 @@ def form(
     summary = f"{path} has {count:,} field{'s' * (count != 1)}."
     if described.page:
         _, preview = companions_of(path)
+        check_output(preview, described.page, source)
         save_picture(preview_of(described), preview)
         summary += f" See the boxes in {preview}."
     Settings(form=described).page_reader()  # Refuses a picture that pages cannot be aligned to.

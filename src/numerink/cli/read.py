@@ -1,22 +1,19 @@
 import sys
-from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from numerink.cli.messages import complain, progress_bar, say
+from numerink.cli.messages import say
 from numerink.cli.reading_options import FormOption, LayoutOption, PatternOption, ThresholdOption
 from numerink.files.results.formats import ENDINGS, Format
 from numerink.records import Layout, Reading, Status
 
 if TYPE_CHECKING:
     from numerink.batch.journal import Journal
-    from numerink.batch.stack import ReadPage
     from numerink.files.results.writer import Writer
 
 
@@ -68,9 +65,13 @@ def read(
     With -o, the same command goes on after Ctrl-C, and later reads only new or changed files.
     """
     from numerink.batch.inputs import files_in
+    from numerink.batch.overlays import Overlays
     from numerink.batch.stack import read_stack
+    from numerink.cli.read_progress import Tally, watching
+    from numerink.files.atomic import check_output
     from numerink.files.results.columns import parse_columns
     from numerink.files.results.writer import Writer
+    from numerink.reader.forms.drafting import companions_of
     from numerink.reader.forms.form import load_form
     from numerink.reader.forms.rules import columns_of
     from numerink.reader.settings import Settings
@@ -79,30 +80,39 @@ def read(
     if columns is not None and format not in (Format.csv, Format.xlsx):
         raise typer.BadParameter("--columns is for CSV and XLSX; add --format csv or -o FILE.xlsx")
     described = load_form(form) if form else None
-    named = columns_of(described) if described else []
-    writer = Writer(
-        format, named if columns is None else parse_columns(columns), MARKS[decimal_mark]
-    )
+    named = [] if columns is None else parse_columns(columns)
+    named = columns_of(described, named) if described else named
+    writer = Writer(format, named, MARKS[decimal_mark])
     threshold = Settings.threshold if threshold is None else threshold
     settings = Settings(layout, model or Settings.model, threshold, pattern, described)
-    files = files_in(paths, [path for path in (output, overlay) if path], _own_files(form))
+
+    inputs = [*paths, model, form, described.page if described else None]
+    overlays = Overlays(overlay, inputs) if overlay else None
+    aids = overlays.earlier() if overlays else []
+    if form:
+        aids += [form, *companions_of(form)]
+    if output:
+        check_output(output, *inputs)
+        aids.append(output)
+    files = files_in(paths, aids)
 
     # On a terminal, results that come page by page are their own sign of progress.
     comes_at_once = output or format is Format.csv or (described and described.has_unique)
     has_bar = bool(comes_at_once) or not sys.stdout.isatty()
-    tally = _Tally()
+    tally = Tally()
     with ExitStack() as resources:
         journal = None
         if output:
             from numerink.batch.journal import journal_for
 
             journal = resources.enter_context(journal_for(output, settings, overwrite))
-        watch = resources.enter_context(_progress(has_bar))
+        watch = resources.enter_context(watching(has_bar))
         pages = read_stack(
             files, settings, workers=workers, scheduler=scheduler, journal=journal, watch=watch
         )
         resources.enter_context(closing(pages))
-        readings = resources.enter_context(closing(tally.follow(_with_overlays(pages, overlay))))
+        readings = tally.follow(overlays.follow(pages) if overlays else pages)
+        resources.enter_context(closing(readings))
         try:
             notices = _save(readings, writer, journal) if journal else _print(readings, writer)
         except KeyboardInterrupt:
@@ -126,13 +136,6 @@ def _format_for(output: Path | None, format: Format | None) -> Format:
     return named or format or Format.text
 
 
-def _own_files(form: Path | None) -> list[Path]:
-    """A drafted form may lie among the scans, but its pictures are no sheets."""
-    from numerink.reader.forms.drafting import companions_of
-
-    return [form, *companions_of(form)] if form else []
-
-
 def _print(readings: Iterable[Reading], writer: "Writer") -> list[str]:
     from numerink.files.results.spool import spooled
 
@@ -153,56 +156,3 @@ def _save(readings: Iterable[Reading], writer: "Writer", journal: "Journal") -> 
         journal.replacing_result() as path,
     ):
         return writer.save(ready, path, cropper(opener.page))
-
-
-def _with_overlays(pages: Iterable["ReadPage"], target: Path | None) -> Iterator["ReadPage"]:
-    if not target:
-        yield from pages
-        return
-    from numerink.batch.overlays import save_overlay
-    from numerink.files.documents import PageOpener
-
-    with closing(PageOpener()) as opener:
-        for page in pages:
-            save_overlay(page, target, opener)
-            yield page
-
-
-@contextmanager
-def _progress(has_bar: bool) -> Iterator[Callable[["ReadPage"], None]]:
-    """Gives a function that is shown each page. Errors are told as they come."""
-    with ExitStack() as display:
-        advance = None
-
-        def watch(page: "ReadPage") -> None:
-            nonlocal advance
-            if has_bar and page.total > 1:
-                advance = advance or display.enter_context(progress_bar("Reading"))
-                advance(page.done, page.total)
-            if page.readings[0].status is Status.ERROR:
-                complain(page.readings[0].message)
-            if page.done == page.total:
-                display.close()
-
-        yield watch
-
-
-@dataclass
-class _Tally:
-    pages: int = 0
-    recalled: int = 0
-    statuses: Counter[Status] = field(default_factory=Counter)
-
-    def follow(self, pages: Iterable["ReadPage"]) -> Generator[Reading, None, None]:
-        """Their readings."""
-        for page in pages:
-            self.pages += 1
-            self.recalled += page.is_recalled
-            self.statuses.update(reading.status for reading in page.readings)
-            yield from page.readings
-
-    def __str__(self) -> str:
-        pages = f"{self.pages:,} page{'s' * (self.pages != 1)}"
-        recalled = f" ({self.recalled:,} from an earlier run)" if self.recalled else ""
-        counts = (f"{self.statuses[status]:,} {status}" for status in Status)
-        return f"{pages}{recalled}: {', '.join(counts)}"

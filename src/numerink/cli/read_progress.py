@@ -1,0 +1,50 @@
+"""What `read` says of a stack: a bar and errors on the way, and counts at the end."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+
+from numerink.batch.stack import ReadPage
+from numerink.cli.messages import complain, progress_bar
+from numerink.records import Reading, Status
+
+
+@contextmanager
+def watching(has_bar: bool) -> Iterator[Callable[[ReadPage], None]]:
+    """Gives a function that is shown each page. Errors are told as they come."""
+    with ExitStack() as display:
+        advance = None
+
+        def watch(page: ReadPage) -> None:
+            nonlocal advance
+            if has_bar and page.total > 1:
+                advance = advance or display.enter_context(progress_bar("Reading"))
+                advance(page.done, page.total)
+            if page.readings[0].status is Status.ERROR:
+                complain(page.readings[0].message)
+            if page.done == page.total:
+                display.close()
+
+        yield watch
+
+
+@dataclass
+class Tally:
+    pages: int = 0
+    recalled: int = 0
+    statuses: Counter[Status] = field(default_factory=Counter)
+
+    def follow(self, pages: Iterable[ReadPage]) -> Generator[Reading, None, None]:
+        """Their readings."""
+        for page in pages:
+            self.pages += 1
+            self.recalled += page.is_recalled
+            self.statuses.update(reading.status for reading in page.readings)
+            yield from page.readings
+
+    def __str__(self) -> str:
+        pages = f"{self.pages:,} page{'s' * (self.pages != 1)}"
+        recalled = f" ({self.recalled:,} from an earlier run)" if self.recalled else ""
+        counts = (f"{self.statuses[status]:,} {status}" for status in Status)
+        return f"{pages}{recalled}: {', '.join(counts)}"
