@@ -25,6 +25,15 @@ def test_cross_entropy_matches_scikit_learn(rng):
     nn.check_gradients(nn.CrossEntropyLossLayer(), scores, target)
 
 
+def test_smoothing_mixes_in_the_loss_of_every_class(rng):
+    scores, target = rng.normal(size=(6, 3)), np.array([0, 1, 2, 2, 1, 0])
+    own = log_loss(target, nn.softmax(scores))
+    every = np.mean([log_loss([c] * 6, nn.softmax(scores), labels=range(3)) for c in range(3)])
+    smoothed = nn.CrossEntropyLossLayer(smoothing=0.2)
+    assert smoothed.forward(scores, target)[0] == pytest.approx(0.8 * own + 0.2 * every)
+    nn.check_gradients(smoothed, scores, target)
+
+
 def by_counting_every_path(probabilities):
     totals = Counter()
     for path in itertools.product(range(probabilities.shape[1]), repeat=len(probabilities)):

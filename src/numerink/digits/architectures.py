@@ -22,6 +22,7 @@ class Architecture:
     learning_rate: float
     batch_size: int
     augmented: bool = False
+    smoothing: float = 0
 
     def plan(self, examples: int, seed: int) -> nn.Plan:
         epochs = max(self.epochs, -(-FEWEST_STEPS // -(-examples // self.batch_size)))
@@ -68,7 +69,7 @@ def _tiny(shape: tuple[int, ...], classes: int, rng: np.random.Generator) -> lis
 
 
 PRESETS = {
-    "cnn": Architecture(_cnn, epochs=6, learning_rate=0.011, batch_size=64),
+    "cnn": Architecture(_cnn, epochs=6, learning_rate=0.011, batch_size=64, smoothing=0.02),
     "tiny": Architecture(_tiny, epochs=12, learning_rate=0.01, batch_size=64, augmented=True),
 }
 
@@ -105,7 +106,9 @@ def build_network(
             )
     elif len(shape) == 1:
         raise InputError(f"{name} needs pictures, not rows; use widths like {size}-32-{classes}")
-    return nn.NeuralNet(architecture(name).layers(shape, classes, rng), nn.CrossEntropyLossLayer())
+    design = architecture(name)
+    loss = nn.CrossEntropyLossLayer(design.smoothing)
+    return nn.NeuralNet(design.layers(shape, classes, rng), loss)
 
 
 def _dense(widths: tuple[int, ...], rng: np.random.Generator) -> list[nn.Layer]:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TypeAlias, final
 
 import numpy as np
@@ -52,21 +53,24 @@ class L2LossLayer(LossLayer):
 
 
 @final
+@dataclass(eq=False)
 class CrossEntropyLossLayer(LossLayer):
-    """−log of the probability that softmax gives the right class; `target` holds class numbers."""
+    """−Σ wanted·log(softmax(prediction)), where the class in `target` is the one that is wanted.
+
+    `smoothing` spreads that share of the wish over all classes, so that scores stop growing once
+    they are right, and learning goes to the examples that are not.
+    """
+
+    smoothing: float = 0
 
     def forward(self, prediction: Array, target: Array) -> tuple[float, Gradient]:
         if not 0 <= target.min() <= target.max() < prediction.shape[1]:
             raise ValueError(f"the classes do not fit {prediction.shape[1]} outputs")
         log_probability = log_softmax(prediction)
-        right = np.arange(len(target)), target.reshape(len(prediction))
-
-        def gradient() -> Array:
-            error: Array = np.exp(log_probability)
-            error[right] -= 1
-            return error
-
-        return -float(log_probability[right].mean()), gradient
+        wanted = np.full_like(log_probability, self.smoothing / prediction.shape[1])
+        wanted[np.arange(len(target)), target.reshape(len(prediction))] += 1 - self.smoothing
+        loss = -float(np.vdot(wanted, log_probability)) / len(prediction)
+        return loss, lambda: np.exp(log_probability) - wanted
 
 
 def log_softmax(scores: Array) -> Array:

@@ -5,7 +5,6 @@ from functools import reduce
 from typing import final
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from numerink.nn.layer import Array, Backward, Layer, Mode, initial_weights
 
@@ -34,14 +33,15 @@ class ConvLayer(Layer):
 
     def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
         windows = _windows(x, self.window, self.padding)
-        y = np.tensordot(windows, self.w, axes=3) + self.b
+        y = _applied(self.w, windows)
+        y += self.b
 
         def backward(dy: Array) -> Array:
             self.dw: Array = np.tensordot(windows, dy, axes=([0, 1, 2], [0, 1, 2]))
             self.db: Array = dy.sum(axis=(0, 1, 2))
             # Each input reached the outputs around it, so its gradient is a convolution too.
             around = _windows(dy, self.window, self.padding_backwards)
-            return np.tensordot(around, self.w_backwards, axes=3)
+            return _applied(self.w_backwards, around)
 
         return y, backward
 
@@ -61,7 +61,16 @@ def _windows(x: Array, window: tuple[int, int], padding: tuple[int, int]) -> Arr
     top, left = padding
     padded = np.zeros((count, height + 2 * top, width + 2 * left, channels), x.dtype)
     padded[:, top : top + height, left : left + width] = x
-    return np.moveaxis(sliding_window_view(padded, window, axis=(1, 2)), 3, 5)
+    places = padded.shape[1] - window[0] + 1, padded.shape[2] - window[1] + 1
+    # Moving within a window takes the same strides as moving the window.
+    strides = padded.strides[:3] + padded.strides[1:]
+    return np.ndarray((count, *places, *window, channels), x.dtype, padded, strides=strides)
+
+
+def _applied(w: Array, windows: Array) -> Array:
+    """One matrix product, with a row for each window."""
+    matrix = w.reshape(-1, w.shape[3])
+    return np.asarray(windows.reshape(-1, len(matrix)) @ matrix).reshape(*windows.shape[:3], -1)
 
 
 @final

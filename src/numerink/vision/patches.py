@@ -57,14 +57,18 @@ class Patches:
         )
         shaped &= self.path_lengths < LONGEST_PEN_PATH * (width + height)
         shaped &= self.are_clear & (self.sides < 0.97 * self._frame).all(axis=1)
-        for patch in np.flatnonzero(shaped & (height > 2.5 * SMALLEST_WRITING)):
-            box = self.boxes[patch]
-            within = (self.boxes[:, :2] > box[:2]).all(axis=1) & (self.boxes[:, 2:] < box[2:]).all(
-                axis=1
-            )
-            peers = (height < 0.4 * height[patch]) & (self.strengths > 0.7 * self.strengths[patch])
-            shaped[patch] = np.count_nonzero(shaped & within & peers) < 2
-        return np.asarray(shaped)
+        return np.asarray(shaped & ~self._are_frames(shaped))
+
+    def _are_frames(self, among: Mask) -> Mask:
+        """Which of them hold two others that are far smaller and about as dark."""
+        (left, top, right, bottom), strengths = self.boxes[among].T.copy(), self.strengths[among]
+        height, frames = bottom - top, np.zeros(len(strengths), bool)
+        for n in np.flatnonzero(height > 2.5 * SMALLEST_WRITING):
+            within = (left > left[n]) & (top > top[n]) & (right < right[n]) & (bottom < bottom[n])
+            if np.count_nonzero(within) >= 2:
+                peers = (height < 0.4 * height[n]) & (strengths > 0.7 * strengths[n])
+                frames[n] = np.count_nonzero(within & peers) >= 2
+        return np.isin(np.arange(len(among)), np.flatnonzero(among)[frames])
 
     @cached_property
     def are_lines(self) -> Mask:

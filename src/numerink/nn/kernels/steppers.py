@@ -100,4 +100,5 @@ def _dense_stack(net: NeuralNet) -> list[tuple[DenseLayer, int]] | None:
             stack[-1] = stack[-1][0], ACTIVATIONS[type(layer)]
         elif not isinstance(layer, FlattenLayer):
             return None
-    return stack if isinstance(net.loss, L2LossLayer | CrossEntropyLossLayer) else None
+    is_plain = isinstance(net.loss, CrossEntropyLossLayer) and not net.loss.smoothing
+    return stack if is_plain or isinstance(net.loss, L2LossLayer) else None
