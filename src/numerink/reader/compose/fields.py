@@ -38,9 +38,9 @@ def compose_field(materials: Materials, chance: Chance, length: int) -> tuple[Gr
         _add_neighbour(scene, hand, chance)
     # Beside a fine pen, print of the same darkness would leave nothing to read.
     boldness = float(cv2.blur(ink, (5, 5)).max())
-    printing = paper.printing(scene.shape, SIZE, chance) * boldness * chance.scale(0.6, 1.4)
+    printing = paper.printing(scene.shape, SIZE, chance) * boldness * chance.scale(0.55, 1.2)
     scene = scene + printing * (1 - np.minimum(scene, 1))
-    return paper.photograph(scene, min(1, chance.scale(0.4, 1.6)), chance), text
+    return paper.photograph(scene, min(1, chance.scale(0.48, 1.6)), chance), text
 
 
 def _line_of(kind: str, hand: Hand, chance: Chance, length: int) -> tuple[Line, str]:
@@ -72,7 +72,7 @@ def _line_of(kind: str, hand: Hand, chance: Chance, length: int) -> tuple[Line, 
             return writing.scribble(hand, chance, length), FOREIGN
         case "sign":
             return set_line(
-                [chance.choice(["tick", "cross", "star", "arrow"])], hand, chance
+                [chance.choice(["tick", "cross", "star", "arrow", "corner"])], hand, chance
             ), FOREIGN
         case "dash":
             line = set_line("-", hand, chance)

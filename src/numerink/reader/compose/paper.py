@@ -50,7 +50,7 @@ def printing(shape: tuple[int, ...], size: float, chance: Chance) -> Array:
                     rule(place, upright, pen, pressure, part)
     marks = lines * np.float32(1 / 255)
     if chance.happens(0.25):
-        marks = np.maximum(marks, _pattern(shape, size, chance) * chance.scale(0.1, 0.5))
+        marks = np.maximum(marks, _pattern(shape, size, chance) * chance.scale(0.08, 0.4))
     for _ in range(chance.choice([0, 0, 0, 0, 1, 2, 5])):
         spot = chance.randrange(width), chance.randrange(height)
         cv2.circle(marks, spot, chance.choice([0, 0, 1]), chance.uniform(0.1, 0.45), -1)
@@ -74,11 +74,11 @@ def _pattern(shape: tuple[int, ...], size: float, chance: Chance) -> Array:
 def photograph(ink: Array, scale: float, chance: Chance) -> Grey:
     """Ink from 0 to 1 as a camera or a scanner would give it, at `scale` times the size."""
     if chance.happens(0.5):
-        ink = cv2.GaussianBlur(ink, (0, 0), chance.scale(0.4, 1.5), sigmaY=chance.scale(0.4, 1.5))
+        ink = cv2.GaussianBlur(ink, (0, 0), chance.scale(0.4, 1.25), sigmaY=chance.scale(0.4, 1.25))
     ink = resized(ink, scale)
     ink = ink / max(float(ink.max()), 0.45)
     if chance.happens(0.07):  # A drawing program, or a scanner set to black and white.
-        return np.where(ink > chance.uniform(0.2, 0.33), 0, 255).astype(np.uint8)
+        return np.where(ink > chance.uniform(0.27, 0.4), 0, 255).astype(np.uint8)
     contrast, paper = chance.scale(0.13, 1), chance.uniform(90, 255)
     light = np.minimum(1, 1.1 - chance.scale(0.02, 0.4) * clouds(ink.shape, len(ink), chance))
     if chance.happens(0.06):  # The edge of a shadow.
@@ -93,7 +93,7 @@ def photograph(ink: Array, scale: float, chance: Chance) -> Grey:
     if chance.happens(0.15):  # Phones sharpen.
         picture += picture - cv2.blur(picture, (3, 3))
     grey = np.clip(picture, 0, 255).astype(np.uint8)
-    if chance.happens(0.4):
-        _, jpeg = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, chance.randint(60, 95)])
+    if chance.happens(0.4) and paper * contrast > 35:  # Fainter ink would be lost in the blocks.
+        _, jpeg = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, chance.randint(68, 95)])
         return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))
     return grey

@@ -93,6 +93,7 @@ _SHAPES = {
     "tick": ["06 29 29 54 90", "07 1a 1a 70"],
     "cross": ["01 79; 71 09"],
     "star": ["02 68; 62 08; 31 39"],
+    "corner": ["0a 00 00 a0", "00 a0 a0 aa", "00 0a 0a aa", "0a aa aa a0"],
     "arrow": ["05 c5; 92 c5 c5 98", "3a 30; 03 30 30 63"],
 }  # fmt: skip
 _STEPS = 5  # Points drawn for each span of a curve.

@@ -45,12 +45,12 @@ class Manner:
     def of(cls, hand: Hand, chance: Chance) -> "Manner":
         if hand.is_printed:
             return cls(gap=chance.scale(0.06, 0.3))
-        gap = chance.uniform(0.3, 1.2) if chance.happens(0.14) else chance.gauss(0.07, 0.13)
-        nought = chance.uniform(0.45, 0.9) if chance.happens(0.35) else 1
+        gap = chance.uniform(0.3, 1.2) if chance.happens(0.14) else chance.gauss(0.09, 0.12)
+        nought = chance.uniform(0.5, 0.9) if chance.happens(0.35) else 1
         return cls(
             gap,
-            unevenness=chance.uniform(0.3, 1.5),
-            shrinking=chance.uniform(0.55, 1) if chance.happens(0.2) else 1,
+            unevenness=chance.uniform(0.3, 1.3),
+            shrinking=chance.uniform(0.62, 1) if chance.happens(0.2) else 1,
             noughts=(nought ** chance.random(), nought),
             tails=chance.uniform(0.1, 0.45) * chance.happens(0.3),
             joining=chance.uniform(0.1, 0.7) * (gap < 0.35 and chance.happens(0.4)),
@@ -59,7 +59,7 @@ class Manner:
     def space(self, before: str, symbol: str, chance: Chance) -> float:
         space = self.gap + chance.gauss(0, (0.06 + 0.2 * max(0, self.gap)) * self.unevenness)
         if symbol in ".,:" or before in ".,:":
-            return max(space * 0.6, chance.uniform(-0.05, 0.12))
+            return max(space * 0.6, chance.uniform(-0.02, 0.12))
         return space
 
     def shaped(self, piece: Piece, symbol: str, progress: float, chance: Chance) -> Piece:
@@ -102,7 +102,7 @@ def set_line(symbols: Sequence[str], hand: Hand, chance: Chance, gap: float | No
         )
         if spans:
             narrowest = min(ink.shape[1], spans[-1][1] - spans[-1][0])
-            cursor += max(manner.space(before, symbol, chance) * SIZE, -0.35 * narrowest)
+            cursor += max(manner.space(before, symbol, chance) * SIZE, -0.25 * narrowest)
         drift = 0.7 * drift + chance.gauss(0, 0.055 * SIZE * manner.unevenness)
         x, y = round(cursor), min(max(round(TOP + drift + top), 0), HEIGHT - len(ink))
         spot = canvas[y : y + len(ink), x : x + ink.shape[1]]
@@ -164,7 +164,7 @@ def cross_out(line: Line, hand: Hand, chance: Chance) -> None:
 def scribble(hand: Hand, chance: Chance, length: int) -> Line:
     """Loops and arches, as of a signature or of joined-up writing."""
     count = 3 * length + chance.randint(4, 7)
-    advance, loopiness = chance.uniform(3, 6), chance.uniform(1, 6)
+    advance, loopiness = chance.scale(3, 12), chance.uniform(1, 6)
     heights = [
         chance.gauss(0.95, 0.08) if i % 2 else chance.choice([0.45, 0.45, 0.5, -0.1, 1.4])
         for i in range(count)
@@ -180,9 +180,9 @@ def scribble(hand: Hand, chance: Chance, length: int) -> Line:
 def bent(ink: Array, chance: Chance, amount: float = 1) -> Array:
     """Slanted, tilted, narrowed or widened, and warped a little everywhere."""
     height, width = ink.shape
-    stretch = chance.around_one(0.24 * amount) * 0.95**amount
+    stretch = max(0.62, chance.around_one(0.21 * amount))
     slant = amount * (
-        chance.gauss(0.05, 0.18) if chance.happens(0.8) else chance.uniform(0.2, 0.85)
+        chance.gauss(0.05, 0.18) if chance.happens(0.8) else chance.uniform(0.2, 0.75)
     )
     tilt = chance.gauss(0, min(0.05, 10 / width))
     # The warp is worked out on a coarse grid, and enlarged.
@@ -190,7 +190,7 @@ def bent(ink: Array, chance: Chance, amount: float = 1) -> Array:
     x = (np.arange(columns) + 0.5)[None] * width / columns - 0.5
     y = (np.arange(rows) + 0.5)[:, None] * height / rows - 0.5
     origins = np.dstack([x + slant * (y - height / 2), y + tilt * (x - width / 2)])
-    origins += chance.arrays.normal(0, amount * chance.uniform(0.3, 1.9), origins.shape)
+    origins += chance.arrays.normal(0, amount * chance.uniform(0.3, 1.5), origins.shape)
     fine = cv2.resize(
         origins.astype(np.float32), (out_width, height), interpolation=cv2.INTER_LINEAR
     )
@@ -200,13 +200,13 @@ def bent(ink: Array, chance: Chance, amount: float = 1) -> Array:
 def with_another_pen(ink: Array, hand: Hand, chance: Chance) -> Array:
     """Finer or broader, and perhaps running dry in places. Returns floats from 0 to 1."""
     draw = chance.random()
-    if draw < 0.22 and hand.pen < 3:
+    if draw < 0.2 and hand.pen < 2.5:
         ink = cv2.dilate(ink, np.ones((chance.randint(2, 3), chance.randint(2, 3)), np.uint8))
     elif draw > 0.55 and hand.pen > 2.5 and not hand.is_printed:
         ink = cv2.addWeighted(cv2.erode(ink, np.ones((2, 2), np.uint8)), 0.85, ink, 0.15, 0)
     flow = ink * np.float32(1 / max(1, int(ink.max())))
     if chance.happens(0.4) and not hand.is_printed:
-        flow *= 1 - chance.uniform(0.3, 0.85) * clouds(ink.shape, chance.scale(2, 14), chance) ** 2
+        flow *= 1 - chance.uniform(0.3, 0.75) * clouds(ink.shape, chance.scale(2, 14), chance) ** 2
     return np.asarray(flow)
 
 
