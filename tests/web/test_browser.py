@@ -7,7 +7,7 @@ import shutil
 import openpyxl
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from serving import SIZE, png, served
+from serving import SIZE, GridSettings, png, served
 
 from numerink.reader.forms.form import load_form
 
@@ -88,6 +88,7 @@ def test_upload_correct_restart_download(page, tmp_path):
     cell(page, 3, 2).fill("66")
     page.keyboard.press("Enter")
     expect(page.locator("#notices")).to_contain_text("“66” was not saved")
+    expect(cell(page, 3, 2)).to_have_value("6")
 
     with served(tmp_path, port=client.base_url.port):
         page.reload()
@@ -130,6 +131,36 @@ def test_skip_edit_add_remove_undo_and_draw_a_form(page, tmp_path):
     roll, total = load_form(tmp_path / "form.toml").fields
     assert (roll.name, total.name) == ("roll", "total")
     assert total.box == pytest.approx((300, 120, 400, 160), abs=2)
+
+
+def test_the_least_sure_comes_next_and_a_slip_comes_back(page, tmp_path):
+    (tmp_path / "a.png").write_bytes(png())
+    (tmp_path / "b.png").write_bytes(png(200))
+    with served(tmp_path, GridSettings(pattern=r"\d")) as client:
+        # As when the first pages are read between the page's two requests.
+        early = client.get("/api/state").json() | {"pages": [], "activity": {"kind": "reading"}}
+        page.route("**/api/state", lambda route: route.fulfill(json=early), times=1)
+        page.goto(str(client.base_url))
+        answer, where = page.locator("#answer"), page.locator("#where")
+        expect(where).to_have_text("b.png · row 2, column 2")
+        expect(page.locator("#notices")).to_be_empty()
+
+        page.get_by_role("button", name="Previous page").click()
+        expect(where).to_have_text("a.png · row 2, column 2")
+        answer.fill("11")
+        page.keyboard.press("Enter")
+        expect(where).to_have_text("b.png · row 2, column 2")
+        page.keyboard.press("ArrowUp")
+        expect(where).to_have_text("a.png · row 2, column 2")
+        expect(answer).to_have_value("11")
+
+        page.keyboard.press("ArrowDown")
+        page.keyboard.type("\n\n\n")
+        expect(page.locator("#left")).to_have_text("1 cell to check")
+        expect(page.locator("#why")).to_have_text(r"This does not fit \d. Accept to keep it.")
+        page.keyboard.press("Enter")
+        expect(page.locator("#saved")).to_have_text("Saved")
+        assert client.get("/api/queue").json()["total"] == 0
 
 
 def test_draw_with_a_mouse_and_on_a_phone_with_a_finger(page, tmp_path):

@@ -29,6 +29,8 @@ class Cell:
     reading: Reading
     check: Check | None = None
     """What a person has done to it."""
+    is_final: bool = False
+    """Accepted as it was shown, so that no rule may doubt it again."""
 
     def as_json(self) -> dict[str, Any]:
         return self.reading.as_json() | ({"check": self.check} if self.check else {})
@@ -71,6 +73,7 @@ def _checked(reading: Reading, correction: Correction) -> Cell:
     return Cell(
         replace(reading, text=text, confidence=1, status=status, reason=reason, box=correction.box),
         Check.REMOVED if correction.text is None else check,
+        correction.confirmed or check is Check.ACCEPTED,
     )
 
 
@@ -91,7 +94,7 @@ def _add(correction: Correction, cells: list[Cell]) -> None:
     else:
         place, model = _place_in_lines(correction.box, [cell.reading for cell in cells])
         at = slice(place, place)
-    cells[at] = [Cell(_checked(model, correction).reading, Check.ADDED)]
+    cells[at] = [Cell(_checked(model, correction).reading, Check.ADDED, correction.confirmed)]
 
 
 def _place_in_lines(box: Box, readings: list[Reading]) -> tuple[int, Reading]:
@@ -126,7 +129,7 @@ def _with_lines_numbered(cells: list[Cell]) -> list[Cell]:
             line = lines.setdefault(reading.row, len(lines) + 1)
             lengths[line] += 1
             reading = replace(reading, row=line, column=lengths[line])
-        numbered.append(Cell(reading, cell.check))
+        numbered.append(replace(cell, reading=reading))
     return numbered
 
 

@@ -4,8 +4,7 @@ docs/browser.md describes the format. Every later release must open it whole.
 """
 
 import json
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
@@ -30,6 +29,8 @@ class Correction:
     box: Box
     text: str | None
     """None removes what was read there."""
+    confirmed: bool = False
+    """The same text was given twice running."""
 
     @property
     def is_teachable(self) -> bool:
@@ -37,6 +38,10 @@ class Correction:
         text = self.text or ""
         is_number = text.isascii() and len(text) <= LONGEST_LABEL and WELL_FORMED.fullmatch(text)
         return bool(is_number) or text in (FOREIGN, "-")
+
+    def as_json(self) -> dict[str, object]:
+        entry: dict[str, object] = {"box": self.box, "text": self.text}
+        return entry | {"confirmed": True} if self.confirmed else entry
 
 
 class Corrections:
@@ -47,6 +52,7 @@ class Corrections:
         (folder / "pages").mkdir(parents=True, exist_ok=True)
         files = (path for path in entries_of(folder / "pages") if path.suffix == ".json")
         self._pages = {path.stem: _load(path) for path in files}
+        self._labels = {key: _labels_of(key, page) for key, page in self._pages.items()}
         self._save_labels()  # A crash may have come between a page and its labels.
 
     def of(self, key: str) -> list[Correction]:
@@ -54,12 +60,14 @@ class Corrections:
 
     @property
     def example_count(self) -> int:
-        return sum(1 for _ in self._examples())
+        return sum(map(len, self._labels.copy().values()))
 
     def put(self, key: str, place: str, correction: Correction, crop: Image.Image) -> None:
         """`place` names the page for a person who opens its file."""
         if correction.is_teachable:
             save_picture(crop.convert("L"), self.folder / _crop_name(key, correction.box))
+        former = (other.text or "" for other in self.of(key) if other.box == correction.box)
+        correction = replace(correction, confirmed=(correction.text or "") in former)
         self._save(key, place, [*self._without(key, correction.box), correction])
 
     def take_back(self, key: str, place: str, box: Box) -> None:
@@ -70,20 +78,21 @@ class Corrections:
         return [correction for correction in self.of(key) if correction.box != box]
 
     def _save(self, key: str, place: str, corrections: list[Correction]) -> None:
-        content = {"format": FORMAT, "page": place, "corrections": list(map(asdict, corrections))}
+        entries = [correction.as_json() for correction in corrections]
+        content = {"format": FORMAT, "page": place, "corrections": entries}
         with replacing(self.folder / "pages" / f"{key}.json") as path:
             path.write_text(json.dumps(content) + "\n", encoding="utf-8")
-        self._pages[key] = corrections
+        self._pages[key], self._labels[key] = corrections, _labels_of(key, corrections)
         self._save_labels()
 
     def _save_labels(self) -> None:
-        rows = (f"{name}\t{text}\n" for name, text in self._examples())
+        rows = (row for key in sorted(self._labels) for row in self._labels[key])
         with replacing(self.folder / LABELS) as path:
             path.write_text("file\ttext\n" + "".join(rows), encoding="utf-8")
 
-    def _examples(self) -> Iterator[tuple[str, str | None]]:
-        for key, corrections in sorted(self._pages.items()):
-            yield from ((_crop_name(key, c.box), c.text) for c in corrections if c.is_teachable)
+
+def _labels_of(key: str, corrections: list[Correction]) -> list[str]:
+    return [f"{_crop_name(key, c.box)}\t{c.text}\n" for c in corrections if c.is_teachable]
 
 
 def _crop_name(key: str, box: Box) -> str:
@@ -101,6 +110,7 @@ def _load(path: Path) -> list[Correction]:
     raise InputError("a newer numerink wrote these corrections; upgrade to open them", path)
 
 
-def _correction(box: list[int], text: object) -> Correction:
+def _correction(box: list[int], text: object, confirmed: object = False) -> Correction:
     left, top, right, bottom = map(int, box)
-    return Correction((left, top, right, bottom), None if text is None else str(text))
+    typed = None if text is None else str(text)
+    return Correction((left, top, right, bottom), typed, bool(confirmed))

@@ -15,10 +15,12 @@ from numerink.errors import InputError
 from numerink.files.documents import PageOpener
 from numerink.files.results.crops import MARGIN, crop_of
 from numerink.files.results.rows import Row
+from numerink.reader.settings import Settings
 from numerink.records import Box, Reading, Status
 from numerink.web.cells import Cell, corrected
 from numerink.web.corrections import Correction, Corrections
 from numerink.web.folder import Folder
+from numerink.web.rules import checked_again, with_repeats_doubted
 
 ID_LENGTH = 16
 PICTURES_KEPT = 3  # This page, the next one in the queue, and the last.
@@ -31,11 +33,8 @@ class Page:
     key: str
     """That of its corrections, which copies of a file share."""
     readings: Sequence[Reading]
-    corrections: Sequence[Correction]
-
-    @cached_property
-    def cells(self) -> list[Cell]:
-        return corrected(self.readings, self.corrections)
+    cells: Sequence[Cell] = ()
+    """The readings with their corrections."""
 
     @cached_property
     def doubtful(self) -> list[Reading]:
@@ -49,18 +48,20 @@ class Page:
 class Desk:
     """Any thread may use it. A `Page` never changes: a new one takes its place."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, settings: Settings) -> None:
         self.folder, self.corrections = folder, Corrections(folder.corrections)
+        self._settings = settings
         self._pages: dict[str, Page] = {}
+        self._compared: dict[str, Page] | None = None
         self._changing = threading.Lock()
         self._picture = lru_cache(PICTURES_KEPT)(_picture)
 
     @property
     def pages(self) -> list[Page]:
-        return list(self._pages.values())
+        return list(self._standing().values())
 
     def page(self, id: str) -> Page | None:
-        return self._pages.get(id)
+        return self._standing().get(id)
 
     def queue(self) -> list[tuple[Page, Reading]]:
         """Every doubtful cell, the least sure first."""
@@ -78,7 +79,7 @@ class Desk:
         id = hashlib.sha256(os.fsencode(f"{file} {number}")).hexdigest()[:ID_LENGTH]
         key = f"{digest[:ID_LENGTH]}-{number}"
         with self._changing:
-            self._pages[id] = Page(id, name, key, readings, self.corrections.of(key))
+            self._put(Page(id, name, key, readings))
 
     def correct(self, page: Page, correction: Correction) -> None:
         if page.error:
@@ -107,9 +108,30 @@ class Desk:
         return crop
 
     def _renew(self, key: str) -> None:
-        for page in self.pages:
-            if page.key == key:
-                self._pages[page.id] = replace(page, corrections=self.corrections.of(key))
+        for page in [page for page in self._pages.values() if page.key == key]:
+            self._put(page)
+
+    def _put(self, page: Page) -> None:
+        corrections = self.corrections.of(page.key)
+        cells = corrected(page.readings, corrections)
+        if corrections:
+            cells = checked_again(cells, page.readings, self._settings)
+        self._pages[page.id], self._compared = replace(page, cells=cells), None
+
+    def _standing(self) -> dict[str, Page]:
+        """With a `unique` field any change may concern any page, so they are compared on demand."""
+        form = self._settings.form
+        if not (form and form.has_unique):
+            return self._pages
+        with self._changing:
+            if self._compared is None:
+                pages = self._pages.values()
+                doubted = with_repeats_doubted([page.cells for page in pages], form)
+                self._compared = {
+                    page.id: replace(page, cells=cells)
+                    for page, cells in zip(pages, doubted, strict=True)
+                }
+            return self._compared
 
 
 def _inside_margin(box: Box) -> Box:

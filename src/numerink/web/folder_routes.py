@@ -84,8 +84,9 @@ def results(
         raise HTTPException(409, "some pages are still being read; wait, so that none is left out")
     if not (records := desk.records()):
         raise HTTPException(409, "there are no pages yet; add a photo or a PDF")
-    named = columns_of(work.settings.form) if work.settings.form else []
-    named = parse_columns(columns) if columns else named
+    named = parse_columns(columns) if columns else []
+    if work.settings.form:
+        named = columns_of(work.settings.form, named)
     writer = Writer(ENDINGS[f".{ending}"], named, decimal_mark or None)
     with TemporaryDirectory() as folder, closing(PageOpener()) as opener:
         path = Path(folder, f"results.{ending}")

@@ -60,7 +60,7 @@ def application(
 
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     with folder.held():
-        app.state.desk = Desk(folder)
+        app.state.desk = Desk(folder, current)
         with closing(Work(app.state.desk, first, current)) as app.state.work:
             app.state.work.read(folder.files())
             yield app

@@ -113,23 +113,24 @@ class Work:
     def _read_arrivals(self) -> None:
         """All that have come so far, so that many uploads share the workers."""
         if files := [self._arrivals.popleft() for _ in range(len(self._arrivals))]:
-            # A new sheet may repeat a value of any other.
-            concerns_all = self.settings.form and self.settings.form.has_unique
-            self._read(self._desk.folder.files() if concerns_all else files)
+            self._read(files)
 
     def _read(self, files: Sequence[str | Failure]) -> None:
-        def watch(page: ReadPage) -> None:
+        def lay(page: ReadPage) -> None:
+            """At once, before the rule `unique` is applied: the desk does that as cells change."""
+            first = page.readings[0]
+            has_failed = first.status is Status.ERROR
+            self._desk.lay(page.readings, "" if has_failed else digest_of(first.file))
             self._report(Activity("reading", page.done, page.total))
 
         self._report(Activity("reading"))
         digest_of = lru_cache(1)(_digest_of)
         with (
             primed_journal(self._desk.folder, self.settings, files) as journal,
-            closing(read_stack(files, self.settings, journal=journal, watch=watch)) as pages,
+            closing(read_stack(files, self.settings, journal=journal, watch=lay)) as pages,
         ):
-            for readings, *_ in pages:
-                has_failed = readings[0].status is Status.ERROR
-                self._desk.lay(readings, "" if has_failed else digest_of(readings[0].file))
+            for _ in pages:
+                pass
 
     def _teach(self) -> None:
         folder = self._desk.folder

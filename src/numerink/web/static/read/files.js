@@ -3,7 +3,7 @@
 import { api, request } from "../api.js";
 import { $, counted, html } from "../dom.js";
 import { complain, notify } from "../notices.js";
-import { awaitFile, refresh, state } from "./store.js";
+import { awaitFile, refresh, state, whenSent } from "./store.js";
 
 const dialog = $("#download-dialog");
 
@@ -26,13 +26,15 @@ async function upload(files) {
     const saved = await send(file).catch(complain);
     if (!saved) continue;
     if (isFirst) awaitFile(saved.name);
-    else refresh();
+    else if (!state.folder.activity) refresh(); // Or else it is being polled.
     isFirst = false;
   }
+  refresh();
 }
 
 async function download(ending) {
   const options = new URLSearchParams(new FormData(dialog.firstElementChild));
+  await whenSent();
   const response = await request("GET", `results.${ending}?${options}`);
   const href = URL.createObjectURL(await response.blob());
   html("a", { href, download: `${state.folder.folder}.${ending}` }).click();

@@ -6,6 +6,7 @@ import { openPage, state, subscribe } from "./store.js";
 
 const pages = $("#pages");
 let shown = null;
+let isPointedAt = false;
 
 function showActivity(activity) {
   $("#activity").hidden = !activity;
@@ -54,6 +55,13 @@ subscribe(({ folder, page, fields, undoable }) => {
   $("#undo").disabled = !undoable.length;
 });
 
-pages.onchange = () => openPage(pages.value);
+pages.onpointerdown = pages.onkeydown = ({ type }) => {
+  isPointedAt = type === "pointerdown";
+};
+pages.onchange = () => {
+  // Typing is then meant for the cell. Arrow keys must be able to go on through the list.
+  if (isPointedAt) pages.blur();
+  openPage(pages.value);
+};
 $("#previous").onclick = () => openPage(state.folder.pages[pages.selectedIndex - 1].id);
 $("#next").onclick = () => openPage(state.folder.pages[pages.selectedIndex + 1].id);

@@ -12,7 +12,7 @@ export function textOf(record) {
 
 /** The class that gives it its colour. */
 export function lookOf(record) {
-  if (!record.check) return record.status;
+  if (!record.check || record.status === "review") return record.status;
   return record.check === "removed" ? "removed" : "checked";
 }
 

@@ -2,7 +2,7 @@
 
 import { $, counted, html, isEdited, percent } from "../dom.js";
 import { isSame, lookOf, pathOf, placeOf, textOf } from "./records.js";
-import { correct, neighbour, select, state, subscribe } from "./store.js";
+import { correct, following, goBack, settle, skip, state, subscribe } from "./store.js";
 
 const CHECKS = {
   accepted: "You accepted this.",
@@ -24,6 +24,7 @@ export function focusAnswer() {
 
 function why({ record, isNew }) {
   if (isNew) return "Accept to add it.";
+  if (record.check && record.status === "review") return `This ${record.reason}. Accept to keep it.`;
   if (record.check) return CHECKS[record.check];
   const doubt = record.status === "review" ? `This ${record.reason ?? "is not clear"}. ` : "";
   return `${doubt}Confidence\u00a0${percent(record.confidence)}.`;
@@ -34,7 +35,7 @@ function showCell(cell, pages) {
   if (isAnother) {
     // A new element, so that the last crop never stands beside this cell's reading.
     $("#crop").replaceChildren(html("img", { src: cropPath(cell), alt: "The cell, enlarged" }));
-    const next = neighbour(1);
+    const next = following();
     if (next) (nextCrop ??= new Image()).src = cropPath(next);
   }
   if (isAnother || (!isEdited(answer) && answer.value !== textOf(cell.record))) {
@@ -66,38 +67,30 @@ subscribe(({ folder, cell, doubtful, unsaved, undoable }) => {
   shown = cell;
 });
 
-function settle(text) {
-  const { cell } = state;
-  const next = neighbour(1);
-  correct(cell, text);
-  select(isSame(next, cell) ? null : next);
-  focusAnswer();
-}
-
-function move(step) {
-  select(neighbour(step));
-  focusAnswer();
-}
-
 function remove() {
-  if (state.cell.isNew) move(1);
+  if (state.cell.isNew) skip();
   else if (!state.cell.record.check) settle(null);
   else if (state.cell.record.check === "added") settle(undefined);
   else correct(state.cell, undefined);
+  focusAnswer();
 }
 
 $("#cell").onsubmit = (event) => {
   event.preventDefault();
   settle(answer.value);
+  focusAnswer();
 };
-$("#skip").onclick = $("#resume").onclick = () => move(1);
+$("#skip").onclick = $("#resume").onclick = () => {
+  skip();
+  focusAnswer();
+};
 $("#remove").onclick = remove;
 
 answer.onkeydown = (event) => {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (step) move(step);
+  if (event.key === "ArrowDown") skip();
+  else if (event.key === "ArrowUp") goBack();
   else if (event.altKey && ["Delete", "Backspace"].includes(event.key)) remove();
-  else if (event.key === "Escape" && state.cell.isNew) move(1);
+  else if (event.key === "Escape" && state.cell.isNew) skip();
   else if (event.key === "Escape") {
     answer.value = answer.defaultValue;
     focusAnswer();

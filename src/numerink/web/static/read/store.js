@@ -24,6 +24,8 @@ export const state = {
 
 const listeners = [];
 let lastTurn = Promise.resolve();
+const skipped = new Set();
+const visited = [];
 let wantedPage = null;
 let awaitedFile = null;
 let poll;
@@ -41,11 +43,17 @@ function inTurn(work) {
 
 export const refresh = () => inTurn(fetchAll);
 
+/** Resolves once every correction made so far has been answered. */
+export const whenSent = () => lastTurn;
+
 async function fetchAll() {
   clearTimeout(poll);
   const folder = await api("GET", "state");
   const { total, cells } = await api("GET", "queue");
-  const queue = cells.filter((cell) => !state.unsaved.some((other) => isSame(cell, other)));
+  // A page may have been read between the two answers. The next poll brings it.
+  const known = new Set(folder.pages.map((page) => page.id));
+  const isUnsaved = (cell) => state.unsaved.some((other) => isSame(cell, other));
+  const queue = cells.filter((cell) => known.has(cell.page) && !isUnsaved(cell));
   const hasFinished = state.folder?.activity && !folder.activity;
   if (folder.activity) poll = setTimeout(refresh, POLL_MILLISECONDS);
   update({ folder, queue, doubtful: total - cells.length + queue.length });
@@ -93,12 +101,51 @@ export function awaitFile(name) {
   refresh();
 }
 
-/** The doubtful cell that is `step` places on, going round. */
-export function neighbour(step) {
+/** The least sure cell that has not been skipped. From a sure cell, one of its page comes first. */
+export function following() {
   const { queue, cell } = state;
-  const place = queue.findIndex((other) => isSame(cell, other));
-  if (place >= 0) return queue.at((place + step) % queue.length);
-  return queue.find((other) => other.page === wantedPage) ?? queue[0];
+  const others = queue.filter((other) => !isSame(cell, other));
+  const fresh = others.filter((other) => !skipped.has(pathOf(other)));
+  const isQueued = others.length < queue.length;
+  return (!isQueued && fresh.find((other) => other.page === wantedPage)) || fresh[0] || others[0];
+}
+
+/** Once only skipped cells are left, a new round begins. */
+function takeFollowing() {
+  const next = following();
+  if (next && skipped.has(pathOf(next))) skipped.clear();
+  return next;
+}
+
+/** Goes on to the following cell, and leaves this one for the next round. */
+export function skip() {
+  const { cell } = state;
+  const next = takeFollowing();
+  if (cell && !cell.isNew) {
+    skipped.add(pathOf(cell));
+    if (next) visited.push(cell);
+  }
+  select(next ?? state.queue[0]);
+}
+
+/** Corrects the cell that is shown, and goes on to the following one. */
+export function settle(text) {
+  const { cell } = state;
+  const next = takeFollowing();
+  correct(cell, text);
+  // As it now stands, so that Enter on coming back cannot restore the old reading.
+  const check = text === null ? "removed" : "corrected";
+  const record = { ...cell.record, text: text ?? "", status: "ok", check };
+  if (text !== undefined) visited.push({ page: cell.page, record });
+  select(next);
+}
+
+export function goBack() {
+  const cell = visited.pop();
+  if (!cell) return;
+  skipped.delete(pathOf(cell));
+  wantedPage = null; // So that it is fetched, as the cell may have changed since.
+  select(cell);
 }
 
 /** Null removes the cell. Undefined takes its correction back. */
@@ -128,11 +175,14 @@ function send(cell, text, whenSaved) {
       whenSaved();
       show(page);
     } catch (error) {
+      update({ page: state.page && { ...state.page } }); // The table shows again what is saved.
       select(cell);
       complain(new Error(`${text ? `“${text}”` : "That"} was not saved: ${error.message}`));
     }
     update({ unsaved: state.unsaved.slice(1) });
-    if (!state.unsaved.length) await fetchAll();
+    if (state.unsaved.length) return;
+    await fetchAll();
+    if (!state.cell) select(state.queue[0]); // What was typed may have broken a rule.
   });
 }
 

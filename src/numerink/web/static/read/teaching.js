@@ -3,7 +3,7 @@
 import { api } from "../api.js";
 import { $, counted, percent } from "../dom.js";
 import { complain, notify } from "../notices.js";
-import { refresh, state, subscribe, update } from "./store.js";
+import { refresh, state, subscribe, update, whenSent } from "./store.js";
 
 const dialog = $("#teach-dialog");
 let isAwaited = false;
@@ -17,6 +17,7 @@ function report({ held_out, accuracy_before, accuracy_after, is_better }) {
 }
 
 async function start() {
+  await whenSent();
   const folder = await api("POST", "teach");
   isAwaited = true;
   update({ folder });
