@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+import tomllib
 
 import pytest
 from drawing import written
@@ -71,6 +72,19 @@ def test_an_output_never_replaces_an_input(command, tmp_path):
     Image.fromarray(written("5")).save(tmp_path / "in.png")
     result = run(*command, tmp_path / "in.png", cwd=tmp_path)
     assert (result.returncode, "also an input" in result.stderr) == (1, True)
+
+
+def test_a_model_never_replaces_the_labels_beside_its_input(tmp_path):
+    (tmp_path / "in.csv").write_text("0,0\n0,1\n")
+    (tmp_path / "out.csv").write_text("0\n1\n")
+    result = run("train", "in.csv", "-o", "out.csv", cwd=tmp_path)
+    assert (result.returncode, "is no model" in result.stderr) == (1, True)
+    assert (tmp_path / "out.csv").read_text() == "0\n1\n"
+
+
+def test_the_version_is_the_packages(examples):
+    settings = tomllib.loads((examples.parent / "pyproject.toml").read_text(encoding="utf-8"))
+    assert run("--version").stdout == f"numerink {settings['project']['version']}\n"
 
 
 def test_bad_usage_exits_with_2():

@@ -24,9 +24,17 @@ def test_a_model_of_format_1_opens_whole():
     np.testing.assert_allclose(classifier.net.predict(x), [[0.542902, 0.619606]], atol=1e-5)
 
 
-def test_saving_again_gives_the_same_bytes(tmp_path):
-    save_model(load_model(RELEASED), tmp_path / "again")
-    assert (tmp_path / "again").read_bytes() == RELEASED.read_bytes()
+def test_saving_again_gives_the_same_model_and_then_the_same_bytes(tmp_path):
+    save_model(load_model(RELEASED), tmp_path / "once")
+    np.testing.assert_equal(read_tensors(tmp_path / "once"), read_tensors(RELEASED))
+    save_model(load_model(tmp_path / "once"), tmp_path / "twice")
+    assert (tmp_path / "twice").read_bytes() == (tmp_path / "once").read_bytes()
+
+
+def test_a_header_nested_without_end_is_refused(tmp_path):
+    save_file({"w": np.zeros(2)}, tmp_path / "deep", {"numerink": "[" * 100_000})
+    with pytest.raises(InputError, match="damaged"):
+        load_model(tmp_path / "deep")
 
 
 def test_transposed_weights_are_saved_as_they_read(tmp_path):
@@ -50,6 +58,11 @@ def rewritten(folder, change):
         (lambda _, header: header.update(kind="reader"), "is a reader"),
         (lambda _, header: header["layers"][0].update(layer="os.system"), "missing or unknown"),
         (lambda _, header: header["layers"][0].update(outputs=999_999), "larger than the weights"),
+        (lambda _, header: header.update(layers=header["layers"] * 9), "larger than the weights"),
+        (
+            lambda _, header: header.update(layers=[{"layer": "max_pool", "window": [10**6] * 2}]),
+            "not a plain count",
+        ),
         (lambda _, header: header["details"]["labels"].pop(), "do not match its labels"),
         (lambda arrays, _: arrays.pop("0.b"), "missing or unknown"),
         (lambda arrays, _: arrays["0.w"].fill(np.nan), "NaN"),

@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -37,6 +39,8 @@ def read(tmp_path_factory):
         "# 2 2\n0 -1.5\n2 1.125\n",
         ",0,1\n0,0,-1.5\n1,2,1.125\n",
         ",,a,b\n,,0,-1.5\n,,2,1.125\n",
+        "０,－１．５\n\x0b\n2,1.125\n",
+        "id,a,b\nno.,cm,kg\n7,0,-1.5\n8,2,1.125\n",
         "```csv\n0,-1.5\n2,1.125\n```\n",
     ],
 )
@@ -65,6 +69,9 @@ def test_a_late_fraction_is_not_squeezed_into_a_byte(read):
         ("1,2\n" * 1500 + "3,4,5\n", "line 1501: the row's length is 3"),
         ("1,2\n3,nan\n", "line 2: column 2 holds 'nan'"),
         ("1,2\n3,1e999\n", "line 2: column 2 holds '1e999'"),
+        ("1,2\n3,1e300\n", "line 2: column 2 holds '1e300', which is not within"),
+        ("1,2\n3,1_2\n", "line 2: column 2 holds '1_2'"),
+        ("1,2\n3,10²\n", "line 2: column 2 holds '10²'"),
         ("1,2,3\n4,,6\n", "line 2: column 2 is empty"),
         ("1,O\n3,4\n", "line 1: column 2 holds 'O'"),
         ("NA,NA,1\n3,4,5\n", "line 1: column 1 holds 'NA'"),
@@ -86,7 +93,19 @@ def test_another_encoding_is_named(read):
         read("1,2\n", "utf-16")
 
 
-def test_a_file_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(text, "MAX_TEXT_BYTES", 3)
-    with pytest.raises(InputError, match="larger than"):
-        read("1,2\n")
+@pytest.mark.parametrize(
+    ("limit", "needed", "message"),
+    [
+        ("MAX_TEXT_BYTES", 8, "larger than"),
+        ("MAX_LINES", 2, "more than 1 lines"),
+        ("MAX_LINE_LENGTH", 4, "line 1: it has over 3"),
+    ],
+)
+def test_a_file_or_pipe_past_a_limit_is_refused(read, monkeypatch, limit, needed, message):
+    monkeypatch.setattr(text, limit, needed)
+    assert read("1,2\n3,4\n") == [[1, 2], [3, 4]]
+    monkeypatch.setattr(text, limit, needed - 1)
+    with pytest.raises(InputError, match=message):
+        read("1,2\n3,4\n")
+    with pytest.raises(InputError, match=message):
+        list(text.decoded(io.BytesIO(b"1,2\n3,4\n"), "pipe"))

@@ -43,7 +43,15 @@ def test_the_content_decides_the_format(tmp_path, file_format):
 @pytest.mark.parametrize("file_format", ["PNG", "JPEG", "TIFF", "WEBP", "HEIF"])
 @pytest.mark.parametrize(
     ("orientation", "stored"),
-    [(2, PAGE[:, ::-1]), (3, np.rot90(PAGE, 2)), (6, np.rot90(PAGE)), (8, np.rot90(PAGE, -1))],
+    [
+        (2, PAGE[:, ::-1]),
+        (3, np.rot90(PAGE, 2)),
+        (4, PAGE[::-1]),
+        (5, PAGE.T),
+        (6, np.rot90(PAGE)),
+        (7, np.rot90(PAGE, 2).T),
+        (8, np.rot90(PAGE, -1)),
+    ],
 )
 def test_orientation_is_applied_exactly_once(tmp_path, file_format, orientation, stored):
     exif = Image.Exif()
@@ -52,6 +60,20 @@ def test_orientation_is_applied_exactly_once(tmp_path, file_format, orientation,
     path.write_bytes(encoded(Image.fromarray(stored), file_format, exif=exif.tobytes()))
     assert_shows(open_picture(path), PAGE)
     assert_shows(open_picture(open_picture(path)), PAGE)
+
+
+def test_flawed_exif_does_not_cost_the_picture():
+    turn, resolution_as_text = (274, 3, 1, b"\6\0"), (282, 2, 3, b"72")
+    tags = b"".join(struct.pack("<HHI4s", *tag) for tag in (turn, resolution_as_text))
+    exif = b"Exif\0\0II*\0\x08\0\0\0\2\0" + tags + bytes(4)
+    assert_shows(open_picture(encoded(Image.fromarray(np.rot90(PAGE)), "JPEG", exif=exif)), PAGE)
+    assert_shows(open_picture(encoded(Image.fromarray(PAGE), "PNG", exif=b"no tags at all")), PAGE)
+
+
+def test_a_deep_scan_with_zero_for_white_is_no_negative():
+    negative = Image.fromarray((255 - PAGE).astype(np.uint16) * 257)
+    black, white = (struct.pack("<HHIH", 262, 3, 1, zero_is) for zero_is in (1, 0))
+    assert_shows(open_picture(encoded(negative, "TIFF").replace(black, white)), PAGE)
 
 
 @pytest.mark.parametrize(
@@ -154,10 +176,27 @@ def test_the_limit_is_read_from_the_header_and_admits_a_200_megapixel_phone(size
 
 def test_pictures_are_listed_in_natural_order_without_clutter(tmp_path):
     wanted = ["a2.PNG", "A10.heic", "b/1.jpg", "b/c/1.tif"]
-    for name in [*wanted, ".hidden.png", "notes.txt", ".cache/1.png", "__MACOSX/1.png"]:
+    for name in [
+        *wanted,
+        ".hidden.png",
+        "notes.txt",
+        ".cache/1.png",
+        "__MACOSX/1.png",
+        "@eaDir/1.jpg",
+    ]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
-    assert pictures_in(tmp_path) == [tmp_path / name for name in wanted]
+    assert list(pictures_in(tmp_path)) == [tmp_path / name for name in wanted]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_a_linked_folder_is_listed_once(tmp_path):
+    for name in ("here", "there"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "there/1.png").touch()
+    for name, target in {"a": "there", "b": "there", "c": "here", "d": "here/d"}.items():
+        (tmp_path / "here" / name).symlink_to(tmp_path / target)
+    assert list(pictures_in(tmp_path / "here")) == [tmp_path / "here/a/1.png"]
 
 
 def test_an_ordinary_picture_needs_no_slow_import(tmp_path):

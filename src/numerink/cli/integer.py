@@ -1,9 +1,10 @@
 import sys
 
 from numerink.basics.integer import answer
+from numerink.files.text import decoded
 
 
 def integer() -> None:
     """Run a two-layer integer network from standard input, and print a class for each vector."""
-    for predicted in answer(sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")):
+    for predicted in answer("".join(decoded(sys.stdin.buffer, "standard input"))):
         print(predicted)

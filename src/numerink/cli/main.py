@@ -1,14 +1,24 @@
 """The `numerink` command."""
 
+import errno
 import io
 import logging
 import sys
+from typing import Annotated
 
 import typer
 
 from numerink.cli import evaluate, export, form, integer, lab, predict, read, serve, teach, train
 from numerink.cli.messages import complain, say
 from numerink.errors import NumerinkError
+
+REMEDIES = {
+    errno.EACCES: "check its permissions, and close it in any other program",
+    errno.EFBIG: "write to a disk that takes larger files",
+    errno.ENAMETOOLONG: "choose a shorter name",
+    errno.ENOSPC: "free some room on the disk",
+    errno.EROFS: "write somewhere else",
+}
 
 app = typer.Typer(
     help="Handwritten numbers in, data out. Offline, on any CPU.",
@@ -29,6 +39,23 @@ app.command()(lab.lab)
 app.command()(integer.integer)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print("numerink", version("numerink"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
@@ -46,5 +73,10 @@ def main() -> None:
         complain(error)
         sys.exit(1)
     except OSError as error:
-        complain(f"{error.filename}: {error.strerror}; check the path" if error.filename else error)
+        place = f"{error.filename}: " if error.filename else ""
+        remedy = REMEDIES.get(error.errno or 0, "check the path")
+        complain(f"{place}{error.strerror}; {remedy}" if error.strerror else error)
+        sys.exit(1)
+    except MemoryError:
+        complain("there is too little memory; close other programs, or use a smaller input")
         sys.exit(1)

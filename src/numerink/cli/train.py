@@ -28,12 +28,14 @@ def train(
 ) -> None:
     """Train a classifier. After Ctrl-C, the same command goes on from the last epoch."""
     from numerink.digits import evaluate, prepare_training
-    from numerink.files.atomic import check_output
     from numerink.files.datasets import load_data
     from numerink.files.labelled import has_labels
+    from numerink.files.models import check_model_output
     from numerink.nn.kernels import compiled_twin
 
-    check_output(output, Path(data))
+    check_model_output(output, Path(data))
+    checkpoint = output.with_name(output.name + ".checkpoint")
+    check_model_output(checkpoint)
     if has_labels(data):
         raise InputError("labels.tsv is for the reader; use `numerink teach`", data)
     splits = load_data(data)
@@ -43,7 +45,6 @@ def train(
     classifier = training.classifier
     weights = classifier.net.count_weights()
     say(f"Training {weights:,} weights on {len(training.examples):,} examples.")
-    checkpoint = output.with_name(output.name + ".checkpoint")
     follow_training(training.run(checkpoint), training.plan.epochs)
     classifier.save(output)
     checkpoint.unlink()

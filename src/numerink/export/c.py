@@ -12,7 +12,7 @@ from numerink.errors import InputError
 from numerink.export.c_source import SIGNATURE, c_sources, check_name
 from numerink.export.integer import IntegerNet
 from numerink.export.quantising import quantise
-from numerink.files.atomic import replacing
+from numerink.files.atomic import check_output, replacing
 from numerink.files.datasets import Dataset, Splits, load_data
 from numerink.files.opening import StrPath
 from numerink.nn import Array
@@ -70,6 +70,7 @@ def _check_replaceable(path: Path) -> None:
     """The folder may be a firmware project, with a main.c of its own."""
     if path.parent.is_file():
         raise InputError("this is a file; name a folder for the C files", path.parent)
+    check_output(path)
     if path.exists() and SIGNATURE.encode() not in path.read_bytes():
         raise InputError("numerink did not write this file; move it, or use another folder", path)
 

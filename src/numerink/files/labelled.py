@@ -1,12 +1,14 @@
 """A folder of pictures whose texts are in its `labels.tsv`."""
 
 import csv
+import os
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
 from numerink.errors import InputError
 from numerink.files.opening import StrPath
-from numerink.files.text import Line, read_lines
+from numerink.files.text import Line, plain, read_lines
 
 LABELS = "labels.tsv"
 
@@ -24,22 +26,24 @@ def has_labels(folder: StrPath) -> bool:
 def read_labels(folder: StrPath) -> list[LabelledPicture]:
     """The rows under the header that names a `file` and a `text` column."""
     source = Path(folder, LABELS)
-    lines = read_lines(source)
+    lines = read_lines(source, tidy=str)  # A file's name may well hold an en dash.
     header, separator = _header(lines, source)
-    names = _cells(header.text.lower(), separator)
+    names = _names(header, separator)
     pictures = []
     for line in lines[lines.index(header) + 1 :]:
         cells = _cells(line.text, separator)
-        if line.is_comment or line.text == header.text:
-            continue
         row = dict(zip(names, cells, strict=False))
+        path = _file_named(row.get("file", ""), folder)
+        # A # also starts a file's name, or is the text of a crossed-out number.
+        if line.text == header.text or (line.is_comment and not path):
+            continue
         if any(cells[len(names) :]) or not {"file", "text"} <= set(row):
             problem = f"there are {len(cells)} cells under {len(names)} names; part them by tabs"
             raise InputError(problem, source, line.number)
-        path = Path(folder, row["file"].replace("\\", "/"))
-        if not path.is_file():
-            raise InputError(f"there is no picture {path}; check its name", source, line.number)
-        pictures.append(LabelledPicture(path, row["text"], line.number))
+        if not path:
+            problem = f"there is no picture {Path(folder, row['file'])}; check its name"
+            raise InputError(problem, source, line.number)
+        pictures.append(LabelledPicture(path, plain(row["text"]), line.number))
     if not pictures:
         raise InputError("no picture is listed; add a row for each", source)
     return pictures
@@ -48,9 +52,22 @@ def read_labels(folder: StrPath) -> list[LabelledPicture]:
 def _header(lines: list[Line], source: Path) -> tuple[Line, str]:
     for line in lines:
         for separator in "\t;,":
-            if {"file", "text"} <= set(_cells(line.text.lower(), separator)):
+            if {"file", "text"} <= set(_names(line, separator)):
                 return line, separator
     raise InputError("no row names the columns; start with `file`, a tab and `text`", source)
+
+
+def _file_named(name: str, folder: StrPath) -> Path | None:
+    """A Mac keeps an accent apart from its letter, and a list made elsewhere does not."""
+    name = name.replace("\\", "/")
+    for spelling in (name, plain(name), unicodedata.normalize("NFD", name)):
+        if os.path.isfile(path := Path(folder, spelling)):  # noqa: PTH113 (takes any length)
+            return path
+    return None
+
+
+def _names(header: Line, separator: str) -> list[str]:
+    return _cells(plain(header.text).lower(), separator)
 
 
 def _cells(text: str, separator: str) -> list[str]:

@@ -5,6 +5,7 @@ Opening one runs no code: layers are looked up by name among the engine's own.
 
 import json
 import math
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -17,7 +18,7 @@ from safetensors.numpy import save
 
 from numerink import nn
 from numerink.errors import InputError
-from numerink.files.atomic import replacing
+from numerink.files.atomic import check_output, replacing
 from numerink.files.opening import StrPath, opened
 
 FORMAT_VERSION = 1
@@ -67,9 +68,10 @@ def save_model(model: Model, path: StrPath, half_precision: bool = False) -> Non
 def load_model(path: StrPath) -> Model:
     arrays, header = read_tensors(path)
     with understanding(path):
-        stored_values = sum(array.size for array in arrays.values())
-        layers = [_built(entry, stored_values) for entry in header["layers"]]
-        net = nn.NeuralNet(layers, LOSSES[header["loss"]]())
+        # The header must not make us allocate more than the file itself holds.
+        if sum(map(_count_weights, header["layers"])) > sum(a.size for a in arrays.values()):
+            raise ValueError("the layers are larger than the weights")
+        net = nn.NeuralNet(list(map(_built, header["layers"])), LOSSES[header["loss"]]())
         net.load_arrays(arrays)
         for name, array in net.arrays().items():
             if not np.isfinite(array).all() or (name.endswith("variance") and array.min() < 0):
@@ -84,15 +86,23 @@ def understanding(path: StrPath) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError) as error:
+    except (
+        LookupError,
+        TypeError,
+        ValueError,
+        ArithmeticError,
+        AttributeError,
+        RecursionError,
+    ) as error:
         cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
         raise InputError(f"the model is damaged ({cause}); copy or train it again", path) from error
 
 
 def write_tensors(arrays: Mapping[str, nn.Array], header: Mapping[str, Any], path: StrPath) -> None:
-    text = json.dumps({**header, "format": FORMAT_VERSION}, sort_keys=True)
     # safetensors takes an array's memory as it lies, so a transposed one would be scrambled.
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    stored = json.loads(json.dumps({**header, "format": FORMAT_VERSION}))  # As it will be read.
+    text = json.dumps({**stored, "checksum": _checksum(contiguous, stored)}, sort_keys=True)
     with replacing(Path(path)) as temporary:
         temporary.write_bytes(save(contiguous, {HEADER_KEY: text}))
 
@@ -110,7 +120,17 @@ def read_tensors(path: StrPath) -> tuple[dict[str, nn.Array], dict[str, Any]]:
         header = json.loads(metadata[HEADER_KEY])
         if header["format"] > FORMAT_VERSION:
             raise InputError("a later numerink made this model; upgrade to open it", path)
+        # The first models were saved without one.
+        if "checksum" in header and header.pop("checksum") != _checksum(arrays, header):
+            raise ValueError("it has changed since it was saved")
         return arrays, header
+
+
+def check_model_output(path: Path, *inputs: Path) -> None:
+    """A model replaces only a model: after `train in.csv`, `-o out.csv` would lose the labels."""
+    check_output(path, *inputs)
+    if path.exists() and path.stat().st_size and not is_tensor_file(path):
+        raise InputError("this file is no model, and would be lost; write to another file", path)
 
 
 def is_tensor_file(path: StrPath) -> bool:
@@ -133,14 +153,24 @@ def _name_of(part: object, known: Mapping[str, type]) -> str:
     )
 
 
-def _built(entry: Mapping[str, Any], stored_values: int) -> nn.Layer:
-    settings: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in entry.items()}
-    kind = LAYERS[settings.pop("layer")]
-    # The header must not make us allocate more than the file itself holds.
-    sizes = [settings.get(key, 1) for key in ("inputs", "outputs", "channels")]
-    sizes += settings.get("window", ())
-    if not all(type(size) is int and 0 < size <= MAX_SETTING for size in sizes):
+def _count_weights(entry: Mapping[str, Any]) -> int:
+    window = entry.get("window", ())
+    sizes = [*(entry.get(key, 1) for key in ("inputs", "outputs", "channels")), *window]
+    are_counts = all(type(size) is int and 0 < size <= MAX_SETTING for size in sizes)
+    if not are_counts or math.prod(window) > MAX_SETTING:
         raise ValueError("a layer's size is not a plain count")
-    if kind.learnt and math.prod(sizes) > stored_values:
-        raise ValueError("a layer is larger than the weights")
-    return kind(**settings)
+    return math.prod(sizes) if LAYERS[entry["layer"]].learnt else 0
+
+
+def _built(entry: Mapping[str, Any]) -> nn.Layer:
+    settings: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in entry.items()}
+    return LAYERS[settings.pop("layer")](**settings)
+
+
+def _checksum(arrays: Mapping[str, nn.Array], header: Mapping[str, Any]) -> int:
+    """safetensors has none, and a changed byte among the weights would still be a number."""
+    checksum = zlib.crc32(json.dumps(header, sort_keys=True).encode())
+    for name, array in sorted(arrays.items()):
+        checksum = zlib.crc32(f"{name} {array.dtype.str} {array.shape}".encode(), checksum)
+        checksum = zlib.crc32(array.tobytes(), checksum)
+    return checksum

@@ -1,7 +1,6 @@
 """Delimited text as rows of numbers. Every text format is read through here."""
 
 import csv
-import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +14,7 @@ from numerink.errors import InputError
 from numerink.files.opening import StrPath
 from numerink.files.text import Line, quoted, read_lines
 
+MAX_VALUE = 1e30  # Networks work in 32-bit floats, which end at 3e38.
 LABEL_NAMES = ("label", "labels", "class", "target", "digit", "y")
 _INDEX_NAMES = ("", "id", "index", "unnamed: 0")
 _DELIMITERS = ";\t|,"  # The comma is last because it may be a decimal mark.
@@ -34,7 +34,7 @@ def read_rows(path: StrPath) -> list[list[float]]:
 def as_number(cell: str) -> float | None:
     """The value of a cell, with a decimal point or comma, or None if it is not a number."""
     try:
-        return float(cell.replace(",", "."))
+        return None if "_" in cell else float(cell.replace(",", "."))  # To Python, 1_2 is 12.
     except ValueError:
         return None
 
@@ -68,7 +68,10 @@ class Table:
         width = len(top.cells(top.lines[-1]))
         for start, line in enumerate(top.lines[: _MAX_HEADING_LINES + 1]):
             if not (line.is_comment or _is_heading(top.cells(line), width)):
-                return cls(lines[start:], source, lines[start - 1] if start else None)
+                # A row of units or a comment may stand between the header and the numbers.
+                named = [n for n in range(start) if _has_known_name(top.cells(top.lines[n]), width)]
+                header = lines[(named or [start - 1])[-1]] if start else None
+                return cls(lines[start:], source, header)
         raise InputError("no rows of numbers start near the top; check that this is data", source)
 
     @property
@@ -76,6 +79,10 @@ class Table:
         """The columns that hold data: all but a first one headed as row numbers."""
         has_index = len(self.names) > 1 and self.names[0] in _INDEX_NAMES
         return list(range(has_index, self.width))
+
+    def names_of(self, columns: Sequence[int]) -> tuple[str, ...]:
+        """Empty if there is no header."""
+        return tuple(self.names[column] for column in columns if self.names)
 
     def cells(self, line: Line) -> list[str]:
         if self.delimiter is None:
@@ -130,7 +137,7 @@ class Table:
                 block = np.loadtxt(
                     texts, delimiter=self.delimiter, usecols=columns, comments=None, ndmin=2
                 )
-                if np.isfinite(block).all():
+                if (np.abs(block) <= MAX_VALUE).all():
                     return block
         return np.array([self._row(line, columns) for line in lines])
 
@@ -142,8 +149,10 @@ class Table:
         value = as_number(cell)
         if not cell:
             problem = "is empty; fill it in or remove the row"
-        elif value is None or not math.isfinite(value):
-            problem = f"holds {quoted(cell)}, which is not a finite number; correct it"
+        elif value is None:
+            problem = f"holds {quoted(cell)}, which is not a number; correct or remove it"
+        elif not abs(value) <= MAX_VALUE:
+            problem = f"holds {quoted(cell)}, which is not within ±{MAX_VALUE:g}; correct it"
         elif _MAYBE_THOUSANDS.fullmatch(cell) and ("," in cell) != self._has_decimal_commas:
             problem = (
                 f"holds {quoted(cell)}, which could be thousands or a decimal; "
@@ -205,6 +214,12 @@ def _delimiter_of(lines: Sequence[Line]) -> str | None:
 
 def _empty_columns_before(lines: Sequence[Line], delimiter: str | None) -> int:
     return min(len(line.text) - len(line.text.lstrip(delimiter)) for line in lines)
+
+
+def _has_known_name(cells: list[str], width: int) -> bool:
+    """Whether a heading names every column, and among them the labels or the row numbers."""
+    names = [cell.lower() for cell in cells]
+    return len(names) == width and bool({*names} & {*LABEL_NAMES, *_INDEX_NAMES} - {""})
 
 
 def _is_heading(cells: list[str], width: int) -> bool:

@@ -3,22 +3,35 @@
 import io
 import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
-from numerink.files.listing import entries_of
+from numerink.files.listing import Unlisted, walk
 from numerink.files.opening import StrPath, opened
 
 PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif"}
 )
 MAX_PIXELS = 250_000_000
+DECODING_ERRORS = (
+    OSError,
+    ValueError,
+    TypeError,
+    LookupError,
+    OverflowError,
+    SyntaxError,
+    EOFError,
+    RuntimeError,
+    struct.error,
+)
 
 PictureSource = StrPath | bytes | NDArray[Any] | Image.Image
 
@@ -29,7 +42,15 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
 
 _FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP")
-_DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 _FULL_SCALES = (1, 255, 4095, 65535)
 _TOO_LARGE = f"the picture has more than {MAX_PIXELS // 10**6} megapixels; save a smaller copy"
 
@@ -48,13 +69,16 @@ def open_picture(source: PictureSource, name: str | None = None) -> Image.Image:
 
 def as_shown(frame: Image.Image, name: StrPath | None = None) -> Image.Image:
     """A copy of one frame or page, upright and opaque, in mode "L" or "RGB"."""
-    _check_size(frame.width, frame.height, name)
+    check_size(frame.width, frame.height, name)
     try:
-        picture = ImageOps.exif_transpose(frame)
-    except _DECODING_ERRORS as error:
+        picture = _upright(frame)
+    except DECODING_ERRORS as error:
         raise _damaged(error, name) from error
+    except MemoryError:
+        raise InputError("there is too little memory for it; save a smaller copy", name) from None
     if picture.mode.startswith(("I", "F")):
-        return Image.fromarray(_to_bytes(np.asarray(picture), name))
+        grey = _to_bytes(np.asarray(picture), name)
+        return Image.fromarray(255 - grey if _has_zero_for_white(frame) else grey)
     if picture.has_transparency_data:
         from numerink.files.transparency import flatten  # Most pictures can do without OpenCV.
 
@@ -71,16 +95,30 @@ def save_picture(picture: Image.Image, path: StrPath) -> None:
         picture.save(temporary)
 
 
-def pictures_in(folder: StrPath) -> list[Path]:
+def pictures_in(folder: StrPath) -> Iterator[Path]:
     """The pictures in a folder and its subfolders, in natural order, without hidden files."""
-    pictures = []
-    for entry in entries_of(Path(folder)):
-        if not entry.is_dir():
-            if entry.suffix.lower() in PICTURE_SUFFIXES:
-                pictures.append(entry)
-        elif not entry.is_symlink():  # A link could lead round in a circle.
-            pictures += pictures_in(entry)
-    return pictures
+    for entry in walk(Path(folder), taken=set()):
+        if isinstance(entry, Unlisted):
+            raise entry.error
+        if entry.suffix.lower() in PICTURE_SUFFIXES:
+            yield entry
+
+
+def _upright(frame: Image.Image) -> Image.Image:
+    """Pillow's `exif_transpose` writes the other tags anew, and fails on a camera's odd ones."""
+    frame.load()
+    turn = None
+    with suppress(*DECODING_ERRORS):  # Viewers ignore EXIF that they cannot read.
+        turn = _TURNS.get(frame.getexif().get(ExifTags.Base.Orientation, 1))
+    picture = frame.copy() if turn is None else frame.transpose(turn)
+    picture.info = {key: value for key, value in frame.info.items() if key == "transparency"}
+    return picture
+
+
+def _has_zero_for_white(frame: Image.Image) -> bool:
+    """A scanner's TIFF may say so, and Pillow heeds it only up to 8 bits."""
+    tags = getattr(frame, "tag_v2", {})
+    return bool(tags.get(ExifTags.Base.PhotometricInterpretation) == 0)
 
 
 def _decode(file: BinaryIO, name: StrPath | None) -> Image.Image:
@@ -104,7 +142,7 @@ def _read_header(file: BinaryIO, name: StrPath | None) -> Image.Image:
         raise InputError(
             "this is not a whole PNG, JPEG, TIFF, BMP, WebP or HEIC picture; save it as one", name
         ) from None
-    except _DECODING_ERRORS as error:
+    except DECODING_ERRORS as error:
         raise _damaged(error, name) from error
 
 
@@ -113,7 +151,7 @@ def _damaged(error: Exception, name: StrPath | None) -> InputError:
     return InputError(f"the picture is cut short or damaged ({cause}); copy it again", name)
 
 
-def _check_size(width: int, height: int, name: StrPath | None) -> None:
+def check_size(width: int, height: int, name: StrPath | None) -> None:
     if width * height == 0:
         raise InputError("the picture has no pixels; check how it was cropped", name)
     if width * height > MAX_PIXELS:
@@ -130,7 +168,7 @@ def _from_array(array: NDArray[Any], name: str | None) -> Image.Image:
             "give numbers as (height, width) or (height, width, channels)",
             name,
         )
-    _check_size(array.shape[1], array.shape[0], name)
+    check_size(array.shape[1], array.shape[0], name)
     is_ready = array.dtype == np.uint8 and array.max() > 1
     return Image.fromarray(array if is_ready else _to_bytes(array, name))
 

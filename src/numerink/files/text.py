@@ -2,20 +2,26 @@
 
 import io
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from numerink.errors import InputError
 from numerink.files.opening import StrPath, opened
 
 MAX_TEXT_BYTES = 2 * 10**9
+MAX_LINES = 5_000_000
+MAX_LINE_LENGTH = 10_000_000
 
+# Not Unicode's own compatibility forms, by which 10² would become 102.
 _PLAIN_FORMS = str.maketrans(
     dict.fromkeys("\N{MINUS SIGN}\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{EN DASH}", "-")
     | dict.fromkeys("\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}", " ")
     | dict.fromkeys("\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}", "")
+    | dict(zip("０１２３４５６７８９＋－．", "0123456789+-.", strict=True))
 )
+_CONTENT = re.compile(r'[^\s,;|"\ufeff\u200b]')
 
 
 class Line(NamedTuple):
@@ -23,36 +29,61 @@ class Line(NamedTuple):
     text: str
 
     @property
+    def is_blank(self) -> bool:
+        """Whether it has only empty cells."""
+        return not _CONTENT.search(self.text)
+
+    @property
     def is_comment(self) -> bool:
         """Whether it starts with #, and not with a spreadsheet's error such as #DIV/0!."""
         return bool(re.match(r"#(?![A-Z/]{3})", self.text))
 
 
-def read_lines(path: StrPath) -> list[Line]:
+def plain(text: str) -> str:
+    """With one spelling for what looks the same: dashes, spaces, digits and accents."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS))
+
+
+def read_lines(path: StrPath, tidy: Callable[[str], str] = plain) -> list[Line]:
     """The lines of a UTF-8 file that are not blank."""
     with opened(path) as file:
-        if Path(path).stat().st_size > MAX_TEXT_BYTES:
-            limit = f"{MAX_TEXT_BYTES / 10**9:g} GB"
-            raise InputError(f"the text is larger than {limit}; save the data as .npz", path)
-        try:
-            lines = numbered(io.TextIOWrapper(file, encoding="utf-8-sig"))
-        except UnicodeDecodeError:
-            raise InputError("this is not UTF-8 text; save it with that encoding", path) from None
+        _check_size(Path(path).stat().st_size, path)
+        lines = numbered(decoded(file, path), tidy)
     if not lines:
         raise InputError("the file holds only blank lines; save it again", path)
     return lines
 
 
-def numbered(lines: Iterable[str]) -> list[Line]:
+def decoded(stream: BinaryIO, source: StrPath) -> Iterator[str]:
+    """Each line of a file or a pipe, which has no size to check beforehand."""
+    text, number, size = io.TextIOWrapper(stream, encoding="utf-8-sig"), 0, 0
+    try:
+        while line := text.readline(MAX_LINE_LENGTH + 1):
+            number, size = number + 1, size + len(line)
+            _check_size(size, source)
+            if len(line) > MAX_LINE_LENGTH:
+                problem = f"it has over {MAX_LINE_LENGTH:,} characters; check that this is data"
+                raise InputError(problem, source, number)
+            if number > MAX_LINES:
+                problem = f"there are more than {MAX_LINES:,} lines; use a part of them"
+                raise InputError(problem, source)
+            yield line
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text; save it with that encoding", source) from None
+
+
+def numbered(texts: Iterable[str], tidy: Callable[[str], str] = plain) -> list[Line]:
     """Number the lines from 1, and drop Markdown fences and those with only empty cells."""
-    plain = (text if text.isascii() else text.translate(_PLAIN_FORMS) for text in lines)
-    return [
-        Line(number, text.strip(" \r\n"))
-        for number, text in enumerate(plain, start=1)
-        if text.strip(' \t\r\n\f,;|"') and not text.startswith("```")
-    ]
+    lines = (Line(number, tidy(text).strip(" \r\n")) for number, text in enumerate(texts, start=1))
+    return [line for line in lines if not (line.is_blank or line.text.startswith("```"))]
 
 
 def quoted(text: str) -> str:
     """A user's text as it should appear inside a message."""
     return repr(text if len(text) <= 30 else text[:29] + "…")
+
+
+def _check_size(size: int, source: StrPath) -> None:
+    if size > MAX_TEXT_BYTES:
+        limit = f"{MAX_TEXT_BYTES / 10**9:g} GB"
+        raise InputError(f"the text is larger than {limit}; save the data as .npz", source)

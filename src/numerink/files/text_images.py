@@ -32,7 +32,7 @@ def _listed_pixels(lines: list[Line], path: StrPath) -> list[float]:
     if sum(map(text.count, _OPENING)) != sum(map(text.count, _CLOSING)):
         raise InputError("the brackets do not match; copy the whole list", path, lines[-1].number)
     bare = [Line(line.number, line.text.translate(_NO_BRACKETS).strip(" ,\t")) for line in lines]
-    rows = _unpacked([line for line in bare if line.text])
+    rows = _unpacked([line for line in bare if not line.is_blank])
     return [pixel for row in rows for pixel in Table([row], path).numbers()[0].tolist()]
 
 

@@ -15,7 +15,7 @@ Weights = list[list[list[float]]]
 Biases = list[list[float]]
 
 # A spreadsheet may quote a marker and pad it with empty cells.
-_MARKER = re.compile(r'[\s",;|]*#\s*([wb]?)[\s",;|]*', re.IGNORECASE)
+_MARKER = re.compile(r'[\s",;|]*#\s*+([wb]?)[\s",;|]*', re.IGNORECASE)
 
 
 @dataclass

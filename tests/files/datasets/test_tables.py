@@ -23,6 +23,8 @@ def load(tmp_path):
         ",0,1,label\n0,0.5,0,7\n1,1.5,0,2\n",
         '"id","a","b","y"\n"p1",0.5,0,"7"\n"p2",1.5,0,"2"\n',
         "a,b,species\n0.5,0,7\n1.5,0,2\n",
+        "a,label,b\ncm,-,kg\n0.5,7,0\n1.5,2,0\n",
+        "a,label,b\n0.5,７,0\n1.5,2,0\n",
         "7,0.5,0\n2,1.5,0\n",
         "5e-01 0e+00 7.0e+00\n1.5e+00 0e+00 2.0e+00\n",
     ],
@@ -37,6 +39,22 @@ def test_the_label_column_is_found(load, text):
 def test_words_are_labels(load):
     data = load(data='1,2,cat\n3,4,"bird, big"\n5,6,y\n').train
     assert data.labels.tolist() == ["cat", "bird, big", "y"]
+
+
+def test_labels_that_python_would_take_for_one_number_stay_apart(load):
+    assert load(data="a,label\n1,1_2\n2,12\n").train.labels.tolist() == ["1_2", "12"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"train": "a,b,c,label\n1,2,3,x\n", "test": "label,C,a,b\nx,6,4,5\n"},
+        {"train_in": "a,b,c\n1,2,3", "train_out": "0", "test_in": "c,a,b\n6,4,5", "test_out": "1"},
+        {"train": "a,b,c,label\n1,2,3,x\n", "test": "f,e,d,label\n4,5,6,x\n"},
+    ],
+)
+def test_the_test_columns_follow_the_training_columns_names(load, files):
+    assert load(**files).test.inputs.tolist() == [[4, 5, 6]]
 
 
 @pytest.mark.parametrize("label_first", [True, False])
@@ -66,6 +84,7 @@ def test_square_rows_become_pictures_of_bytes(tmp_path, rng, label_first, paper)
         ("a,label\n1,3\n2,#REF!\n", "line 3: the label '#REF!' is no class"),
         ("a,b,label\n0.5,1,\n1.5,2,\n", "line 1: the header names 3 columns but line 2 fills 2"),
         ("a,b,label\n1,2,3\n1,2\n", "line 3: the row's length is 2"),
+        ("a,label\n1,b\n2," + "c" * 201, "line 3: the label has over 200"),
         ("1\n2\n", "only one column"),
     ],
 )

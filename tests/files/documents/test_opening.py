@@ -75,6 +75,36 @@ def test_encrypted_and_damaged_pdfs_are_told_apart():
         pages_in(b"%PDF-1.7\nand no more")
 
 
+@pytest.mark.parametrize(
+    ("whole", "damaged", "message"),
+    [
+        (b"\xff\xd8\xff", b"abc", "is damaged"),
+        (b"/Width 2000\n/Height 2000", b"/Width 20000/Height 20000", "megapixels"),
+    ],
+)
+def test_a_scan_that_cannot_be_drawn_is_no_blank_page(whole, damaged, message):
+    file = io.BytesIO()
+    Image.new("L", (2000, 2000), 90).save(file, "PDF", resolution=3000)
+    assert shade_of(pages_in(file.getvalue())[0]) == 90
+    with pytest.raises(InputError, match=f"page 1: .*{message}"):
+        pages_in(file.getvalue().replace(whole, damaged))
+
+
+@pytest.mark.parametrize(
+    ("dpi", "orientation", "size"),
+    [
+        ((200, 100), 1, (60, 40)),
+        ((100, 200), 1, (120, 20)),
+        ((200, 100), 6, (40, 60)),
+        ((204, 196), 1, (60, 20)),
+    ],
+)
+def test_a_fax_is_stretched_back(dpi, orientation, size):
+    options = {"dpi": dpi, "tiffinfo": {274: orientation}, "compression": "group3"}
+    with open_document(tiff_of((Image.new("1", (60, 20)), options))) as document:
+        assert [document.page(1).picture.size for _ in range(2)] == [size, size]
+
+
 def test_tiff_pages_keep_their_own_size_mode_and_turn_and_previews_are_left_out(rng):
     colour = Image.fromarray(rng.integers(0, 256, (30, 50, 3), np.uint8))
     palette, fax, grey = colour.quantize(8), colour.convert("1"), colour.convert("L")

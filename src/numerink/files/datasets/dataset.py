@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,8 @@ class Dataset:
     inputs: NDArray[Any] | Sequence[NDArray[np.uint8]]
     labels: NDArray[np.str_]
     name: str
+    columns: tuple[str, ...] = ()
+    """The inputs' names, if a header gave them."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -34,6 +36,19 @@ class Dataset:
     @property
     def is_pictures(self) -> bool:
         return not isinstance(self.inputs, np.ndarray) or self.inputs.ndim == 3
+
+    def with_columns(self, names: Sequence[str]) -> "Dataset":
+        """The columns in the order of `names`, if it has the same ones in another."""
+        places = {name: place for place, name in enumerate(self.columns)}
+        if (
+            tuple(names) == self.columns
+            or sorted(names) != sorted(places)
+            or len(places) < len(self.columns)
+        ):
+            return self
+        inputs = np.asarray(self.inputs)
+        rows = inputs.reshape(len(self), -1).take([places[name] for name in names], axis=1)
+        return replace(self, inputs=rows.reshape(inputs.shape), columns=tuple(names))
 
 
 @dataclass(frozen=True)
@@ -44,7 +59,9 @@ class Splits:
     test: Dataset | None
 
 
-def from_arrays(inputs: NDArray[Any], labels: NDArray[Any], source: StrPath) -> Dataset:
+def from_arrays(
+    inputs: NDArray[Any], labels: NDArray[Any], source: StrPath, columns: tuple[str, ...] = ()
+) -> Dataset:
     """Check a file's two arrays against each other, and give them their standard shapes."""
     if inputs.size == 0 or inputs.ndim == 0:
         raise InputError("there are no examples; check how the file was made", source)
@@ -61,7 +78,7 @@ def from_arrays(inputs: NDArray[Any], labels: NDArray[Any], source: StrPath) -> 
         if not is_finite.all():
             example = is_finite.argmin() + 1
             raise InputError(f"example {example} holds NaN or infinity; remove it", source)
-    return Dataset(_shaped(inputs, source), as_labels(labels, source), str(source))
+    return Dataset(_shaped(inputs, source), as_labels(labels, source), str(source), columns)
 
 
 def picture_side(length: int) -> int | None:

@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from numerink.files.datasets.dataset import Dataset, Splits, check_bytes, from_a
 from numerink.files.opening import opened
 
 _PAIRS = (("images", "labels"), ("x", "y"))
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError)
 
 
 def read_npz(path: Path) -> Splits:
@@ -34,7 +35,7 @@ def _splits(archive: NpzFile, path: Path) -> Splits:
     def array(name: str) -> NDArray[Any]:
         try:
             return np.asarray(archive[keys[name]])
-        except (ValueError, MemoryError) as error:
+        except (ValueError, MemoryError, OverflowError, SyntaxError, TokenError) as error:
             raise InputError(
                 f"'{keys[name]}' is pickled or damaged; save it as an array of numbers or text",
                 path,

@@ -37,9 +37,10 @@ def load_data(source: StrPath = "sample") -> Splits:
     if not Path(source).exists():
         raise InputError("there is no such file or folder; give one, 'sample' or 'mnist'", source)
     splits = _read(Path(source))
-    if splits.test:
-        _check_alike(splits.train, splits.test)
-    return splits
+    if not splits.test:
+        return splits
+    _check_alike(splits.train, splits.test)
+    return Splits(splits.train, splits.test.with_columns(splits.train.columns))
 
 
 def _read(path: Path) -> Splits:
@@ -83,7 +84,7 @@ def _parts_of(folder: Path) -> list[Path]:
     splits = [entry for entry in subfolders if entry.name.lower() in _TRAIN_WORDS | _TEST_WORDS]
     if splits:
         return splits
-    if sum(bool(pictures_in(subfolder)) for subfolder in subfolders) > 1:
+    if sum(any(pictures_in(subfolder)) for subfolder in subfolders) > 1:
         return []
     return [file for file in files if file.suffix.lower() in (".csv", ".tsv", ".npz")]
 

@@ -15,6 +15,7 @@ from numerink.files.number_rows import LABEL_NAMES, Table, as_number, is_label_n
 from numerink.files.text import Line, read_lines
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+MAX_LABEL_LENGTH = 200
 _INPUTS_STEM = re.compile(r"(.*[-_])?in")
 _WORD = re.compile(r"(?<![\d.])[^\W\d]")  # A letter, but not the e of 1e3.
 _MOST_CLASSES = 100  # A column with more distinct numbers is a measurement.
@@ -33,11 +34,13 @@ def read_labelled_table(path: Path) -> Dataset:
     if column is None:
         column = _column_of_words(table)
     if column is not None:
-        inputs = table.numbers([other for other in table.columns if other != column])
-        return from_arrays(inputs, _labels_in(table, column), path)
+        others = [other for other in table.columns if other != column]
+        inputs = table.numbers(others)
+        return from_arrays(inputs, _labels_in(table, column), path, table.names_of(others))
     values = table.numbers()
     end = _end_with_classes(values, path)
-    return from_arrays(np.delete(values, end, axis=1), values[:, end], path)
+    names = table.names_of(table.columns[:-1] if end else table.columns[1:])
+    return from_arrays(np.delete(values, end, axis=1), values[:, end], path, names)
 
 
 def read_table_pair(path: Path) -> Dataset:
@@ -45,8 +48,9 @@ def read_table_pair(path: Path) -> Dataset:
     name = f"{path.stem[:-2]}out{path.suffix}"
     for outputs in entries_of(path.parent):
         if outputs.name.lower() == name.lower():
-            inputs = Table.under_headings(read_lines(path), path).numbers()
-            return from_arrays(inputs, _read_outputs(outputs, len(inputs), path), path)
+            table = Table.under_headings(read_lines(path), path)
+            inputs, labels = table.numbers(), _read_outputs(outputs, len(table.lines), path)
+            return from_arrays(inputs, labels, path, table.names_of(table.columns))
     raise InputError(f"the labels are missing; put {name} in the same folder", path)
 
 
@@ -73,7 +77,12 @@ def _are_headings(headings: list[Line], rows: list[Line]) -> bool:
 
 
 def _labels_in(table: Table, column: int) -> NDArray[np.str_]:
-    return as_labels(np.array(table.words(column)), table.source, table.lines)
+    words = table.words(column)
+    for word, line in zip(words, table.lines, strict=True):
+        if len(word) > MAX_LABEL_LENGTH:  # An array gives every label the room of the longest.
+            problem = f"the label has over {MAX_LABEL_LENGTH} characters; shorten it"
+            raise InputError(problem, table.source, line.number)
+    return as_labels(np.array(words), table.source, table.lines)
 
 
 def _named_label_column(table: Table) -> int | None:

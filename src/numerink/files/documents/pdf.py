@@ -8,11 +8,13 @@ from typing import Any, BinaryIO
 
 from numerink.errors import InputError
 from numerink.files.documents.document import Document, Page, place_of
+from numerink.files.pictures import check_size
 
 DPI = 300
 # Many converters make a point of every pixel, and so a phone photo becomes a page of 1.4 metres.
 MAX_SIDE = 5000
 POINTS_PER_INCH = 72
+ORNAMENT_PIXELS = 100 * 100  # A smaller picture is no scan, and the page can do without it.
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads, even for separate files.
 
@@ -37,7 +39,21 @@ def _drawn(page: Any, place: str) -> Page:
     dpi = min(DPI, int(MAX_SIDE / inches))
     if not dpi:
         raise InputError("the page is over 100 metres long; print it to a smaller size", place)
+    _check_pictures(page, place)
     return Page(page.render(scale=dpi / POINTS_PER_INCH).to_pil().convert("RGB"), dpi)
+
+
+def _check_pictures(page: Any, place: str) -> None:
+    """PDFium draws nothing for a scan that it cannot decode, so the page would pass for blank."""
+    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
+
+    for picture in page.get_objects([FPDF_PAGEOBJ_IMAGE]):
+        width, height = picture.get_px_size()
+        if width * height < ORNAMENT_PIXELS:
+            continue
+        check_size(width, height, place)
+        if not picture.get_metadata().bits_per_pixel:
+            raise InputError("a picture on the page is damaged; scan or copy it again", place)
 
 
 @contextmanager

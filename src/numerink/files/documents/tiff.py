@@ -1,19 +1,22 @@
 """The pages of a TIFF file."""
 
-import struct
 from itertools import count
+from numbers import Real
 from typing import TYPE_CHECKING, BinaryIO
+
+from PIL import Image
 
 from numerink.errors import InputError
 from numerink.files.documents.document import MAX_PAGES, Document, Page, place_of
-from numerink.files.pictures import as_shown
+from numerink.files.pictures import DECODING_ERRORS, as_shown, check_size
 
 if TYPE_CHECKING:
     from PIL.TiffImagePlugin import TiffImageFile
 
 SUBFILE_TYPE, PREVIEW_OR_MASK = 254, 0b101  # A tag, and those of its bits that mean "no page".
+ORIENTATION, X_RESOLUTION, Y_RESOLUTION = 274, 282, 283
 
-_BROKEN = (OSError, ValueError, TypeError, LookupError, SyntaxError, OverflowError, struct.error)
+Size = tuple[int, int]
 
 
 def recognises(head: bytes) -> bool:
@@ -26,7 +29,7 @@ def document_in(file: BinaryIO, name: str | None) -> Document:
 
     try:
         tiff = TiffImageFile(file)
-    except _BROKEN as error:
+    except DECODING_ERRORS as error:
         raise InputError("the TIFF is cut short or damaged; copy it again", name) from error
     frames, is_whole = _page_frames(tiff)
 
@@ -34,25 +37,44 @@ def document_in(file: BinaryIO, name: str | None) -> Document:
         place = place_of(name, number)
         if number > len(frames):
             raise InputError("the TIFF is cut short or damaged from here on; copy it again", place)
-        tiff.seek(frames[number - 1])
-        return Page(as_shown(tiff, place))
+        frame, size = frames[number - 1]
+        check_size(*size, place)
+        tiff.seek(frame)
+        picture = as_shown(tiff, place)
+        return Page(
+            picture if size == picture.size else picture.resize(size, Image.Resampling.BILINEAR)
+        )
 
     return Document(len(frames) + (not is_whole), page)
 
 
-def _page_frames(tiff: "TiffImageFile") -> tuple[list[int], bool]:
-    """Which frames are pages, and whether their chain ends as it should."""
-    frames = []
+def _size_with_square_pixels(tiff: "TiffImageFile") -> Size:
+    """A fax has 204 dots an inch across and 98 down, and viewers stretch it back."""
+    width, height = tiff.size
+    across, down = tiff.tag_v2.get(X_RESOLUTION), tiff.tag_v2.get(Y_RESOLUTION)
+    if not (isinstance(across, Real) and isinstance(down, Real) and across and down):
+        return width, height
+    stretch = float(across) / float(down)
+    if tiff.tag_v2.get(ORIENTATION) in (5, 6, 7, 8):  # Pillow gives the size once turned.
+        stretch = 1 / stretch
+    if 1.5 < stretch < 5:
+        return width, round(height * stretch)
+    return (round(width / stretch) if 1 / 5 < stretch < 1 / 1.5 else width), height
+
+
+def _page_frames(tiff: "TiffImageFile") -> tuple[list[tuple[int, Size]], bool]:
+    """Which frames are pages, of what size, and whether their chain ends as it should."""
+    frames, first = [], (0, tiff.size)
     for frame in count():
         try:
             tiff.seek(frame)
             if not tiff.tag_v2.get(SUBFILE_TYPE, 0) & PREVIEW_OR_MASK:
-                frames.append(frame)
-        except (EOFError, *_BROKEN):
+                frames.append((frame, _size_with_square_pixels(tiff)))
+        except DECODING_ERRORS:
             break
         # Pillow would also stop, in silence, where the link to the next frame is cut off.
         if tiff.tag_v2.next == 0:
-            return frames or [0], True
+            return frames or [first], True
         if frame > 2 * MAX_PAGES:
             break
     return frames, False
