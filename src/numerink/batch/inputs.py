@@ -1,12 +1,12 @@
 """From the paths that the user gave to the files to read."""
 
 import logging
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from numerink.batch.jobs import Failure, failure
 from numerink.errors import InputError
-from numerink.files.listing import entries_of
+from numerink.files.listing import Unlisted, walk
 from numerink.files.opening import StrPath
 from numerink.files.pictures import PICTURE_SUFFIXES
 
@@ -28,9 +28,9 @@ def files_in(paths: Sequence[StrPath], aids: Collection[Path] = ()) -> list[str 
 
     files: list[str | Failure] = []
     named, others = set(given), []
-    for entry in (entry for path in given for entry in _walk(path, taken)):
-        if not isinstance(entry, Path):
-            files.append(entry)
+    for entry in (entry for path in given for entry in walk(path, taken)):
+        if isinstance(entry, Unlisted):
+            files.append(failure(str(entry.folder), None, entry.error))
         elif entry.suffix.lower() in SUFFIXES or entry in named:
             files.append(str(entry))
         else:
@@ -41,21 +41,3 @@ def files_in(paths: Sequence[StrPath], aids: Collection[Path] = ()) -> list[str 
         more = f" and {len(others) - NAMES_SHOWN:,} more" if len(others) > NAMES_SHOWN else ""
         log.info("Passed over, as no picture or PDF: %s%s.", ", ".join(others[:NAMES_SHOWN]), more)
     return files
-
-
-def _walk(path: Path, taken: set[Path]) -> Iterator[Path | Failure]:
-    """Nothing is visited twice, so a file is not counted twice and a link cannot lead round."""
-    real = path.resolve()
-    if real in taken:
-        return
-    taken.add(real)
-    if not path.is_dir():
-        yield path
-        return
-    try:
-        entries = entries_of(path)
-    except InputError as error:
-        yield failure(str(path), None, error)
-        return
-    for entry in entries:
-        yield from _walk(entry, taken)

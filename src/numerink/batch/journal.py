@@ -81,8 +81,6 @@ class Journal:
 @contextmanager
 def journal_for(result: Path, settings: Settings, overwrite: bool = False) -> Iterator[Journal]:
     """The journal is a hidden file beside the result. Refuses a result that is someone's work."""
-    if result.exists() and not result.is_file():
-        raise InputError("this is no plain file; name a file for the results", result)
     path = result.with_name(f".{result.name}.journal")
     if not overwrite and _holds_something(result) and not path.exists():
         raise _not_ours(result)
