@@ -53,6 +53,24 @@ def test_a_crop_is_one_number(layout, text, size):
     assert (reading.text, reading.status) == (text, Status.OK)
 
 
+@pytest.mark.parametrize("layout", ["auto", "page"])
+@pytest.mark.parametrize("scale", [1, 3])
+def test_patterned_paper_hides_no_digit_of_a_large_crop(layout, scale):
+    y, x = np.ogrid[:130, :400]
+    waves = 1 - 0.125 * (1 + np.sin(0.7 * y + 3 * np.sin(x / 30)))
+    picture = Image.fromarray(
+        (written("35288", (400, 130), (15, -10), 125, 90) * waves).astype("u1")
+    )
+    readings = numerink.read(picture.resize((400 * scale, 130 * scale)), layout=layout)
+    assert rows_of(readings) == [["35288"]]
+
+
+def test_a_line_cut_by_the_edge_is_not_sure():
+    picture = written("480356\n2232", (400, 186), (100, 40), 64)
+    whole, cut = numerink.read(picture, threshold=0)
+    assert (whole.marked_text, cut.status) == ("480356", Status.REVIEW)
+
+
 def test_ruled_paper_on_a_desk_is_no_table(examples):
     readings = numerink.read(examples / "notes.jpg")
     assert rows_of(readings) == [

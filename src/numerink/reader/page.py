@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PIL import Image
 
-from numerink.reader.alphabet import essence
+from numerink.reader.crops import as_one_number
 from numerink.reader.model import Reader, load_reader
 from numerink.reader.orientation import turn_needed
 from numerink.reader.tables import quarter_turns, with_tables
-from numerink.reader.verdicts import THRESHOLD, Rule, Verdict, judge, with_at_least
+from numerink.reader.verdicts import THRESHOLD, Judged, Rule, Verdict, judge, with_at_least
 from numerink.records import Layout, Reading, Status
 from numerink.vision.fields import Field, corners_of
 from numerink.vision.ink import Grey, with_dark_ink
@@ -23,7 +23,7 @@ WORKING_SIDE = 1600  # Loose writing is looked for in a copy no larger than this
 LOWEST_PAGE = 44  # Pixels. A lower picture has no room for more than one line.
 WIDEST_CELL = 3  # In heights. One that is also this narrow has no room for two numbers.
 SMALL_HEIGHT = 110
-WILD_GUESS = 0.3
+WILD_GUESS, HOPELESS = 0.3, 0.02
 CROP_SHARE = 0.2  # Writing that fills this much of a picture's height may be all there is.
 
 
@@ -38,7 +38,7 @@ class PageReader:
         """Every number and cell, in reading order. A picture with no ink gives one blank."""
         return readings_of(*self.judged(picture), file, page)
 
-    def judged(self, picture: Image.Image) -> tuple[View, list[tuple[Field, Verdict]]]:
+    def judged(self, picture: Image.Image) -> tuple[View, Judged]:
         """The fields with their verdicts, and the view in which their corners lie."""
         original = View(with_dark_ink(np.asarray(picture.convert("L"))))
         whole = Field(original.grey, corners_of(0, 0, *original.grey.shape[::-1]))
@@ -56,10 +56,11 @@ class PageReader:
         if self.layout is not Layout.PAGE:
             parts = with_tables(parts, tables, self._judge, self.layout is Layout.TABLE)
 
-        may_be_crop = is_low or (marks.size > CROP_SHARE * len(view.grey) and not tables)
-        if self.layout is Layout.AUTO and may_be_crop and not view.rotation:
+        is_filled = marks.size > CROP_SHARE * len(view.grey) and not tables
+        is_upright = not view.rotation or all(v.status is not Status.OK for _, v in parts)
+        if self.layout is Layout.AUTO and (is_low or is_filled or not parts) and is_upright:
             ((_, as_one),) = self._judge([whole])
-            if verdict := _as_one_number(as_one, [verdict for _, verdict in parts], is_small):
+            if verdict := as_one_number(as_one, parts, is_small):
                 return original, [(whole, verdict)]
         return (view, parts) if parts else (original, [(whole, Verdict("", 1.0, Status.BLANK))])
 
@@ -86,7 +87,7 @@ class PageReader:
             marks = find_marks(view.grey, covered(tables, view.grey.shape) | view.beyond_original())
         return view, tables, marks
 
-    def _judge(self, fields: list[Field]) -> list[tuple[Field, Verdict]]:
+    def _judge(self, fields: list[Field]) -> Judged:
         judged = []
         for found, candidates in zip(
             fields, self.reader.spell([f.picture for f in fields]), strict=True
@@ -100,9 +101,7 @@ class PageReader:
         return judged
 
 
-def readings_of(
-    view: View, judged: list[tuple[Field, Verdict]], file: str, page: int
-) -> list[Reading]:
+def readings_of(view: View, judged: Judged, file: str, page: int) -> list[Reading]:
     return [
         Reading(
             file, page, found.table, found.row, found.column,
@@ -118,19 +117,8 @@ def _without_wild_guess(found: Field, verdict: Verdict) -> Verdict:
     """A loose mark may be anything, so an unlikely reading of it is better left unsaid."""
     is_odd = found.doubt not in (None, UNEVEN)
     is_wild = verdict.confidence < (THRESHOLD if is_odd else WILD_GUESS)
-    if is_wild and verdict.status is Status.REVIEW and (is_odd or len(verdict.text) <= 2):
+    # A long number with a few unclear digits is still worth having.
+    is_hopeless = len(verdict.text) <= 2 or verdict.confidence < HOPELESS
+    if is_wild and verdict.status is Status.REVIEW and (is_odd or is_hopeless):
         return replace(verdict, text="")
     return verdict
-
-
-def _as_one_number(whole: Verdict, parts: list[Verdict], is_small: bool) -> Verdict | None:
-    """The verdict on a picture that may be a crop of one field, if it is better read as that.
-
-    In a small one, finding marks goes wrong sooner than the network does. In a large one it helps.
-    """
-    clear = [part for part in parts if part.status is Status.OK]
-    found = sum(len(part.text) for part in parts)
-    if len(clear) > 1:  # A point that fell between the parts may join them, as in 13. 981.
-        return whole.doubted(UNEVEN) if is_small and len(essence(whole.text)) > found else None
-    is_clearer = not clear and whole.status is Status.OK and len(whole.text) >= found
-    return whole if is_small or is_clearer else None

@@ -4,18 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, count, groupby, product
 from math import prod
-from typing import TypeAlias
 
 import numpy as np
 
 from numerink.nn import Array
 from numerink.reader.alphabet import ONE_WAY_UP
-from numerink.reader.verdicts import Verdict
+from numerink.reader.verdicts import Judged, Verdict
 from numerink.records import Status
 from numerink.vision.fields import Field, corners_of
 from numerink.vision.tables import EMPTY, Table, aligned_blocks
-
-Judged: TypeAlias = list[tuple[Field, Verdict]]
 
 BLANK = Verdict("", 1.0, Status.BLANK)
 SAMPLE = 30

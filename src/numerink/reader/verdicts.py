@@ -10,6 +10,7 @@ from numerink.reader.alphabet import CLOSING, FOREIGN, STRUCK, essence, has_digi
 from numerink.reader.calibration import Calibration
 from numerink.reader.spelling import Candidate
 from numerink.records import Status
+from numerink.vision.fields import Field
 
 THRESHOLD = 0.9
 # A reading that a rule allows may overrule a likelier one, unless it is less likely than this.
@@ -42,6 +43,9 @@ class Verdict:
             if self.status is Status.REVIEW
             else replace(self, status=Status.REVIEW, reason=reason)
         )
+
+
+Judged: TypeAlias = list[tuple[Field, Verdict]]
 
 
 def pattern_rule(pattern: str) -> Rule:

@@ -54,7 +54,7 @@ def find_marks(grey: Grey, ignored: Mask | None = None) -> Marks:
     widest = _widest_stroke(grey)
     ink = darkness(grey, widest)
     soft = cv2.GaussianBlur(ink, (3, 3), 0.7)
-    paper, floor = _paper_and_floor(soft, grey)
+    paper, floor = _paper_and_floor(soft, widest)
     ink, soft = np.maximum(ink - paper, 0), (soft - paper) * _on_the_sheet(grey, widest)
     nearby = cv2.dilate(soft, np.ones((widest | 1, widest | 1), np.uint8))
     mask = (soft > 0.6 * floor) & (soft > 0.35 * nearby)
@@ -97,16 +97,20 @@ def _on_the_sheet(grey: Grey, widest_stroke: int) -> Ink:
     return cv2.resize(share**1.5, grey.shape[::-1])
 
 
-def _paper_and_floor(ink: Ink, grey: Grey) -> tuple[Ink, Ink]:
+def _paper_and_floor(ink: Ink, widest_stroke: int) -> tuple[Ink, Ink]:
     """Bare paper's darkness, and how far above that ink begins. Both rise where it is grainy."""
     height, width = ink.shape
-    tiles = max(1, min(8, height // 48)), max(1, min(8, width // 48))
+    tiles = [max(1, min(8, side // max(48, 5 * widest_stroke))) for side in ink.shape]
     sample = cv2.resize(ink, (tiles[1] * 32, tiles[0] * 32), interpolation=cv2.INTER_NEAREST)
     by_tile = sample.reshape(tiles[0], 32, tiles[1], 32).swapaxes(1, 2).reshape(*tiles, -1)
     low, middle = np.percentile(by_tile, [8, 40], axis=2).astype(np.float32)
     # Large writing can fill a tile, so none may stray far from the rest.
     middle, grain = (np.minimum(level, 2.5 * np.median(level)) for level in (middle, middle - low))
     floor = np.maximum(FAINTEST_INK, GRAIN_FACTOR * grain)
+    # Nor may grain hide what is as dark as the writing, where that stands well out of the paper.
+    darkest = float(np.percentile(by_tile - middle[..., None], 99.8))
+    if darkest > GRAIN_FACTOR * np.median(grain):
+        floor = np.minimum(floor, max(0.5 * darkest, FAINTEST_INK))
     return cv2.resize(middle, (width, height)), cv2.resize(floor, (width, height))
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from PIL import Image
 
-from numerink.reader.forms.checking import checked
+from numerink.reader.forms.checking import checked, objected
 from numerink.reader.forms.form import Form
 from numerink.reader.forms.sheets import refusal
 from numerink.reader.page import PageReader, readings_of
-from numerink.reader.tables import BLANK, Judged
+from numerink.reader.tables import BLANK
+from numerink.reader.verdicts import Judged
 from numerink.records import Reading, Status
 
 
@@ -60,4 +61,4 @@ class ColumnReader:
             self.pages.threshold,
         )
         found = ((cell, verdicts[cell.column - 1]) for cell, _ in row)
-        return [(c, v.doubted(c.doubt) if c.doubt and v.text else v) for c, v in found]
+        return [(c, objected(v, c.doubt) if c.doubt and v.text else v) for c, v in found]
