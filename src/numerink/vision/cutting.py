@@ -22,16 +22,26 @@ WITHIN_A_NUMBER = 0.2
 SMALLEST_MARK = 0.14
 SHORTEST_LINE = 0.6
 MARGIN = 0.3  # In heights of the writing.
+STREAK = 0.25  # A flat mark fainter than this share of the darkest writing is in the paper.
 
 
-def cut_box(writing: Grey, box: Array, usual_height: float) -> Field:
-    """The strokes that lie mostly in the box, whole, and nothing of its neighbours'."""
+def cut_boxes(writing: Grey, boxes: Array, usual_height: float) -> list[Field]:
+    """For each, the strokes that lie mostly in it, whole, and nothing of its neighbours'."""
+    darkest = max(int(writing[area_of(box)].max(initial=0)) for box in boxes)
+    return [_cut(writing, box, usual_height, STREAK * darkest) for box in boxes]
+
+
+def _cut(writing: Grey, box: Array, usual_height: float, faint: float) -> Field:
     area = area_of(box, round(REACH * usual_height))
     ink, local = writing[area], box - np.tile([area[1].start, area[0].start], 2)
     inside, strangers = np.zeros((2, *ink.shape), np.uint8)
     inside[area_of(local)] = 1
     strokes = strokes_of(ink, FAINT_INK)
-    blots = [(blot, blot.share_in(inside)) for blot in blots_in(strokes)]
+    blots = [
+        (blot, blot.share_in(inside))
+        for blot in blots_in(strokes)
+        if ink[blot.area][blot.mask].max() > faint or not _is_flat(blot, usual_height)
+    ]
     characters = _characters(blots, ink, strokes, usual_height)
     doubt = "runs over the edge of its box" if _overflows(characters, usual_height) else None
 
@@ -48,6 +58,11 @@ def cut_box(writing: Grey, box: Array, usual_height: float) -> Field:
         margin = round(MARGIN * (bottom - top)) + 2
         part[1::2] = max(part[1], top - margin), min(part[3], bottom + margin)
     return Field(picture[area_of(part)], corners_of(*box), doubt=doubt)
+
+
+def _is_flat(blot: Blot, usual_height: float) -> bool:
+    height, width = blot.mask.shape
+    return bool(height < max(SMALLEST_MARK * usual_height, width / 6))
 
 
 def _characters(

@@ -17,7 +17,7 @@ from numerink.reader.tables import BLANK
 from numerink.reader.verdicts import WELL_FORMED, Verdict
 from numerink.records import Reading
 from numerink.vision.alignment import Aligner, Placement, ink_of
-from numerink.vision.cutting import cut_box
+from numerink.vision.cutting import cut_boxes
 from numerink.vision.fields import Field, corners_of
 from numerink.vision.ink import Grey, resized
 from numerink.vision.paper import desk_around
@@ -56,7 +56,7 @@ class SheetReader:
         readings = []
         for n, (found, verdict) in enumerate(zip(fields, verdicts, strict=True)):
             if found.doubt:
-                verdict = verdict.doubted(found.doubt)
+                verdict = objected(verdict, found.doubt)
             if n in unlike:
                 verdict = objected(verdict, "is on a page whose print differs from the form's")
             reading = Reading(
@@ -102,7 +102,7 @@ class SheetReader:
         return [replace(f, doubt=doubt) if has_digits(text) else f for f, text in pairs], row
 
     def _spelt(self, writing: Grey) -> tuple[list[Field], list[list[Candidate] | Verdict]]:
-        fields = [cut_box(writing, box, self._stencil.box_height) for box in self._stencil.boxes]
+        fields = cut_boxes(writing, self._stencil.boxes, self._stencil.box_height)
         spelt = iter(self._reader.spell([found.picture for found in fields if found.picture.size]))
         return fields, [next(spelt) if found.picture.size else BLANK for found in fields]
 
