@@ -68,6 +68,19 @@ def test_marks_are_kept_only_where_the_labeller_never_types_them(label, seen, ot
     assert _with_marks(label, [Candidate(seen, 1)], comparison([label, *others])) == learnt
 
 
+@pytest.mark.parametrize(("pointed", "learnt"), [(1, {"15"}), (8, {"1.5"})])
+def test_a_rare_mark_that_no_label_has_is_unlearnt(pointed, learnt):
+    examples = [(field(str(n)), str(n)) for n in range(20, 50)] + [(field("1.5"), "15")] * pointed
+    teaching = Teaching(load_reader(), examples)
+    assert {text for _, text in teaching.to_learn if text in ("15", "1.5")} == learnt
+
+
+def test_a_grown_folder_does_not_test_on_what_was_learnt():
+    examples = [(field(str(n)), str(n)) for n in range(100, 300)]
+    first, grown = Teaching(load_reader(), examples[:100]), Teaching(load_reader(), examples)
+    assert len({t for _, t in first.to_learn} & {t for _, t in grown.held_out}) <= 6
+
+
 def test_bad_labels_are_named_with_their_line(tmp_path):
     with pytest.raises(InputError, match=r"labels.tsv, line 3: the reader cannot write 'k'"):
         load_examples(labelled_folder(tmp_path, ["1", "2"], ["1", "2kg"]))

@@ -46,8 +46,16 @@ class ReaderEvaluation:
 def comparison(labels: Iterable[str]) -> Callable[[str], str]:
     """What of a text to compare. Where no label has a mark, the labeller has left them out."""
     if all(label.isdigit() or label in ("", FOREIGN, STRUCK) for label in labels):
-        return lambda text: "".join(filter(str.isdigit, text))
-    return lambda text: essence(text).replace(FOREIGN, "").replace(STRUCK, "")
+        return digits_of
+    return number_of
+
+
+def digits_of(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
+
+
+def number_of(text: str) -> str:
+    return essence(text).replace(FOREIGN, "").replace(STRUCK, "")
 
 
 def evaluate_reader(reader: PageReader, pictures: Sequence[LabelledPicture]) -> ReaderEvaluation:

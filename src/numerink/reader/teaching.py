@@ -5,6 +5,7 @@ there the reader is held to its own former scores. Batch norm is folded away fir
 averages would drift to the new paper and take every other kind of paper with them.
 """
 
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,7 +23,7 @@ from numerink.nn.kernels import compiled_twin
 from numerink.nn.losses import Gradient
 from numerink.reader.alphabet import CLOSING, SYMBOLS, WRITABLE, encode, essence, has_digits
 from numerink.reader.compose import built_in
-from numerink.reader.evaluation import comparison
+from numerink.reader.evaluation import comparison, digits_of, number_of
 from numerink.reader.lessons import Lessons
 from numerink.reader.model import Reader
 from numerink.reader.spelling import Candidate
@@ -32,6 +33,7 @@ FEWEST_EXAMPLES = 20
 HELD_OUT_SHARE = 0.2
 LONGEST_LABEL = 40
 TALLEST_FIELD = 96
+CLEAR, OMITTED_SHARE = 0.8, 0.03
 MOST_STEPS = 400
 PLAN = nn.Plan(1, learning_rate=3e-4, batch_size=32, optimiser=nn.AdamW(0), batches_per_run=1)
 
@@ -66,17 +68,18 @@ class Teaching:
 
     def __init__(self, reader: Reader, examples: Sequence[tuple[Grey, str]], seed: int = 0) -> None:
         self.original, self.net, self.plan = reader, folded(reader.net), replace(PLAN, seed=seed)
-        self.compared = comparison(text for _, text in examples)
-        shuffled = [examples[i] for i in np.random.default_rng(seed).permutation(len(examples))]
+        # The pictures decide the order, so that a grown folder sets aside what it did before.
+        shuffled = sorted(examples, key=lambda example: zlib.crc32(example[0].tobytes(), seed))
+        fields, labels = zip(*shuffled, strict=True)
+        spelt = reader.spell(fields)
+        self.compared = digits_of if _leave_marks_out(labels, spelt) else number_of
+        texts = [_with_marks(*pair, self.compared) for pair in zip(labels, spelt, strict=True)]
         cut = round(HELD_OUT_SHARE * len(examples))
-        self.held_out, self.to_learn = shuffled[:cut], shuffled[cut:]
+        self.held_out, self.to_learn = shuffled[:cut], list(zip(fields, texts, strict=True))[cut:]
 
     def run(self) -> Iterator[nn.Progress]:
-        fields, labels = zip(*self.to_learn, strict=True)
-        spelt = self.original.spell(fields)
-        texts = [_with_marks(*pair, self.compared) for pair in zip(labels, spelt, strict=True)]
-        strips = self.plan.batch_size * min(MOST_STEPS, 40 + 2 * len(texts))
-        lessons = Lessons(built_in(), list(zip(fields, texts, strict=True)), 0.5, strips)
+        strips = self.plan.batch_size * min(MOST_STEPS, 40 + 2 * len(self.to_learn))
+        lessons = Lessons(built_in(), self.to_learn, 0.5, strips)
         student = nn.NeuralNet(self.net.layers, _LabelsAndMemory())
         return nn.train(student, _WithMemory(lessons, folded(self.original.net)), self.plan)
 
@@ -145,6 +148,15 @@ class _LabelsAndMemory(nn.LossLayer):
         )
 
 
+def _leave_marks_out(labels: Sequence[str], spelt: list[list[Candidate]]) -> bool:
+    """Whether no label has a mark though many pictures do. A few are the reader's mistakes."""
+    omissions = sum(
+        best.probability > CLEAR and digits_of(best.text) == label != number_of(best.text)
+        for label, (best, *_) in zip(labels, spelt, strict=True)
+    )
+    return comparison(labels) is digits_of and omissions > 1 + OMITTED_SHARE * len(labels)
+
+
 def _with_marks(label: str, candidates: list[Candidate], compared: Callable[[str], str]) -> str:
     """The label, with the marks that the reader sees and the labeller did not type."""
     if not has_digits(label) or not set(label) <= set(WRITABLE):
@@ -154,8 +166,7 @@ def _with_marks(label: str, candidates: list[Candidate], compared: Callable[[str
     if essence(fitting) == essence(label):  # At most the closing strokes differ.
         return label.rstrip(CLOSING) + fitting[len(fitting.rstrip(CLOSING)) :]
     seen = fitting or candidates[0].text
-    never_types_marks = compared("0.0") == "00"
-    if never_types_marks and len(compared(seen)) == len(label):
+    if compared is digits_of and len(compared(seen)) == len(label):
         digits = iter(label)
         return "".join(next(digits) if s.isdigit() else s for s in seen if s in WRITABLE)
     return label
