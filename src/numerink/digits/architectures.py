@@ -112,7 +112,4 @@ def build_network(
 
 
 def _dense(widths: tuple[int, ...], rng: np.random.Generator) -> list[nn.Layer]:
-    layers: list[nn.Layer] = [nn.FlattenLayer()]
-    for inputs, outputs in pairwise(widths):
-        layers += [nn.DenseLayer(inputs, outputs, rng), nn.ReLULayer()]
-    return layers[:-1]
+    return [nn.FlattenLayer(), *nn.dense_stack(widths, rng)]

@@ -134,12 +134,11 @@ def load_classifier(path: StrPath | None = None) -> Classifier:
 
 def dense_relu_network(weights: list[nn.Array], biases: list[nn.Array]) -> nn.NeuralNet:
     """A classifier's network from weights, each (inputs, outputs), that were trained elsewhere."""
-    layers: list[nn.Layer] = [nn.FlattenLayer()]
-    for w, b in zip(weights, biases, strict=True):
-        dense = nn.DenseLayer(len(w), len(b))
-        dense.w, dense.b = w, b
-        layers += [dense, nn.ReLULayer()]
-    return nn.NeuralNet(layers[:-1], nn.CrossEntropyLossLayer())
+    layers = nn.dense_stack([len(weights[0]), *map(len, biases)])
+    dense = [layer for layer in layers if isinstance(layer, nn.DenseLayer)]
+    for layer, w, b in zip(dense, weights, biases, strict=True):
+        layer.w, layer.b = w, b
+    return nn.NeuralNet([nn.FlattenLayer(), *layers], nn.CrossEntropyLossLayer())
 
 
 def _from_text_weights(path: StrPath) -> Classifier:

@@ -1,6 +1,5 @@
 """A dense network of our engine, behind scikit-learn's interface."""
 
-from itertools import pairwise
 from typing import final
 
 import numpy as np
@@ -47,10 +46,8 @@ class NetworkClassifier(Estimator):
 
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         rng = np.random.default_rng(seed)
-        layers: list[nn.Layer] = []
-        for inputs, outputs in pairwise([X.shape[1], *hidden, len(self.classes_)]):
-            layers += [nn.DenseLayer(inputs, outputs, rng), nn.ReLULayer()]
-        self.net_ = nn.NeuralNet(layers[:-1], nn.CrossEntropyLossLayer())
+        layers = nn.dense_stack([X.shape[1], *hidden, len(self.classes_)], rng)
+        self.net_ = nn.NeuralNet(layers, nn.CrossEntropyLossLayer())
         plan = nn.Plan(self.epochs, self.learning_rate, self.batch_size, seed=seed)
         self.history_ = nn.fit(self.net_, nn.Examples(X, classes), plan)
 

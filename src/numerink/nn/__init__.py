@@ -13,6 +13,7 @@ from numerink.nn.layers import (
     ReLULayer,
     SigmoidLayer,
     TanhLayer,
+    dense_stack,
 )
 from numerink.nn.losses import CrossEntropyLossLayer, L2LossLayer, LossLayer, log_softmax, softmax
 from numerink.nn.network import NeuralNet
@@ -53,6 +54,7 @@ __all__ = [
     "Validation",
     "check_gradients",
     "constant",
+    "dense_stack",
     "fit",
     "held_out",
     "likeliest_spellings",

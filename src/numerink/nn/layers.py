@@ -1,6 +1,8 @@
 """The layers that treat an example as a list of numbers, each with its derivative under it."""
 
+from collections.abc import Sequence
 from dataclasses import InitVar, dataclass
+from itertools import pairwise
 from typing import final
 
 import numpy as np
@@ -63,6 +65,14 @@ class ReLULayer(Layer):
     def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
         y = np.maximum(x, 0)
         return y, lambda dy: dy * (y > 0)
+
+
+def dense_stack(widths: Sequence[int], rng: np.random.Generator | None = None) -> list[Layer]:
+    """Dense layers from each width to the next, with ReLU between them."""
+    layers: list[Layer] = []
+    for inputs, outputs in pairwise(widths):
+        layers += [DenseLayer(inputs, outputs, rng), ReLULayer()]
+    return layers[:-1]
 
 
 @final

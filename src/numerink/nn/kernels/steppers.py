@@ -24,7 +24,7 @@ SMALL_BATCH_WORK = 20_000_000
 
 def compiled_stepper(learner: Learner, batch_size: int) -> Stepper:
     """The fastest stepper that can train this learner."""
-    layers = _dense_stack(learner.net)
+    layers = _only_dense_layers(learner.net)
     if layers and len(learner.weights) * batch_size < SMALL_BATCH_WORK:
         return DenseStepper(learner, layers, batch_size)
     return TwinStepper(learner)
@@ -90,7 +90,7 @@ class DenseStepper:
             raise ValueError(f"the examples do not fit {inputs} inputs and {outputs} outputs")
 
 
-def _dense_stack(net: NeuralNet) -> list[tuple[DenseLayer, int]] | None:
+def _only_dense_layers(net: NeuralNet) -> list[tuple[DenseLayer, int]] | None:
     """Each dense layer with its activation, if the network is nothing else."""
     stack: list[tuple[DenseLayer, int]] = []
     for layer in net.layers:
