@@ -13,6 +13,7 @@ from PIL import Image
 from numerink.basics.integer import answer
 from numerink.basics.truth_table import read_data
 from numerink.errors import InputError
+from numerink.files.checkpoints import CheckpointFile
 from numerink.files.datasets import load_data
 from numerink.files.documents import open_document
 from numerink.files.labelled import read_labels
@@ -112,6 +113,12 @@ def test_a_flipped_bit_is_refused_or_changes_nothing(tmp_path, name, make, read)
     whole = read(path)
     for outcome in outcomes(read, path, corrupted(path.read_bytes())):
         assert outcome in (None, whole)
+
+
+def test_a_damaged_checkpoint_is_to_be_deleted(tmp_path):
+    (tmp_path / "checkpoint").write_bytes(bytes(100))
+    with pytest.raises(InputError, match="delete it"):
+        CheckpointFile(tmp_path / "checkpoint", "run").load()
 
 
 @pytest.mark.filterwarnings("ignore:::PIL")

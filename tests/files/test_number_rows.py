@@ -108,4 +108,4 @@ def test_a_file_or_pipe_past_a_limit_is_refused(read, monkeypatch, limit, needed
     with pytest.raises(InputError, match=message):
         read("1,2\n3,4\n")
     with pytest.raises(InputError, match=message):
-        list(text.decoded(io.BytesIO(b"1,2\n3,4\n"), "pipe"))
+        text.decoded(io.BytesIO(b"1,2\n3,4\n"), "pipe")

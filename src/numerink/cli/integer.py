@@ -6,5 +6,5 @@ from numerink.files.text import decoded
 
 def integer() -> None:
     """Run a two-layer integer network from standard input, and print a class for each vector."""
-    for predicted in answer("".join(decoded(sys.stdin.buffer, "standard input"))):
+    for predicted in answer("\n".join(decoded(sys.stdin.buffer, "standard input"))):
         print(predicted)

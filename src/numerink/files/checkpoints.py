@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from numerink.errors import InputError
 from numerink.files.models import read_tensors, understanding, write_tensors
 from numerink.nn import Epoch, Score
 from numerink.nn.training import Checkpoint
@@ -19,7 +20,11 @@ class CheckpointFile:
     def load(self) -> Checkpoint | None:
         if not self.path.exists():
             return None
-        arrays, header = read_tensors(self.path)
+        try:
+            arrays, header = read_tensors(self.path)
+        except InputError as error:
+            problem = "the checkpoint cannot be read; delete it to start afresh"
+            raise InputError(problem, self.path) from error
         if header.get("run") != self.run:
             return None
         with understanding(self.path):

@@ -3,7 +3,7 @@
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -54,22 +54,24 @@ def read_lines(path: StrPath, tidy: Callable[[str], str] = plain) -> list[Line]:
     return lines
 
 
-def decoded(stream: BinaryIO, source: StrPath) -> Iterator[str]:
+def decoded(stream: BinaryIO, source: StrPath) -> list[str]:
     """Each line of a file or a pipe, which has no size to check beforehand."""
-    text, number, size = io.TextIOWrapper(stream, encoding="utf-8-sig"), 0, 0
+    text, size = io.TextIOWrapper(stream, encoding="utf-8-sig"), 0
+    lines: list[str] = []
     try:
         while line := text.readline(MAX_LINE_LENGTH + 1):
-            number, size = number + 1, size + len(line)
+            lines.append(line.removesuffix("\n"))
+            size += len(line)
             _check_size(size, source)
             if len(line) > MAX_LINE_LENGTH:
                 problem = f"it has over {MAX_LINE_LENGTH:,} characters; check that this is data"
-                raise InputError(problem, source, number)
-            if number > MAX_LINES:
+                raise InputError(problem, source, len(lines))
+            if len(lines) > MAX_LINES:
                 problem = f"there are more than {MAX_LINES:,} lines; use a part of them"
                 raise InputError(problem, source)
-            yield line
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text; save it with that encoding", source) from None
+    return lines
 
 
 def numbered(texts: Iterable[str], tidy: Callable[[str], str] = plain) -> list[Line]:
