@@ -2,7 +2,8 @@
 
     python benchmarks/stacks.py [--pages 100 1000] [--timed 100]
 
-The pages are printed tables of 20 by 10 numbers, at 150 dpi on A4. Needs psutil.
+The pages are printed tables at 150 dpi: 20 by 10 numbers for speed, and 4 by 10 for memory.
+Needs psutil.
 """
 
 import argparse
@@ -17,19 +18,20 @@ import numpy as np
 import psutil
 from PIL import Image, ImageDraw, ImageFont
 
-ROWS, COLUMNS = 20, 10
+COLUMNS = 10
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 108, 78, 80
 
 
-def save_page(path: Path, seed: int) -> None:
-    page = Image.new("L", (1240, 1754), 245)
+def save_page(folder: str, rows: int, seed: int) -> Path:
+    page = Image.new("L", (1240, 2 * MARGIN + rows * CELL_HEIGHT), 245)
     draw, font = ImageDraw.Draw(page), ImageFont.load_default(34)
-    numbers = np.random.default_rng(seed).integers(0, 1000, (ROWS, COLUMNS))
+    numbers = np.random.default_rng(seed).integers(0, 1000, (rows, COLUMNS))
     for (row, column), number in np.ndenumerate(numbers):
         left, top = MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT
         draw.rectangle((left, top, left + CELL_WIDTH, top + CELL_HEIGHT), outline=60, width=1)
         draw.text((left + CELL_WIDTH / 2, top + CELL_HEIGHT / 2), str(number), 20, font, "mm")
-    page.save(path)
+    page.save(path := Path(folder, f"{rows}-{seed}.jpg"))
+    return path
 
 
 def run(pages: list[Path], ending: str, workers: int) -> tuple[float, float, float]:
@@ -51,23 +53,21 @@ def run(pages: list[Path], ending: str, workers: int) -> tuple[float, float, flo
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pages", type=int, nargs="+", default=[100, 1000], help="for memory")
-    parser.add_argument("--timed", type=int, default=100, help="pages for the speed")
+    parser.add_argument("--pages", type=int, nargs="*", default=[100, 1000], help="for memory")
+    parser.add_argument("--timed", type=int, default=100, help="pages for the speed, or 0")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        pages = [Path(folder, f"{n}.jpg") for n in range(max(*options.pages, options.timed))]
-        for seed, path in enumerate(pages):
-            save_page(path, seed)
-
+        pages = [save_page(folder, 4, seed) for seed in range(max(options.pages, default=0))]
         print("| Format | Pages | Main process, MB | Largest worker, MB |\n|---|---|---|---|")
         for ending in ("jsonl", "csv"):
             for count in options.pages:
                 _, main_peak, worker_peak = run(pages[:count], ending, workers=2)
                 print(f"| {ending} | {count} | {main_peak:.0f} | {worker_peak:.0f} |", flush=True)
 
-        one, two = (run(pages[: options.timed], "jsonl", workers)[0] for workers in (1, 2))
-        print(f"\n{options.timed} pages: {one:.1f} s with one worker and {two:.1f} s with two,")
-        print(f"which is {one / two:.2f} times as fast.")
+        if pages := [save_page(folder, 20, seed) for seed in range(options.timed)]:
+            one, two = (run(pages, "jsonl", workers)[0] for workers in (1, 2))
+            print(f"\n{len(pages)} pages: {one:.1f} s with one worker and {two:.1f} s with two,")
+            print(f"which is {one / two:.2f} times as fast.")
 
 
 if __name__ == "__main__":

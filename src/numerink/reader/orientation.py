@@ -1,54 +1,80 @@
 """Which way up a page lies: the lines give the tilt, and the reader the quarter turn."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
 from numerink.nn import Array
-from numerink.reader.alphabet import FOREIGN, STRUCK, has_digits
+from numerink.reader.alphabet import FOREIGN, ONE_WAY_UP, STRUCK, has_digits
 from numerink.reader.model import Reader
 from numerink.reader.spelling import Candidate
+from numerink.vision.ink import Grey
 from numerink.vision.lines import Word
 from numerink.vision.marks import Marks
+from numerink.vision.tables import Table
 from numerink.vision.views import View
 from numerink.vision.words import picture_of
 
-SAMPLE = 14
+FIRST_SAMPLE, SAMPLE = 10, 30
+FEWEST_CELLS = 10
 SLIGHT_TILT = 6  # Degrees. Lines are followed through this much without turning the page.
-# Most pictures are upright, so another way up must read this much better, in log-odds.
-UPRIGHT_ADVANTAGE = 4.0
-HALF_TURN_ADVANTAGE = 2.0
-LEAST_LEGIBLE = 0.65
+# Legibility goes from 0 to 1.
+PLAINLY_UPRIGHT = 0.55
+BEYOND_LETTERS = 0.35  # Turned, some letters pass for digits.
 
 
-def turn_needed(marks: Marks, reader: Reader) -> float:
-    """Degrees anticlockwise that make the writing upright."""
+def turn_of_cells(tables: list[Table], reader: Reader) -> float | None:
+    """Degrees anticlockwise that make the cells upright, if there are enough to tell."""
+    # Long fields are mostly words, which read as no number whichever way up they are.
+    pictures = [
+        field.picture
+        for table in tables
+        for field in table.fields
+        if field.picture.size and max(field.picture.shape) < 3.5 * min(field.picture.shape)
+    ]
+    if len(pictures) < FEWEST_CELLS:
+        return None
+    return 90 * _quarter_turns(pictures.__getitem__, len(pictures), reader, least=0)
+
+
+def turn_of_marks(marks: Marks, reader: Reader) -> float:
+    """Degrees anticlockwise that make loose writing upright."""
     characters = _characters(marks)
     if not len(characters):
         return 0
     tilt = _tilt(marks, characters)
-    sample = characters[
-        np.linspace(0, len(characters) - 1, min(SAMPLE, len(characters))).astype(int)
-    ]
-    words = [Word(np.array([n]), marks.boxes[n], marks.sides[n].max()) for n in sample]
-    pictures = [View(picture_of(marks, word)).turned(tilt).grey for word in words]
 
-    def chances(quarters: int) -> Array:
-        spelt = reader.spell([np.ascontiguousarray(np.rot90(p, quarters)) for p in pictures])
-        return np.array([_chance_of_digits(candidates) for candidates in spelt])
+    def levelled(place: int) -> Grey:
+        mark = characters[place]
+        word = Word(np.array([mark]), marks.boxes[mark], marks.sides[mark].max())
+        return View(picture_of(marks, word)).turned(tilt).grey
 
-    best, best_legibility = 0, np.log(0.03 + chances(0)).sum() + UPRIGHT_ADVANTAGE
-    for quarters in (1, 2, 3) if best_legibility < 0 else ():  # Above 0, none could be better.
-        turned = chances(quarters)
-        legibility = np.log(0.03 + turned).sum() - HALF_TURN_ADVANTAGE * (quarters == 2)
-        # Letters are no digits when upright, but some pass for digits on their side.
-        if legibility > best_legibility and turned.mean() > LEAST_LEGIBLE:
-            best, best_legibility = quarters, legibility
-    return tilt + 90 * best
+    return tilt + 90 * _quarter_turns(levelled, len(characters), reader, BEYOND_LETTERS)
 
 
-def _chance_of_digits(candidates: list[Candidate]) -> float:
-    text, probability = candidates[0]
-    return probability if has_digits(text) and not {FOREIGN, STRUCK} & set(text) else 0
+def _quarter_turns(picture: Callable[[int], Grey], count: int, reader: Reader, least: float) -> int:
+    """The way up in which a sample of the pictures reads best."""
+
+    def sample(size: int) -> list[Grey]:
+        return [picture(place) for place in np.linspace(0, count - 1, min(size, count), dtype=int)]
+
+    def legibility(pictures: list[Grey], quarters: int) -> float:
+        spelt = reader.spell([np.ascontiguousarray(np.rot90(one, quarters)) for one in pictures])
+        return float(np.mean([_legibility(best) for best, *_ in spelt]))
+
+    if legibility(sample(FIRST_SAMPLE), 0) > PLAINLY_UPRIGHT:
+        return 0
+    pictures = sample(SAMPLE)
+    upright, *turned = (legibility(pictures, quarters) for quarters in range(4))
+    # Most pictures are upright, so another way up must win by about one clear digit.
+    return int(np.argmax([max(upright + 0.9 / len(pictures) + 0.03, least), *turned]))
+
+
+def _legibility(best: Candidate) -> float:
+    if not has_digits(best.text) or {FOREIGN, STRUCK} & set(best.text):
+        return 0
+    return best.probability**3 * (1 if set(ONE_WAY_UP) & set(best.text) else 0.6)
 
 
 def _characters(marks: Marks) -> Array:

@@ -7,9 +7,9 @@ from PIL import Image
 
 from numerink.reader.crops import as_one_number
 from numerink.reader.model import Reader, load_reader
-from numerink.reader.orientation import turn_needed
-from numerink.reader.tables import quarter_turns, with_tables
-from numerink.reader.verdicts import THRESHOLD, Judged, Rule, Verdict, judge, with_at_least
+from numerink.reader.orientation import turn_of_cells, turn_of_marks
+from numerink.reader.tables import with_tables
+from numerink.reader.verdicts import BLANK, THRESHOLD, Judged, Rule, Verdict, judge, with_at_least
 from numerink.records import Layout, Reading, Status
 from numerink.vision.fields import Field, corners_of
 from numerink.vision.ink import Grey, with_dark_ink
@@ -62,7 +62,7 @@ class PageReader:
             ((_, as_one),) = self._judge([whole])
             if verdict := as_one_number(as_one, parts, is_small):
                 return original, [(whole, verdict)]
-        return (view, parts) if parts else (original, [(whole, Verdict("", 1.0, Status.BLANK))])
+        return (view, parts) if parts else (original, [(whole, BLANK)])
 
     def _upright(self, view: View, sharp: Grey, is_small: bool) -> tuple[View, list[Table], Marks]:
         """The view the right way up, with its tables and the marks outside them."""
@@ -74,12 +74,10 @@ class PageReader:
 
         # Where there are cells, they tell which way is up sooner and better than loose marks.
         tables, marks = tables_in(view), None
-        if (quarters := quarter_turns(tables, self._judge)) is None:
+        if (turn := turn_of_cells(tables, self.reader)) is None:
             strips = [table for table in tables if table.is_strip]  # Their walls look like 1s.
             marks = find_marks(view.grey, covered(strips, view.grey.shape))
-            turn = 0 if is_small else turn_needed(marks, self.reader)
-        else:
-            turn = 90 * quarters
+            turn = 0 if is_small else turn_of_marks(marks, self.reader)
         if turn:
             view = view.turned(turn)
             tables = tables_in(view)

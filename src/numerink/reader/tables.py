@@ -8,41 +8,14 @@ from math import prod
 import numpy as np
 
 from numerink.nn import Array
-from numerink.reader.alphabet import ONE_WAY_UP
-from numerink.reader.verdicts import Judged, Verdict
+from numerink.reader.verdicts import BLANK, Judged, Verdict
 from numerink.records import Status
 from numerink.vision.fields import Field, corners_of
 from numerink.vision.tables import EMPTY, Table, aligned_blocks
 
-BLANK = Verdict("", 1.0, Status.BLANK)
-SAMPLE = 30
-UPRIGHT_ADVANTAGE = 0.04
-LEGIBLE = 0.3  # No other way up is tried once this share of the sample is read with them.
 FEWEST_LINES = 3  # Two lines may stand under each other by chance.
 LEAST_FILLED = 0.6
 NARROWEST_GAP = 0.8  # In heights of the writing. Closer numbers are running text.
-
-
-def quarter_turns(tables: list[Table], judge: Callable[[list[Field]], Judged]) -> int | None:
-    """How often to turn the page anticlockwise for its cells to read best, if they are enough."""
-    # Long fields are mostly words, which read as no number whichever way up they are.
-    fields = [
-        field
-        for table in tables
-        for field in table.fields
-        if field.picture.size and max(field.picture.shape) < 3.5 * min(field.picture.shape)
-    ]
-    if len(fields) < SAMPLE / 3:
-        return None
-    sample = fields[:: -(-len(fields) // SAMPLE)]
-
-    def legibility(quarters: int) -> float:
-        turned = [Field(np.rot90(f.picture, quarters).copy(), f.corners) for f in sample]
-        telling = [verdict for _, verdict in judge(turned) if set(ONE_WAY_UP) & set(verdict.text)]
-        return sum(verdict.confidence**3 for verdict in telling) / len(sample)
-
-    upright = legibility(0) + UPRIGHT_ADVANTAGE
-    return 0 if upright > LEGIBLE else int(np.argmax([upright, *map(legibility, (1, 2, 3))]))
 
 
 def with_tables(

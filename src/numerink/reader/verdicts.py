@@ -45,6 +45,7 @@ class Verdict:
         )
 
 
+BLANK = Verdict("", 1.0, Status.BLANK)
 Judged: TypeAlias = list[tuple[Field, Verdict]]
 
 

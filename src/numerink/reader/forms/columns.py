@@ -9,8 +9,7 @@ from numerink.reader.forms.checking import checked, objected
 from numerink.reader.forms.form import Form
 from numerink.reader.forms.sheets import refusal
 from numerink.reader.page import PageReader, readings_of
-from numerink.reader.tables import BLANK
-from numerink.reader.verdicts import Judged
+from numerink.reader.verdicts import BLANK, Judged
 from numerink.records import Reading, Status
 
 

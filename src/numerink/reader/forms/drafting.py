@@ -17,7 +17,7 @@ from numerink.reader.alphabet import FOREIGN
 from numerink.reader.forms.form import Form, load_form, save_form
 from numerink.reader.forms.sheets import first_page
 from numerink.reader.model import Reader, load_reader
-from numerink.reader.orientation import turn_needed
+from numerink.reader.orientation import turn_of_marks
 from numerink.reader.page import WORKING_SIDE
 from numerink.records import Box, Reading, Status
 from numerink.vision.fields import Field, corners_of
@@ -42,7 +42,7 @@ def draft_form(picture: StrPath, path: Path, names: Sequence[str] = (), turn: in
     photo, reader = first_page(picture).convert("RGB"), load_reader()
     grey = np.asarray(photo.convert("L"))
     view = View(grey).scaled(min(1, WORKING_SIDE / max(grey.shape)))
-    tilt = (turn_needed(find_marks(view.grey), reader) - turn + 45) % 90 - 45
+    tilt = (turn_of_marks(find_marks(view.grey), reader) - turn + 45) % 90 - 45
     view = view.turned(turn + tilt)
     tables = find_tables(view, grey, insist=True)
     cells = [cell for table in tables for cell in _cells_for_numbers(table, reader)]

@@ -13,8 +13,7 @@ from numerink.reader.forms.checking import checked, objected
 from numerink.reader.forms.form import Form, key_of
 from numerink.reader.model import Reader
 from numerink.reader.spelling import Candidate
-from numerink.reader.tables import BLANK
-from numerink.reader.verdicts import WELL_FORMED, Verdict
+from numerink.reader.verdicts import BLANK, WELL_FORMED, Verdict
 from numerink.records import Reading
 from numerink.vision.alignment import Aligner, Placement, ink_of
 from numerink.vision.cutting import cut_boxes
