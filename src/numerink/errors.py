@@ -27,4 +27,5 @@ class MissingExtraError(NumerinkError, ImportError):
     """A feature needs packages that a plain install leaves out."""
 
     def __init__(self, extra: str) -> None:
-        super().__init__(f"this needs the '{extra}' extra; run: pip install 'numerink[{extra}]'")
+        command = f'pip install "numerink[{extra}]"'  # Windows's cmd knows no single quotes.
+        super().__init__(f"this needs the '{extra}' extra; run: {command}")

@@ -138,4 +138,4 @@ def test_bad_input(numerink, saved, tmp_path, monkeypatch, arguments, code, mess
 def test_a_missing_extra_says_how_to_install_it():
     script = "import sys; sys.modules['fpdf'] = None; import numerink.labs.report"
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert "pip install 'numerink[lab]'" in run.stderr
+    assert 'pip install "numerink[lab]"' in run.stderr

@@ -14,12 +14,12 @@ def teach(
     ] = None,
 ) -> None:
     """Adapt the reader to your own handwriting and paper. Use the result with `read --model`."""
-    from numerink.files.atomic import check_output
     from numerink.files.labelled import LABELS
+    from numerink.files.models import check_model_output
     from numerink.reader.model import load_reader
     from numerink.reader.teaching import Teaching, load_examples
 
-    check_output(output, folder / LABELS)
+    check_model_output(output, folder / LABELS)
     teaching = Teaching(load_reader(model), load_examples(folder))
     with progress_bar("Teaching") as advance:
         for progress in teaching.run():

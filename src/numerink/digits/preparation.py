@@ -68,20 +68,24 @@ class RowInput:
 
     offset: tuple[float, ...]
     scale: tuple[float, ...]
+    columns: tuple[str, ...] = ()
+    """Their names, if the training data had a header."""
 
     @classmethod
-    def standardising(cls, rows: Array) -> "RowInput":
+    def standardising(cls, rows: Array, columns: tuple[str, ...] = ()) -> "RowInput":
         """Gives each column a mean of 0 and a spread of 1."""
         spread = rows.std(axis=0, dtype=np.float64)
         scale = 1 / np.where(spread > 0, spread, 1)
-        return cls(tuple(rows.mean(axis=0, dtype=np.float64).tolist()), tuple(scale.tolist()))
+        return cls(
+            tuple(rows.mean(axis=0, dtype=np.float64).tolist()), tuple(scale.tolist()), columns
+        )
 
     @property
     def shape(self) -> tuple[int, ...]:
         return (len(self.offset),)
 
     def from_dataset(self, data: Dataset) -> Inputs:
-        rows = data.inputs
+        rows = data.with_columns(self.columns).inputs
         if not isinstance(rows, np.ndarray) or rows[0].size != len(self.offset):
             raise _misfit(data, f"rows of {len(self.offset)} values")
         return Inputs(rows.reshape(len(rows), -1), self.from_rows)
@@ -101,7 +105,8 @@ def describe(preparation: Preparation) -> dict[str, Any]:
 def from_description(entry: Mapping[str, Any]) -> Preparation:
     if entry["kind"] == "picture":
         return PictureInput(Framing(**entry["framing"]), bool(entry["binary"]))
-    return RowInput(tuple(map(float, entry["offset"])), tuple(map(float, entry["scale"])))
+    offset, scale = tuple(map(float, entry["offset"])), tuple(map(float, entry["scale"]))
+    return RowInput(offset, scale, tuple(map(str, entry.get("columns", ()))))
 
 
 def framing_of(pictures: Array) -> Framing:

@@ -110,7 +110,7 @@ def _preparation(data: Dataset, net: str | None) -> Preparation:
     # A table may happen to have a square number of columns. Pixels all share one scale.
     ranges = np.ptp(inputs[:: max(1, len(inputs) // 1000)].astype(float), axis=0)
     if not data.is_pictures or np.mean(ranges > ranges.max() / 4) < 0.1:
-        return RowInput.standardising(inputs.reshape(len(inputs), -1))
+        return RowInput.standardising(inputs.reshape(len(inputs), -1), data.columns)
     asked_for = net is not None and net not in PRESETS and dense_widths(net)[0] == inputs[0].size
     as_framed = asked_for or max(inputs.shape[1:]) <= LARGEST_FRAME
     return PictureInput(framing_of(inputs)) if as_framed else PictureInput()

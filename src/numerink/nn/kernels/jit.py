@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -26,7 +27,11 @@ def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and run without Python's lock."""
     # Numba notices a change only in the function's own file, but files its cache under this name.
     function.__qualname__ += f"_{_VERSION}"
-    return cast(Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+    compiled = numba.njit(function, nogil=True, **_OPTIONS)
+    # A container may have no writable install or home. Each run then compiles afresh.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:
