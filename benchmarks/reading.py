@@ -1,6 +1,7 @@
 """Time reading cells beside RapidOCR, taking turns, and a 12-megapixel photo as a whole process."""
 
 import argparse
+import json
 import subprocess
 import sys
 import tempfile
@@ -8,6 +9,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 from PIL import Image
 from processes import run_timed
 
@@ -15,29 +17,39 @@ CELLS = 200
 
 
 def time_cells(library, folder):
-    """Milliseconds for each cell, from its file to its text, with the model loaded."""
+    """Milliseconds a cell: each from its own file, and all at once from memory, as on a page."""
     paths = sorted(Path(folder).glob("*.jpg"))[:CELLS]
-    if library == "numerink":
-        from numerink.files.pictures import open_picture
-        from numerink.reader.page import PageReader
+    read_file, read_all = numerink_readers(paths) if library == "numerink" else peer_readers(paths)
+    times = []
+    for work in lambda: read_file(paths[0]), lambda: list(map(read_file, paths)), read_all:
+        start = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - start) / len(paths))
+    return times[1:]  # The first only warms up.
 
-        reader = PageReader()
 
-        def read(path):
-            return reader.read(open_picture(path))
-    else:
-        from rapidocr import RapidOCR
+def numerink_readers(paths):
+    from numerink.files.pictures import open_picture
+    from numerink.reader.page import PageReader
+    from numerink.reader.verdicts import judge
 
-        engine = RapidOCR()
+    pages = PageReader()
+    reader, cells = pages.reader, [np.asarray(Image.open(path).convert("L")) for path in paths]
+    return (
+        lambda path: pages.read(open_picture(path)),
+        lambda: [judge(candidates, reader.calibration) for candidates in reader.spell(cells)],
+    )
 
-        def read(path):
-            return engine(path, use_det=False, use_cls=False)
 
-    read(paths[0])
-    start = time.perf_counter()
-    for path in paths:
-        read(path)
-    return 1000 * (time.perf_counter() - start) / len(paths)
+def peer_readers(paths):
+    from rapidocr import RapidOCR
+    from rapidocr.ch_ppocr_rec import TextRecInput
+
+    engine, cells = RapidOCR(), [np.asarray(Image.open(path).convert("RGB")) for path in paths]
+    return (
+        lambda path: engine(path, use_det=False, use_cls=False),
+        lambda: engine.text_rec(TextRecInput(cells)),
+    )
 
 
 def compare_cells(folder, peers):
@@ -45,11 +57,11 @@ def compare_cells(folder, peers):
     for _ in range(3):
         for library, python in zip(times, (sys.executable, peers), strict=True):
             command = python, __file__, folder, "--time", library
-            times[library].append(
-                float(subprocess.check_output(command, stderr=subprocess.DEVNULL))
-            )
-    ours, theirs = map(median, times.values())
-    print(f"a cell: {ours:.1f} ms; RapidOCR {theirs:.1f} ms, {theirs / ours:.1f} times as long")
+            printed = subprocess.check_output(command, stderr=subprocess.DEVNULL)
+            times[library].append(json.loads(printed))
+    medians = (np.median(runs, axis=0) for runs in times.values())
+    for way, ours, theirs in zip(("a file", "a cell among many"), *medians, strict=True):
+        print(f"{way}: {ours:.2f} ms; RapidOCR {theirs:.1f} ms, {theirs / ours:.1f} times as long")
 
 
 def time_photo(photo):

@@ -93,14 +93,12 @@ class _Subset:
 
 
 def _classes(data: Dataset) -> tuple[tuple[str, ...], nn.Array]:
-    """The labels, with numbers in their own order, and each example's place among them."""
-    found, places = np.unique(data.labels, return_inverse=True)
-    if len(found) < 2:
-        raise InputError(f"every example is a {found[0]}; give at least two classes", data.name)
-    order = np.argsort(
-        [len(label) if label.isdecimal() else np.inf for label in found], kind="stable"
-    )
-    return tuple(found[order].tolist()), np.argsort(order)[places]
+    """The labels, and each example's place among them."""
+    labels = data.classes
+    if len(labels) < 2:
+        raise InputError(f"every example is a {labels[0]}; give at least two classes", data.name)
+    order = np.argsort(labels)
+    return tuple(labels), order[np.searchsorted(labels, data.labels, sorter=order)]
 
 
 def _preparation(data: Dataset, net: str | None) -> Preparation:

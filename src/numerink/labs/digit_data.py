@@ -87,7 +87,7 @@ def _labels(train: Dataset, test: Dataset | None) -> list[str]:
         )
     if test and (unknown := sorted(set(test.labels.tolist()) - set(labels))):
         raise InputError(f"no training example is a {unknown[0]!r}; add some", test.name)
-    return sorted(labels, key=lambda label: (len(label) if label.isdecimal() else np.inf, label))
+    return train.classes
 
 
 def _pictures(given: list[Dataset], mnist_frame: bool) -> list[Array]:

@@ -75,14 +75,10 @@ def likeliest_spellings(
     """The best spellings of (frames, classes) probabilities, each with its own, best first."""
     # For each spelling so far: the probability of paths that end in a gap, and in its last symbol.
     spellings: dict[tuple[int, ...], list[float]] = {(): [1.0, 0.0]}
-    for frame in probabilities.tolist():
-        symbols = [(symbol, p) for symbol, p in enumerate(frame) if p > UNLIKELY and symbol != GAP]
-        if not symbols:  # Most frames lie between symbols, and change no order.
-            spellings = {key: [sum(ends) * frame[GAP], 0.0] for key, ends in spellings.items()}
-            continue
+    for gap, symbols in _telling_frames(probabilities):
         longer: dict[tuple[int, ...], list[float]] = defaultdict(lambda: [0.0, 0.0])
         for spelling, (after_gap, in_symbol) in spellings.items():
-            longer[spelling][0] += (after_gap + in_symbol) * frame[GAP]
+            longer[spelling][0] += (after_gap + in_symbol) * gap
             for symbol, p in symbols:
                 if spelling and spelling[-1] == symbol:
                     longer[spelling][1] += in_symbol * p
@@ -93,3 +89,17 @@ def likeliest_spellings(
         least = UNLIKELY * sum(ranked[0][1])
         spellings = {spelling: ends for spelling, ends in ranked if sum(ends) > least}
     return [(spelling, sum(ends)) for spelling, ends in spellings.items()]
+
+
+def _telling_frames(probabilities: Array) -> list[tuple[float, list[tuple[int, float]]]]:
+    """Each frame's chance of a gap, and its likely symbols. A run that has none is one frame."""
+    likely: dict[int, list[tuple[int, float]]] = defaultdict(list)
+    for frame, symbol in np.argwhere(probabilities > UNLIKELY).tolist():
+        if symbol != GAP:
+            likely[frame].append((symbol, probabilities.item(frame, symbol)))
+    frames: list[tuple[float, list[tuple[int, float]]]] = []
+    for frame, gap in enumerate(probabilities[:, GAP].tolist()):
+        if frames and not frames[-1][1] and frame not in likely:
+            gap *= frames.pop()[0]
+        frames.append((gap, likely.get(frame, [])))
+    return frames

@@ -34,6 +34,12 @@ class Dataset:
         return len(self.labels)
 
     @property
+    def classes(self) -> list[str]:
+        """Each label once: numbers in their own order, then the rest."""
+        found: list[str] = np.unique(self.labels).tolist()
+        return sorted(found, key=lambda label: len(label) if label.isdecimal() else np.inf)
+
+    @property
     def is_pictures(self) -> bool:
         return not isinstance(self.inputs, np.ndarray) or self.inputs.ndim == 3
 

@@ -7,7 +7,9 @@ then go through the weights once, in order, visiting only those examples.
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from numerink.nn.kernels.jit import inline, kernel
-from numerink.nn.kernels.lanes import LANES, load, pointer, spread, store
+from numerink.nn.kernels.lanes import TWO_REGISTERS as LANES
+from numerink.nn.kernels.lanes import load_two_registers as load
+from numerink.nn.kernels.lanes import pointer, store
 from numerink.nn.layer import Array
 
 GROUP = 64  # Examples to an integer.
@@ -43,7 +45,7 @@ def forward(x: Array, count: int, filled: Array, w: Array, b: Array, y: Array) -
                 while remaining:
                     example = group * GROUP + trailing_zeros(remaining)
                     remaining &= remaining - 1
-                    value = spread(pointer(x, k)[example * inputs])
+                    value = pointer(x, k)[example * inputs]
                     out = pointer(y, example * outputs + column)
                     store(out, 0, LANES, load(out, 0, LANES) + value * w0)
                     store(out, LANES, LANES, load(out, LANES, LANES) + value * w1)
@@ -57,13 +59,13 @@ def weight_gradient(x: Array, filled: Array, dy: Array, outputs: int, dw: Array)
     inputs = filled.shape[1]
     for k in range(inputs):
         for column in range(0, outputs, COLUMNS):
-            total0 = total1 = total2 = total3 = spread(0)
+            total0 = total1 = total2 = total3 = load(dy, 0, 0)  # Zeros.
             for group in range(len(filled)):
                 remaining = filled[group, k]
                 while remaining:
                     example = group * GROUP + trailing_zeros(remaining)
                     remaining &= remaining - 1
-                    value = spread(pointer(x, k)[example * inputs])
+                    value = pointer(x, k)[example * inputs]
                     row = pointer(dy, example * outputs + column)
                     total0 += value * load(row, 0, LANES)
                     total1 += value * load(row, LANES, LANES)
