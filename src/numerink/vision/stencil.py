@@ -90,23 +90,20 @@ class Stencil:
         written = sum(any(map(self._is_character, blots_in(new[area]))) for area in areas)
         return bool(written <= sum(self._marked[area].any() for area in areas) / 4)
 
-    def writing_on(self, page: Grey, keep_marks: bool = False) -> Grey:
+    def writing_on(self, page: Grey, printed_marks: Array | int = 0) -> Grey:
         """The page without the print, and with the strokes mended that went through it."""
-        printed = self._fixed if keep_marks else self._fixed | self._print_in_boxes(page)
-        zone, darkest = grown(printed, 2), grown(self._ink, 2)
+        zone, darkest = grown(self._fixed | printed_marks, 2), grown(self._ink, 2)
         gain = np.median(grown(page, 1)[self._fixed > 0] / darkest[self._fixed > 0])
         is_lost = (zone > 0) & (page < np.float32(1.5 * max(gain, 1)) * darkest + CLEAR_INK)
         strokes = np.where(is_lost, 0, page)
         bridged = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
         return np.where(is_lost, np.minimum(page, bridged), page)
 
-    def _is_character(self, blot: Blot) -> bool:
-        return len(blot.mask) > SMALLEST_CHARACTER * self.box_height
+    def print_in_boxes(self, page: Grey) -> tuple[Array, set[int]]:
+        """The marks that are print, and the boxes with a character that may be.
 
-    def _print_in_boxes(self, page: Grey) -> Array:
-        """A lone point stays, as it is printed to be read with the digits round it.
-
-        If the picture is filled in, so does a lone character: two people's 1 can coincide.
+        A lone point is left out, as it is printed to be read with the digits round it. If the
+        picture is filled in, so is a lone character: two people's 1 can coincide.
         """
         shared = self._marks_on(page)
         covered, size = self._marks_covered_on(page), _size_of(self._marks)
@@ -114,12 +111,17 @@ class Stencil:
         is_filled = _size_of(covered) < NEARLY_ALL * size or _size_of(shared) < size / 2
         mask = self._mask_of(shared if is_filled else covered)
         along = np.ones((1, round(OVERHANG * self.box_height) | 1), np.uint8)
+        unsure = set()
         for run in blots_in(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, along)):
             height, width = run.mask.shape
             is_point = max(height, width) < SMALLEST_CHARACTER * self.box_height
             if is_point or (is_filled and width < height):
                 mask[run.area][run.mask] = 0
-        return mask
+                unsure |= set() if is_point else {self._box_nearest(run)}
+        return mask, unsure
+
+    def _is_character(self, blot: Blot) -> bool:
+        return len(blot.mask) > SMALLEST_CHARACTER * self.box_height
 
     def _marks_on(self, page: Grey) -> list[Blot]:
         likenesses = zip(self._marks, self._likenesses(self._marks, page), strict=True)

@@ -47,11 +47,12 @@ def test_the_walls_of_digit_boxes_are_not_ones(tmp_path):
     assert texts_in(photo_of(combed("", "38", "", "")), form) == ("", "38", "", "")
 
 
-def test_the_pictured_sheet_is_read_and_a_shared_digit_is_not_print(tmp_path):
+def test_the_pictured_sheet_is_read_and_a_shared_digit_may_be_print(tmp_path):
     form = form_file(tmp_path, sheet_of("8064", "4", "9", "73"))
     own = numerink.read(photo_of(sheet_of("8064", "4", "9", "73")), form=form)
     assert [reading.marked_text for reading in own] == ["8064?", "4?", "9?", "73?"]
-    assert texts_in(photo_of(sheet_of("2375", "4", "", "46")), form) == ("2375", "4", "", "46")
+    other = numerink.read(photo_of(sheet_of("2375", "4", "", "46")), form=form)
+    assert [reading.marked_text for reading in other] == ["2375", "4?", "", "46"]
 
 
 def test_only_the_numbers_of_the_pictured_sheet_may_be_print(tmp_path):

@@ -1,6 +1,7 @@
 """Reading copies of a pictured form, each as one row."""
 
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 from PIL import Image
@@ -27,6 +28,8 @@ SIDES = 600, 3000  # The form's longer side is worked at a size between these.
 MOST_MISSING = 0.25  # A page that lacks more of the print is another form.
 SUSPECT = 0.1  # One that lacks this much may be, so that none of its fields is sure.
 MOST_CUT_OFF = 0.15  # Of a box's height, by the photo's edge.
+
+Row: TypeAlias = list[list[Candidate] | Verdict]
 
 
 def first_page(path: StrPath) -> Image.Image:
@@ -85,22 +88,20 @@ class SheetReader:
             )
         return ink, placement, set(range(len(self._form.fields))) if missing > SUSPECT else unlike
 
-    def _read_boxes(self, ink: Grey) -> tuple[list[Field], list[list[Candidate] | Verdict]]:
-        if not self._stencil.is_own_sheet(ink):
-            return self._spelt(self._stencil.writing_on(ink))
-        # Either an unused copy, or the very sheet that the form's picture shows filled in.
-        fields, row = self._spelt(self._stencil.writing_on(ink, keep_marks=True))
-        texts = ["" if isinstance(entry, Verdict) else entry[0].text for entry in row]
-        numbers = list(filter(has_digits, texts))
-        if not any(map(WELL_FORMED.fullmatch, numbers)):
-            return self._spelt(self._stencil.writing_on(ink))
-        if len(numbers) > 1 and len(set(numbers)) == 1:  # Such as "/ 20" in each box.
-            row = [BLANK] * len(row)
-        doubt = "is on the form's picture too, so it may be print"
-        pairs = zip(fields, texts, strict=True)
-        return [replace(f, doubt=doubt) if has_digits(text) else f for f, text in pairs], row
+    def _read_boxes(self, ink: Grey) -> tuple[list[Field], Row]:
+        if self._stencil.is_own_sheet(ink):
+            # Either an unused copy, or the very sheet that the form's picture shows filled in.
+            fields, row = self._spelt(self._stencil.writing_on(ink))
+            numbers = _numbers_in(row)
+            if any(map(WELL_FORMED.fullmatch, numbers.values())):
+                if len(numbers) > 1 and len(set(numbers.values())) == 1:  # As "/ 20" in each box.
+                    row = [BLANK] * len(row)
+                return _maybe_print(fields, set(numbers)), row
+        printed, unsure = self._stencil.print_in_boxes(ink)
+        fields, row = self._spelt(self._stencil.writing_on(ink, printed))
+        return _maybe_print(fields, unsure & set(_numbers_in(row))), row
 
-    def _spelt(self, writing: Grey) -> tuple[list[Field], list[list[Candidate] | Verdict]]:
+    def _spelt(self, writing: Grey) -> tuple[list[Field], Row]:
         fields = cut_boxes(writing, self._stencil.boxes, self._stencil.box_height)
         spelt = iter(self._reader.spell([found.picture for found in fields if found.picture.size]))
         return fields, [next(spelt) if found.picture.size else BLANK for found in fields]
@@ -109,6 +110,16 @@ class SheetReader:
 def refusal(problem: str, file: str, page: int) -> Reading:
     """Not raised, so that one stray page does not cost the others of its PDF."""
     return Reading.error(file, page, InputError(problem, place_of(file, page)))
+
+
+def _numbers_in(row: Row) -> dict[int, str]:
+    texts = ("" if isinstance(entry, Verdict) else entry[0].text for entry in row)
+    return {place: text for place, text in enumerate(texts) if has_digits(text)}
+
+
+def _maybe_print(fields: list[Field], places: set[int]) -> list[Field]:
+    doubt = "is on the form's picture too, so it may be print"
+    return [replace(one, doubt=doubt) if n in places else one for n, one in enumerate(fields)]
 
 
 def _stencil_of(form: Form) -> Stencil:
