@@ -13,6 +13,7 @@ from numerink.digits.architectures import conv_block
 from numerink.files.checkpoints import CheckpointFile
 from numerink.files.labelled import read_labels
 from numerink.files.pictures import open_picture
+from numerink.nn.kernels import compiled_twin
 from numerink.reader.alphabet import CLASSES, essence
 from numerink.reader.calibration import Calibration
 from numerink.reader.evaluation import comparison
@@ -23,6 +24,7 @@ from numerink.vision.strips import strip_of
 
 STRIPS_PER_EPOCH = 32_000
 REAL_SHARE = 0.17
+SETTLING_BATCHES = 300
 PLAN = nn.Plan(110, learning_rate=0.002, batch_size=64, optimiser=nn.AdamW(0.06), batches_per_run=1)
 
 
@@ -70,6 +72,16 @@ def validation(cells: list) -> nn.Validation:
     return score
 
 
+def settle_averages(net: nn.NeuralNet, lessons: Lessons) -> None:
+    """Batches differ in width and so in kind, and a running average knows only the last few."""
+    rng, twin = np.random.default_rng(0), compiled_twin(net)
+    norms = [layer for layer in net.layers if isinstance(layer, nn.BatchNormLayer)]
+    for count in range(1, SETTLING_BATCHES + 1):
+        for norm in norms:
+            norm.AVERAGING_RATE = 1 / count
+        twin.forward(lessons.batch(PLAN.batch_size, rng)[0], nn.Mode(True, rng))
+
+
 def calibration(reader: Reader, papers: list[list]) -> Calibration:
     probabilities, right = [], []
     for cells in papers:
@@ -94,6 +106,7 @@ def main() -> None:
     lessons = Lessons(materials, cells, REAL_SHARE, STRIPS_PER_EPOCH)
     checkpoints = CheckpointFile(options.work / "reader.checkpoint", run="reader")
     follow_training(nn.train(net, lessons, PLAN, validation(held_out), checkpoints), PLAN.epochs)
+    settle_averages(net, lessons)
 
     # Calibrate the weights as they are stored, in half precision.
     Reader(net).save(SHIPPED, half_precision=True)

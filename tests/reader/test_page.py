@@ -65,6 +65,15 @@ def test_patterned_paper_hides_no_digit_of_a_large_crop(layout, scale):
     assert rows_of(readings) == [["35288"]]
 
 
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [("24  508", ["24508?"]), ("2.5  3.5", ["2.5", "3.5"]), ("24          58", ["24", "58"])],
+)
+def test_a_crop_with_a_gap_is_one_doubtful_number_unless_it_cannot_be(text, read):
+    readings = numerink.read(written(text, (560, 150), (30, 10), 100))
+    assert [reading.marked_text for reading in readings] == read
+
+
 def test_a_line_cut_by_the_edge_is_not_sure():
     picture = written("480356\n2232", (400, 186), (100, 40), 64)
     whole, cut = numerink.read(picture, threshold=0)

@@ -10,7 +10,7 @@ from math import prod
 import numpy as np
 
 from numerink.reader.alphabet import essence
-from numerink.reader.verdicts import UNCLEAR, Judged, Verdict
+from numerink.reader.verdicts import UNCLEAR, WELL_FORMED, Judged, Verdict
 from numerink.records import Status
 from numerink.vision.lines import UNEVEN
 
@@ -39,15 +39,14 @@ def as_one_number(whole: Verdict, parts: Judged, is_small: bool) -> Verdict | No
 
 
 def _may_be_joined(whole: Verdict, parts: Judged) -> bool:
-    """By a point that fell between them, as in 13. 981, or by a space between thousands."""
-    texts = [verdict.text for _, verdict in parts if verdict.text]
-    if not _is_one_line(parts) or whole.confidence < PLAUSIBLE:
+    """By a point that fell between them, as in 13. 981, or by a gap that one number may have."""
+    if not (_is_one_line(parts) and whole.confidence > PLAUSIBLE):
         return False
-    if len(essence(whole.text)) > len("".join(texts)):
-        return True
     corners = [field.corners for field, verdict in parts if verdict.text]
-    are_close = all(b[:, 0].min() - a[:, 0].max() < np.ptp(a[:, 1]) for a, b in pairwise(corners))
-    return are_close and len(texts[0]) <= 3 and all(len(essence(text)) == 3 for text in texts[1:])
+    height = max(np.ptp(points[:, 1]) for points in corners)
+    are_close = all(b[:, 0].min() - a[:, 0].max() < 1.2 * height for a, b in pairwise(corners))
+    has_more = len(essence(whole.text)) > sum(len(verdict.text) for _, verdict in parts)
+    return bool(WELL_FORMED.fullmatch(whole.text)) and (are_close or has_more)
 
 
 def _is_one_line(parts: Judged) -> bool:
