@@ -158,8 +158,9 @@ def _words(marks: Marks, line: Members, page_gap: float | None) -> list[Word]:
         if len(inner) > 1 and inner[-1] > max(0.7 * limit, 2 * np.quantile(inner, 0.3) + 0.1):
             doubt = UNEVEN
         box = _box(marks, members)
-        is_at_edge = box.min() <= 0 or (box[2:] >= marks.labels.shape[::-1]).any()
-        if is_at_edge and (len(members) == 1 or own_size < 0.75 * marks.size):
+        at_side, at_end = (box[:2] <= 0) | (box[2:] >= marks.labels.shape[::-1])
+        is_lone, is_low = len(members) == 1, own_size < 0.75 * marks.size
+        if (at_side and is_lone) or (at_end and (is_lone or is_low)):
             doubt = "is cut by the edge of the picture"
         words.append(Word(members, box, own_size, int(sum(tall)), doubt))
     size = _size(marks, line)
