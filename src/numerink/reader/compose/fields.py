@@ -15,7 +15,7 @@ from numerink.reader.compose.writing import TOP, Line, set_line
 from numerink.vision.ink import Grey
 
 KINDS = {
-    "number": 80, "boxed": 2.5, "word": 6, "mixed": 3.5, "struck": 1.5, "scribble": 1,
+    "number": 79, "boxed": 2.5, "word": 7, "mixed": 3.5, "struck": 1.5, "scribble": 1,
     "sign": 0.8, "dash": 1, "blank": 2.7, "turned": 1.5,
 }  # fmt: skip
 
@@ -23,7 +23,7 @@ KINDS = {
 def compose_field(materials: Materials, chance: Chance, length: int) -> tuple[Grey, str]:
     """A field of any kind with about `length` characters, and what the reader should spell."""
     (kind,) = chance.choices(list(KINDS), list(KINDS.values()))
-    hand = any_hand(materials, chance, printed_share=0.45 if kind == "word" else 0.07)
+    hand = any_hand(materials, chance, printed_share=0.5 if kind == "word" else 0.07)
     line, text = _line_of(kind, hand, chance, length)
     ink = (
         line.ink

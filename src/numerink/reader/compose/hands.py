@@ -48,7 +48,7 @@ class Hand(ABC):
         self.materials, self.chance, self.pen = materials, chance, pen
         self.wobble = chance.uniform(0.02, 0.06)
         self.font = chance.choice(materials.script_fonts or materials.fonts)
-        self.writes_bare_ones = chance.happens(0.15)
+        self.writes_bare_ones = chance.happens(0.2)
         self.draws_letters = bool(materials.letters) and chance.happens(0.4)
 
     @abstractmethod

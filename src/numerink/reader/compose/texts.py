@@ -14,7 +14,7 @@ COMMON_WORDS = [
 ]  # fmt: skip
 LOOK_ALIKES = set("OoIlSsZzBbGgqDiJjyYtT")  # A word of these alone could be a number.
 CONSONANTS, VOWELS = "bcddfghhjkllmmnnnpqrrrsssttttvwxyz", "aaaeeeeiiioouu"
-OTHER_SCRIPTS = "вгджиклмнпрстфцшщыьюяаеи", "αβγδεζηκλμνξπρστφψω", "éèàçñüäßłžřmnrst"
+OTHER_SCRIPTS = "бвгджзклмнпрстфхцчшщыьэюяааееииооу", "αβγδεζηκλμνξπρστφψω", "éèàçñüäßłžřmnrst"
 
 
 def number(chance: Chance, length: int) -> str:
@@ -60,8 +60,9 @@ def word(chance: Chance, length: int) -> str:
 
 def heading(chance: Chance, length: int) -> str:
     """Words as a form prints them: several, in other scripts, or with punctuation."""
-    if chance.happens(0.25):
-        letters = "".join(chance.choices(chance.choice(OTHER_SCRIPTS), k=length + 1))
+    if length > 2 and chance.happens(0.4):
+        (script,) = chance.choices(OTHER_SCRIPTS, [4, 1, 1])
+        letters = "".join(chance.choices(script, k=length + 1))
         return chance.choice([letters, letters.capitalize(), letters.upper()])
     if length > 3 and chance.happens(0.5):
         first = chance.randint(2, length - 1)
@@ -85,7 +86,7 @@ def _digits(chance: Chance, length: int) -> str:
 
 def _joined(chance: Chance, digits: str) -> str:
     """A date, a time, a range or a ratio."""
-    mark = chance.choice("//::--.")
+    mark = chance.choice("//:::---.")
     if len(digits) < 5 or (len(digits) < 7 and chance.happens(0.5)):
         cut = (len(digits) + (mark != ":")) // 2
         return digits[:cut] + mark + digits[cut:]

@@ -40,6 +40,10 @@ class Manner:
     """How far the digits with tails or necks stand out."""
     joining: float = 0
     """How often the pen stays down between digits."""
+    tucks_commas: bool = False
+    """Whether a comma hangs under the digits, and takes no room between them."""
+    climb: float = 0
+    """From the start of the line to its end."""
 
     @classmethod
     def of(cls, hand: Hand, chance: Chance) -> "Manner":
@@ -54,10 +58,14 @@ class Manner:
             noughts=(nought ** chance.random(), nought),
             tails=chance.uniform(0.1, 0.45) * chance.happens(0.3),
             joining=chance.uniform(0.1, 0.7) * (gap < 0.35 and chance.happens(0.4)),
+            tucks_commas=chance.happens(0.35),
+            climb=chance.gauss(0.2, 0.25) * chance.happens(0.2),
         )
 
     def space(self, before: str, symbol: str, chance: Chance) -> float:
         space = self.gap + chance.gauss(0, (0.06 + 0.2 * max(0, self.gap)) * self.unevenness)
+        if self.tucks_commas and "," in (before, symbol):
+            return chance.uniform(-0.15, 0)
         if symbol in ".,:" or before in ".,:":
             return max(space * 0.6, chance.uniform(-0.02, 0.12))
         return space
@@ -67,7 +75,7 @@ class Manner:
         size = chance.around_one(0.09 * self.unevenness) * self.shrinking**progress
         wider, taller = self.noughts if symbol == "0" else (1, 1)
         wider, taller = wider * size * chance.around_one(0.11 * self.unevenness), taller * size
-        top = piece.top * taller + (1 - taller) * SIZE * 0.7
+        top = piece.top * taller + ((1 - taller) * 0.7 - self.climb * (progress - 0.4)) * SIZE
         if symbol in "345679":
             growth = self.tails * chance.random()
             top -= growth * SIZE * (symbol in "46")
@@ -102,7 +110,8 @@ def set_line(symbols: Sequence[str], hand: Hand, chance: Chance, gap: float | No
         )
         if spans:
             narrowest = min(ink.shape[1], spans[-1][1] - spans[-1][0])
-            cursor += max(manner.space(before, symbol, chance) * SIZE, -0.25 * narrowest)
+            overlap = 0.6 if "," in (before, symbol) else 0.25
+            cursor += max(manner.space(before, symbol, chance) * SIZE, -overlap * narrowest)
         drift = 0.7 * drift + chance.gauss(0, 0.055 * SIZE * manner.unevenness)
         x, y = round(cursor), min(max(round(TOP + drift + top), 0), HEIGHT - len(ink))
         spot = canvas[y : y + len(ink), x : x + ink.shape[1]]
