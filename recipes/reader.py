@@ -13,6 +13,7 @@ from numerink.digits.architectures import conv_block
 from numerink.files.checkpoints import CheckpointFile
 from numerink.files.labelled import read_labels
 from numerink.files.pictures import open_picture
+from numerink.nn.folding import folded
 from numerink.nn.kernels import compiled_twin
 from numerink.reader.alphabet import CLASSES, essence
 from numerink.reader.calibration import Calibration
@@ -25,7 +26,9 @@ from numerink.vision.strips import strip_of
 STRIPS_PER_EPOCH = 32_000
 REAL_SHARE = 0.17
 SETTLING_BATCHES = 300
-PLAN = nn.Plan(110, learning_rate=0.002, batch_size=64, optimiser=nn.AdamW(0.06), batches_per_run=1)
+PLAN = nn.Plan(132, learning_rate=0.002, batch_size=64, optimiser=nn.AdamW(0.06), batches_per_run=1)
+# With batch norm folded away, the network learns last as it will be used.
+FINISH = nn.Plan(5, learning_rate=1e-4, batch_size=64, optimiser=nn.AdamW(0), batches_per_run=1)
 
 
 def network(rng: np.random.Generator) -> nn.NeuralNet:
@@ -107,6 +110,8 @@ def main() -> None:
     checkpoints = CheckpointFile(options.work / "reader.checkpoint", run="reader")
     follow_training(nn.train(net, lessons, PLAN, validation(held_out), checkpoints), PLAN.epochs)
     settle_averages(net, lessons)
+    net = folded(net)
+    follow_training(nn.train(net, lessons, FINISH, validation(held_out)), FINISH.epochs)
 
     # Calibrate the weights as they are stored, in half precision.
     Reader(net).save(SHIPPED, half_precision=True)

@@ -10,7 +10,7 @@ from numerink.reader.compose import Chance, built_in, compose_field
 from numerink.reader.evaluation import comparison, evaluate_reader
 from numerink.reader.model import load_reader
 from numerink.reader.page import PageReader
-from numerink.reader.spelling import Candidate
+from numerink.reader.spelling import Candidate, averaged
 from numerink.reader.teaching import Teaching, _with_marks, load_examples
 
 
@@ -43,6 +43,11 @@ def test_twenty_examples_teach_a_new_shape_and_the_rest_is_kept(rng, tmp_path):
     result.reader.save(tmp_path / "mine")
     spelt = load_reader(tmp_path / "mine").spell([field("4P2"), field("106.78")])
     assert [candidates[0].text for candidates in spelt] == ["492", "106.78"]
+
+
+def test_looks_are_averaged_by_what_they_say():
+    looks = [[Candidate("17", 0.6), Candidate("1.1", 0.4)], [Candidate("1,1", 1.0)]]
+    assert averaged(looks) == [("1.1", pytest.approx(0.7)), ("17", pytest.approx(0.3))]
 
 
 def test_a_worse_model_is_not_handed_back():

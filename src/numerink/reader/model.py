@@ -12,14 +12,17 @@ from numerink.errors import InputError
 from numerink.files.models import Model, is_tensor_file, load_model, save_model, understanding
 from numerink.files.opening import StrPath
 from numerink.nn.folding import folded
-from numerink.reader.alphabet import CLASSES, SYMBOLS
+from numerink.reader.alphabet import CLASSES, SYMBOLS, has_digits
 from numerink.reader.calibration import Calibration
-from numerink.reader.spelling import Candidate, candidates, frame_scores
-from numerink.vision.ink import Grey
-from numerink.vision.strips import HEIGHT, strip_of
+from numerink.reader.spelling import Candidate, averaged, candidates, frame_scores
+from numerink.vision.ink import Grey, Ink
+from numerink.vision.strips import HEIGHT, stretched, strip_of
 
 SHIPPED = Path(__file__).parent.parent / "data" / "reader.safetensors"
 INPUT = {"kind": "strip", "height": HEIGHT, "paper": 0, "ink": 1}
+# A number less likely than this is read again, so many times as wide and as tall.
+CLEAR = 0.8
+SECOND_LOOKS = (1.25, 1.15), (0.85, 1.0)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,19 @@ class Reader:
     def spell(self, fields: Sequence[Grey]) -> list[list[Candidate]]:
         """For each upright picture with dark ink, what it may say, likeliest first."""
         strips = [strip_of(picture) for picture in fields]
+        spelt = self.glance(strips)
+        unclear = [
+            place
+            for place, (best, *_) in enumerate(spelt)
+            if best.probability < CLEAR and has_digits(best.text)
+        ]
+        looks = [self.glance([stretched(strips[n], *by) for n in unclear]) for by in SECOND_LOOKS]
+        for place, *others in zip(unclear, *looks, strict=True):
+            spelt[place] = averaged([spelt[place], *others])
+        return spelt
+
+    def glance(self, strips: Sequence[Ink]) -> list[list[Candidate]]:
+        """What each strip may say, at one look."""
         scored = iter(frame_scores(self._quick_net, [strip for strip in strips if strip.any()]))
         return [candidates(next(scored)) if strip.any() else [Candidate("", 1)] for strip in strips]
 

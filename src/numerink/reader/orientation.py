@@ -12,6 +12,7 @@ from numerink.reader.spelling import Candidate
 from numerink.vision.ink import Grey
 from numerink.vision.lines import Word
 from numerink.vision.marks import Marks
+from numerink.vision.strips import strip_of
 from numerink.vision.tables import Table
 from numerink.vision.views import View
 from numerink.vision.words import picture_of
@@ -60,7 +61,7 @@ def _quarter_turns(picture: Callable[[int], Grey], count: int, reader: Reader, l
         return [picture(place) for place in np.linspace(0, count - 1, min(size, count), dtype=int)]
 
     def legibility(pictures: list[Grey], quarters: int) -> float:
-        spelt = reader.spell([np.ascontiguousarray(np.rot90(one, quarters)) for one in pictures])
+        spelt = reader.glance([strip_of(np.rot90(one, quarters).copy()) for one in pictures])
         return float(np.mean([_legibility(best) for best, *_ in spelt]))
 
     if legibility(sample(FIRST_SAMPLE), 0) > PLAINLY_UPRIGHT:

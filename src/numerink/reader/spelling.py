@@ -1,7 +1,7 @@
 """From strips to the texts that they may spell."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,10 +36,20 @@ def frame_scores(net: nn.NeuralNet, strips: Sequence[Ink]) -> list[nn.Array]:
 
 
 def candidates(scores: nn.Array) -> list[Candidate]:
-    """What the scores may spell, likeliest first. Spellings of the same essence count as one."""
+    """What the scores may spell, likeliest first."""
+    spellings = nn.likeliest_spellings(nn.softmax(scores))
+    return _merged(Candidate(decode(classes), probability) for classes, probability in spellings)
+
+
+def averaged(looks: Sequence[list[Candidate]]) -> list[Candidate]:
+    """The candidates of several looks at one strip, each with its mean probability."""
+    return _merged(Candidate(text, p / len(looks)) for look in looks for text, p in look)
+
+
+def _merged(spellings: Iterable[Candidate]) -> list[Candidate]:
+    """Spellings of the same essence count as one, under the first of them."""
     merged: dict[str, Candidate] = {}
-    for classes, probability in nn.likeliest_spellings(nn.softmax(scores)):
-        text = decode(classes)
+    for text, probability in spellings:
         likeliest, so_far = merged.get(essence(text), (text, 0.0))
         merged[essence(text)] = Candidate(likeliest, so_far + probability)
     return sorted(merged.values(), key=lambda candidate: -candidate.probability)

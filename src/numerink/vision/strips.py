@@ -9,6 +9,7 @@ HEIGHT = 32
 WORKING_HEIGHT = 64
 WRITING_SHARE = 0.68  # Of the strip's height, where the field leaves room to choose.
 MOST_ZOOM = 2.4  # Beyond this, a speck in an empty cell would pass for writing.
+DARKEST = 1.25
 MAX_WIDTH = 2048  # About a hundred digits. A longer strip is squeezed.
 
 
@@ -30,7 +31,14 @@ def strip_of(field: Grey) -> Ink:
     scale = HEIGHT / len(part)
     size = int(np.clip(round(part.shape[1] * scale), 4, MAX_WIDTH)), HEIGHT
     strip = cv2.resize(part, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-    return np.asarray(np.clip(strip / strength, 0, 1.25), np.float32)
+    return np.asarray(np.clip(strip / strength, 0, DARKEST), np.float32)
+
+
+def stretched(strip: Ink, wider: float, taller: float) -> Ink:
+    """A strip of the same height, with its writing stretched about the middle."""
+    stretch = np.array([[wider, 0, 0], [0, taller, (1 - taller) * HEIGHT / 2]])
+    size = round(wider * strip.shape[1]), HEIGHT
+    return np.asarray(cv2.warpAffine(strip, stretch, size, flags=cv2.INTER_CUBIC).clip(0, DARKEST))
 
 
 def _ranked(values: Ink, share: float) -> float:
