@@ -94,9 +94,10 @@ def train(
     with threadpool_limits(1 if plan.compiled else None, "blas"):
         for epoch in range(len(history) + 1, plan.epochs + 1):
             total_loss = 0.0
-            for x, y, rng in _runs(source, plan, epoch):
-                steps = learner.steps_taken + np.arange(-(-len(x) // plan.batch_size))
-                rates = plan.learning_rate * plan.schedule(steps / planned)
+            steps = learner.steps_taken + np.arange(steps_per_epoch)
+            every_rate = plan.learning_rate * plan.schedule(steps / planned)
+            by_run = np.split(every_rate, range(0, steps_per_epoch, plan.batches_per_run)[1:])
+            for (x, y, rng), rates in zip(_runs(source, plan, epoch), by_run, strict=True):
                 with np.errstate(over="ignore", invalid="ignore"):  # Reported just below.
                     loss = stepper.run(x, y, plan.batch_size, rates, Mode(True, rng))
                 if not (loss < loss_limit and np.isfinite(learner.weights.sum())):
