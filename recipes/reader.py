@@ -28,7 +28,7 @@ REAL_SHARE = 0.17
 SETTLING_BATCHES = 300
 PLAN = nn.Plan(132, learning_rate=0.002, batch_size=64, optimiser=nn.AdamW(0.06), batches_per_run=1)
 # With batch norm folded away, the network learns last as it will be used.
-FINISH = nn.Plan(5, learning_rate=1e-4, batch_size=64, optimiser=nn.AdamW(0), batches_per_run=1)
+FINISH = nn.Plan(11, learning_rate=1e-4, batch_size=64, optimiser=nn.AdamW(0), batches_per_run=1)
 
 
 def network(rng: np.random.Generator) -> nn.NeuralNet:

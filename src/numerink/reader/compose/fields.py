@@ -23,7 +23,7 @@ KINDS = {
 def compose_field(materials: Materials, chance: Chance, length: int) -> tuple[Grey, str]:
     """A field of any kind with about `length` characters, and what the reader should spell."""
     (kind,) = chance.choices(list(KINDS), list(KINDS.values()))
-    hand = any_hand(materials, chance, printed_share=0.5 if kind == "word" else 0.07)
+    hand = any_hand(materials, chance, printed_share=0.5 if kind == "word" else 0.11)
     line, text = _line_of(kind, hand, chance, length)
     ink = (
         line.ink
@@ -44,7 +44,9 @@ def compose_field(materials: Materials, chance: Chance, length: int) -> tuple[Gr
 
 
 def _line_of(kind: str, hand: Hand, chance: Chance, length: int) -> tuple[Line, str]:
-    number = texts.number(chance, length)
+    # A printed slash is as upright as a handwritten 1, so it takes many to tell them apart.
+    is_joined = hand.is_printed and chance.happens(0.4)
+    number = (texts.joined if is_joined else texts.number)(chance, length)
     match kind:
         case "boxed":
             digits = "".join(filter(str.isdigit, number))

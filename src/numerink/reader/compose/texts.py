@@ -34,7 +34,7 @@ def number(chance: Chance, length: int) -> str:
         groups = [whole[max(0, end - 3) : end] for end in range(len(whole), 0, -3)]
         digits = mark.join(reversed(groups)) + cents
     elif length > 1 and 0.42 <= form < 0.52:
-        return _joined(chance, digits)
+        return joined(chance, length)
     elif form > 0.985:
         return chance.choice(".,") + digits
     sign = chance.choices(["", "-", "+"], [0.915, 0.06, 0.025])[0]
@@ -84,9 +84,9 @@ def _digits(chance: Chance, length: int) -> str:
     return "".join(digits)
 
 
-def _joined(chance: Chance, digits: str) -> str:
+def joined(chance: Chance, length: int) -> str:
     """A date, a time, a range or a ratio."""
-    mark = chance.choice("//:::---.")
+    digits, mark = _digits(chance, max(2, length)), chance.choice("////::--.")
     if len(digits) < 5 or (len(digits) < 7 and chance.happens(0.5)):
         cut = (len(digits) + (mark != ":")) // 2
         return digits[:cut] + mark + digits[cut:]
