@@ -35,6 +35,10 @@ def has_digits(text: str) -> bool:
     return any(symbol in DIGITS for symbol in text)
 
 
+def digits_of(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
+
+
 def essence(text: str) -> str:
     """What two readings must share to be the same one.
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from numerink.files.labelled import LabelledPicture
 from numerink.files.pictures import open_picture
-from numerink.reader.alphabet import FOREIGN, STRUCK, essence
+from numerink.reader.alphabet import FOREIGN, STRUCK, digits_of, essence
 from numerink.reader.page import PageReader
 from numerink.reader.verdicts import UNCLEAR
 from numerink.records import Status
@@ -48,10 +48,6 @@ def comparison(labels: Iterable[str]) -> Callable[[str], str]:
     if all(label.isdigit() or label in ("", FOREIGN, STRUCK) for label in labels):
         return digits_of
     return number_of
-
-
-def digits_of(text: str) -> str:
-    return "".join(filter(str.isdigit, text))
 
 
 def number_of(text: str) -> str:

@@ -21,9 +21,17 @@ from numerink.files.pictures import open_picture
 from numerink.nn.folding import folded
 from numerink.nn.kernels import compiled_twin
 from numerink.nn.losses import Gradient
-from numerink.reader.alphabet import CLOSING, SYMBOLS, WRITABLE, encode, essence, has_digits
+from numerink.reader.alphabet import (
+    CLOSING,
+    SYMBOLS,
+    WRITABLE,
+    digits_of,
+    encode,
+    essence,
+    has_digits,
+)
 from numerink.reader.compose import built_in
-from numerink.reader.evaluation import comparison, digits_of, number_of
+from numerink.reader.evaluation import comparison, number_of
 from numerink.reader.lessons import Lessons
 from numerink.reader.model import Reader
 from numerink.reader.spelling import Candidate
@@ -73,9 +81,12 @@ class Teaching:
         fields, labels = zip(*shuffled, strict=True)
         spelt = reader.spell(fields)
         self.compared = digits_of if _leave_marks_out(labels, spelt) else number_of
-        texts = [_with_marks(*pair, self.compared) for pair in zip(labels, spelt, strict=True)]
         cut = round(HELD_OUT_SHARE * len(examples))
-        self.held_out, self.to_learn = shuffled[:cut], list(zip(fields, texts, strict=True))[cut:]
+        self.held_out = shuffled[:cut]
+        self.to_learn = [
+            (field, _with_marks(label, candidates, self.compared))
+            for (field, label), candidates in zip(shuffled[cut:], spelt[cut:], strict=True)
+        ]
 
     def run(self) -> Iterator[nn.Progress]:
         strips = self.plan.batch_size * min(MOST_STEPS, 40 + 2 * len(self.to_learn))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from numerink.nn import Array
-from numerink.reader.alphabet import FOREIGN, ONE_WAY_UP, STRUCK
+from numerink.reader.alphabet import FOREIGN, ONE_WAY_UP, STRUCK, digits_of
 from numerink.reader.compose import paper, strokes, texts, writing
 from numerink.reader.compose.chance import Chance
 from numerink.reader.compose.hands import SIZE, Hand, any_hand
@@ -49,7 +49,7 @@ def _line_of(kind: str, hand: Hand, chance: Chance, length: int) -> tuple[Line, 
     number = (texts.joined if is_joined else texts.number)(chance, length)
     match kind:
         case "boxed":
-            digits = "".join(filter(str.isdigit, number))
+            digits = digits_of(number)
             return set_line(digits, hand, chance, gap=chance.uniform(0.45, 0.9)), digits
         case "word":
             length += chance.randint(0, 2)
