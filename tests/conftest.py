@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from numerink import nn
+
 ROOT = Path(__file__).parent.parent
 
 # A background job ignores Ctrl-C, and so would the commands that tests interrupt.
@@ -17,6 +19,16 @@ settings.load_profile("seeded")
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
+
+
+@pytest.fixture
+def u_net(rng):
+    """Takes pictures of one channel whose height is even and whose width is a multiple of 4."""
+    down = nn.ConvLayer(8, 12, rng=rng, stride=(2, 4)), nn.BatchNormLayer(12), nn.ReLULayer()
+    up = nn.ConvLayer(12, 64, (1, 1), (0, 0), rng), nn.PixelShuffleLayer((2, 4))
+    inner = nn.SkipLayer([nn.ConvLayer(12, 12, rng=rng)])
+    layers = [nn.ConvLayer(1, 8, rng=rng), nn.SkipLayer([*down, inner, *up])]
+    return nn.NeuralNet(layers, nn.MapLossLayer(binary=3))
 
 
 @pytest.fixture(scope="session")

@@ -18,7 +18,8 @@ RELEASED = Path(__file__).with_name("format-1.safetensors")
 def test_a_model_of_format_1_opens_whole():
     """The file must never be remade: it stands for the models that users have stored."""
     classifier = load_classifier(RELEASED)
-    assert {type(layer) for layer in classifier.net.layers} == set(LAYERS.values())
+    later = {nn.SkipLayer, nn.PixelShuffleLayer}
+    assert {type(layer) for layer in classifier.net.layers} == set(LAYERS.values()) - later
     assert (classifier.labels, classifier.preparation.shape) == (("a", "é"), (8, 8, 1))
     x = np.linspace(0, 1, 64).reshape(1, 8, 8, 1)
     np.testing.assert_allclose(classifier.net.predict(x), [[0.542902, 0.619606]], atol=1e-5)
@@ -101,3 +102,10 @@ def test_no_header_crashes_the_loader(tmp_path_factory, place, value):
         classifier = load_classifier(rewritten(tmp_path_factory.mktemp("fuzz"), change))
         picture = np.pad(np.zeros((30, 4), np.uint8), 20, constant_values=255)
         assert classifier.predict(picture).label in classifier.labels
+
+
+def test_a_u_net_comes_back_whole(u_net, rng, tmp_path):
+    save_model(Model(u_net), tmp_path / "u.safetensors")
+    loaded, x = load_model(tmp_path / "u.safetensors").net, rng.random((1, 4, 8, 1), np.float32)
+    np.testing.assert_array_equal(loaded.predict(x), u_net.predict(x))
+    assert loaded.loss.binary == 3

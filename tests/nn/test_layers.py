@@ -1,3 +1,5 @@
+from copy import copy
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -19,6 +21,9 @@ LAYERS = {
     "batch norm of pictures": (lambda: nn.BatchNormLayer(2), PICTURES),
     "conv": (lambda: nn.ConvLayer(2, 3), PICTURES),
     "conv without padding": (lambda: nn.ConvLayer(2, 3, (4, 2), (0, 1)), PICTURES),
+    "conv with strides": (lambda: nn.ConvLayer(2, 3, stride=(2, 3)), PICTURES),
+    "pixel shuffle": (lambda: nn.PixelShuffleLayer((2, 3)), (2, 3, 2, 12)),
+    "skip": (lambda: nn.SkipLayer([nn.ConvLayer(2, 2), nn.SkipLayer([nn.TanhLayer()])]), PICTURES),
     "pool": (nn.MaxPoolLayer, PICTURES),
     "pool of rows": (lambda: nn.MaxPoolLayer((2, 1)), PICTURES),
 }
@@ -39,7 +44,7 @@ def test_float32_stays_float32(make, shape, rng):
 @each_layer
 def test_prediction_stores_nothing(make, shape, rng):
     layer = make()
-    before = {name: np.copy(value) for name, value in vars(layer).items()}
+    before = {name: copy(value) for name, value in vars(layer).items()}
     nn.NeuralNet([layer], nn.L2LossLayer()).predict(rng.normal(size=shape))
     np.testing.assert_equal(vars(layer), before)
 
@@ -51,6 +56,18 @@ def test_convolution_matches_scipy(rows, columns, top, left):
     padded = np.pad(x[0], [(padding[0],) * 2, (padding[1],) * 2, (0, 0)])
     expected = np.dstack([correlate(padded, layer.w[..., k], "valid") for k in range(3)])
     np.testing.assert_allclose(layer.forward(x, nn.PREDICTING)[0][0], expected, atol=1e-6)
+
+
+def test_strides_leave_out_the_windows_between(rng):
+    strided, plain, x = nn.ConvLayer(2, 3, stride=(2, 3)), nn.ConvLayer(2, 3), rng.random(PICTURES)
+    plain.w = strided.w
+    expected = plain.compute_activations(x)[:, ::2, ::3]
+    np.testing.assert_allclose(strided.compute_activations(x), expected)
+
+
+def test_pixel_shuffle_deals_channels_row_by_row():
+    y = nn.PixelShuffleLayer().compute_activations(np.arange(8).reshape(1, 1, 2, 4))
+    assert y[0, ..., 0].tolist() == [[0, 1, 4, 5], [2, 3, 6, 7]]
 
 
 def test_pooling_gives_a_tie_to_the_first():

@@ -89,11 +89,16 @@ class _Graph:
         if type(layer) in PLAIN_OPERATORS:
             self._apply(PLAIN_OPERATORS[type(layer)])
             return
+        if isinstance(layer, nn.SkipLayer):
+            self._add_skip(layer)
+            return
         self._arrange(channels_first=isinstance(layer, nn.ConvLayer | nn.MaxPoolLayer))
         match layer:
             case nn.ConvLayer():
                 w = layer.w.transpose(3, 2, 0, 1)
-                self._apply("Conv", w, layer.b, kernel_shape=layer.window, pads=layer.padding * 2)
+                self._apply("Conv", w, layer.b, pads=layer.padding * 2, strides=layer.stride)
+            case nn.PixelShuffleLayer():  # ONNX's DepthToSpace takes only square windows.
+                self._shuffle(*layer.window)
             case nn.MaxPoolLayer():
                 self._apply("MaxPool", kernel_shape=layer.window, strides=layer.window)
             case nn.FlattenLayer():
@@ -118,6 +123,28 @@ class _Graph:
         self.nodes[0].input[0], self.nodes[-1].output[0] = taken.name, given.name
         return helper.make_graph(self.nodes, name, [taken], [given], self.constants)
 
+    def _add_skip(self, skip: nn.SkipLayer) -> None:
+        self._apply("Identity")
+        skipped, arrangement = self.nodes[-1].name, self.has_channels_first
+        for layer in skip.layers:
+            self.add(layer)
+        self._arrange(arrangement)
+        self._apply("Add")
+        self.nodes[-1].input.append(skipped)
+
+    def _shuffle(self, rows: int, columns: int) -> None:
+        self._apply("Identity")
+        picture = self.nodes[-1].name
+        self._apply("Shape")
+        self._apply("Mul", np.array([1, rows, columns, 1]))
+        self._apply("Div", np.array([1, 1, 1, rows * columns]))
+        enlarged = self.nodes[-1].name
+        self._apply("Reshape", np.array([0, 0, 0, rows, -1]))
+        self.nodes[-1].input[0] = picture
+        self._apply("Transpose", perm=(0, 1, 3, 2, 4))
+        self._apply("Reshape")
+        self.nodes[-1].input.append(enlarged)
+
     def _arrange(self, channels_first: bool) -> None:
         if channels_first != self.has_channels_first:
             self._apply("Transpose", perm=(0, 3, 1, 2) if channels_first else (0, 2, 3, 1))
@@ -126,7 +153,9 @@ class _Graph:
     def _apply(self, operator: str, *arrays: nn.Array, **attributes: Any) -> None:
         name = f"{operator.lower()}_{len(self.nodes) + 1}"
         constants = [
-            numpy_helper.from_array(np.asarray(array, np.float32), f"{name}.{place}")
+            numpy_helper.from_array(
+                array.astype(np.int64 if array.dtype.kind == "i" else np.float32), f"{name}.{place}"
+            )
             for place, array in enumerate(arrays)
         ]
         inputs = [self.nodes[-1].name if self.nodes else "", *(c.name for c in constants)]

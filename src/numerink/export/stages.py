@@ -57,6 +57,8 @@ def stages_of(classifier: Classifier, target: str) -> list[Stage]:
     for layer in layers:
         if not isinstance(layer, nn.DenseLayer | nn.ConvLayer | nn.MaxPoolLayer | nn.ReLULayer):
             raise refusal(layer)
+        if isinstance(layer, nn.ConvLayer) and layer.stride != (1, 1):
+            raise refusal(layer, " that has strides")
     stages = []
     while remaining:
         layer = remaining.popleft()

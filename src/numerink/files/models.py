@@ -32,14 +32,17 @@ LAYERS: dict[str, type[nn.Layer]] = {
     "dropout": nn.DropoutLayer,
     "flatten": nn.FlattenLayer,
     "max_pool": nn.MaxPoolLayer,
+    "pixel_shuffle": nn.PixelShuffleLayer,
     "relu": nn.ReLULayer,
     "sigmoid": nn.SigmoidLayer,
+    "skip": nn.SkipLayer,
     "tanh": nn.TanhLayer,
 }
 LOSSES: dict[str, type[nn.LossLayer]] = {
     "cross_entropy": nn.CrossEntropyLossLayer,
     "ctc": nn.CTCLossLayer,
     "l2": nn.L2LossLayer,
+    "maps": nn.MapLossLayer,
 }
 
 
@@ -60,6 +63,8 @@ def save_model(model: Model, path: StrPath, half_precision: bool = False) -> Non
         "loss": _name_of(model.net.loss, LOSSES),
         "details": model.details,
     }
+    if isinstance(model.net.loss, nn.MapLossLayer):
+        header["loss_settings"] = asdict(model.net.loss)
     precision = np.float16 if half_precision else np.float32
     arrays = {name: np.asarray(array, precision) for name, array in model.net.arrays().items()}
     write_tensors(arrays, header, path)
@@ -71,7 +76,8 @@ def load_model(path: StrPath) -> Model:
         # The header must not make us allocate more than the file itself holds.
         if sum(map(_count_weights, header["layers"])) > sum(a.size for a in arrays.values()):
             raise ValueError("the layers are larger than the weights")
-        net = nn.NeuralNet(list(map(_built, header["layers"])), LOSSES[header["loss"]]())
+        loss = LOSSES[header["loss"]](**header.get("loss_settings", {}))
+        net = nn.NeuralNet(list(map(_built, header["layers"])), loss)
         net.load_arrays(arrays)
         for name, array in net.arrays().items():
             if not np.isfinite(array).all() or (name.endswith("variance") and array.min() < 0):
@@ -140,6 +146,8 @@ def is_tensor_file(path: StrPath) -> bool:
 
 
 def _described(layer: Any) -> dict[str, Any]:
+    if isinstance(layer, nn.SkipLayer):
+        return {"layer": "skip", "layers": list(map(_described, layer.layers))}
     return {"layer": _name_of(layer, LAYERS), **asdict(layer)}
 
 
@@ -154,6 +162,8 @@ def _name_of(part: object, known: Mapping[str, type]) -> str:
 
 
 def _count_weights(entry: Mapping[str, Any]) -> int:
+    if entry["layer"] == "skip":
+        return sum(map(_count_weights, entry["layers"]))
     window = entry.get("window", ())
     sizes = [*(entry.get(key, 1) for key in ("inputs", "outputs", "channels")), *window]
     are_counts = all(type(size) is int and 0 < size <= MAX_SETTING for size in sizes)
@@ -163,6 +173,8 @@ def _count_weights(entry: Mapping[str, Any]) -> int:
 
 
 def _built(entry: Mapping[str, Any]) -> nn.Layer:
+    if entry["layer"] == "skip":
+        return nn.SkipLayer(list(map(_built, entry["layers"])))
     settings: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in entry.items()}
     return LAYERS[settings.pop("layer")](**settings)
 

@@ -16,9 +16,10 @@ from numerink.nn.layers import (
     dense_stack,
 )
 from numerink.nn.losses import CrossEntropyLossLayer, L2LossLayer, LossLayer, log_softmax, softmax
-from numerink.nn.network import NeuralNet
-from numerink.nn.optimisers import SGD, AdamW, constant, one_cycle
-from numerink.nn.spatial import ConvLayer, MaxPoolLayer
+from numerink.nn.maps import MapLossLayer
+from numerink.nn.network import NeuralNet, SkipLayer
+from numerink.nn.optimisers import SGD, AdamW, Muon, constant, one_cycle
+from numerink.nn.spatial import ConvLayer, MaxPoolLayer, PixelShuffleLayer
 from numerink.nn.training import Epoch, Plan, Progress, fit, train
 
 __all__ = [
@@ -41,14 +42,18 @@ __all__ = [
     "L2LossLayer",
     "Layer",
     "LossLayer",
+    "MapLossLayer",
     "MaxPoolLayer",
     "Mode",
+    "Muon",
     "NeuralNet",
+    "PixelShuffleLayer",
     "Plan",
     "Progress",
     "ReLULayer",
     "Score",
     "SigmoidLayer",
+    "SkipLayer",
     "Source",
     "TanhLayer",
     "Validation",

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from numerink.nn.layer import Array, Layer, Mode
 from numerink.nn.losses import LossLayer
-from numerink.nn.network import NeuralNet
+from numerink.nn.network import NeuralNet, named_layers
 
 NUDGE = 1e-6
 
@@ -38,9 +38,10 @@ def check_gradients(
 
     prediction, backward = net.forward(x, _same_chance())
     claims = {"the input": (x, backward(net.loss.forward(prediction, target)[1]()))}
-    for layer, name in net.learnt():
-        title = f"{name} of layer {net.layers.index(layer)} ({type(layer).__name__})"
-        claims[title] = getattr(layer, name), getattr(layer, f"d{name}")
+    for position, layer in named_layers(net.layers):
+        for name in layer.learnt:
+            title = f"{name} of layer {position} ({type(layer).__name__})"
+            claims[title] = getattr(layer, name), getattr(layer, f"d{name}")
 
     slopes = {title: _slopes(total_loss, array) for title, (array, _) in claims.items()}
     steepest = max(np.abs(slope).max() for slope in slopes.values())

@@ -1,6 +1,8 @@
-"""A network: layers in a row, and a loss at the end."""
+"""A network: layers in a row, some with a skip connection round them, and a loss at the end."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import final
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,28 +14,64 @@ from numerink.nn.losses import LossLayer
 VALUES_AT_ONCE = 32_768
 
 
+def chain(layers: Sequence[Layer], x: Array, mode: Mode) -> tuple[Array, Backward]:
+    """Run layers in a row. Backpropagation is their backward functions in reverse."""
+    backwards = []
+    for layer in layers:
+        x, layer_backward = layer.forward(x, mode)
+        backwards.append(layer_backward)
+
+    def backward(gradient: Array) -> Array:
+        for layer_backward in reversed(backwards):
+            gradient = layer_backward(gradient)
+        return gradient
+
+    return x, backward
+
+
+@final
+@dataclass(eq=False)
+class SkipLayer(Layer):
+    """y = x + layers(x)
+
+    One is a residual block (He et al., 2016). Nested, round layers that shrink the picture and
+    enlarge it again, they make a U-Net (Ronneberger et al., 2015).
+    """
+
+    layers: Sequence[Layer]
+
+    def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
+        change, backward = chain(self.layers, x, mode)
+        if change.shape != x.shape:
+            raise ValueError(f"skipped layers must keep the shape {x.shape}, not {change.shape}")
+        return x + change, lambda dy: dy + backward(dy)
+
+    def update_weights(self, learning_rate: float) -> None:
+        for layer in self.layers:
+            layer.update_weights(learning_rate)
+
+
+def named_layers(layers: Sequence[Layer], prefix: str = "") -> Iterator[tuple[str, Layer]]:
+    """Every layer under its position, such as `3`, or `3.0` for the first within a skip."""
+    for position, layer in enumerate(layers):
+        yield f"{prefix}{position}", layer
+        if isinstance(layer, SkipLayer):
+            yield from named_layers(layer.layers, f"{prefix}{position}.")
+
+
 class NeuralNet:
     """Use it as it is, or subclass it and pass your layers to `super().__init__`."""
 
     def __init__(self, layers: Sequence[Layer], loss: LossLayer) -> None:
-        if len(set(map(id, layers))) < len(layers):
+        identities = [id(layer) for _, layer in named_layers(layers)]
+        if len(set(identities)) < len(identities):
             raise ValueError("a layer remembers one step, so make a new one for each place")
         self.layers = list(layers)
         self.loss = loss
 
     def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
-        """Run every layer. Backpropagation is their backward functions in reverse."""
-        backwards = []
-        for layer in self.layers:
-            x, layer_backward = layer.forward(x, mode)
-            backwards.append(layer_backward)
-
-        def backward(gradient: Array) -> Array:
-            for layer_backward in reversed(backwards):
-                gradient = layer_backward(gradient)
-            return gradient
-
-        return x, backward
+        """Return the last layer's output, and the function that takes gradients back."""
+        return chain(self.layers, x, mode)
 
     def predict(self, x: ArrayLike) -> Array:
         """The outputs for any number of examples. Stores nothing, so threads may share the net."""
@@ -53,7 +91,7 @@ class NeuralNet:
         """All that the network has learnt or measured, under names like `0.w`."""
         return {
             f"{position}.{name}": getattr(layer, name)
-            for position, layer in enumerate(self.layers)
+            for position, layer in named_layers(self.layers)
             for name in layer.learnt + layer.measured
         }
 
@@ -66,7 +104,7 @@ class NeuralNet:
 
     def learnt(self) -> list[tuple[Layer, str]]:
         """Where each learnt array lives."""
-        return [(layer, name) for layer in self.layers for name in layer.learnt]
+        return [(layer, name) for _, layer in named_layers(self.layers) for name in layer.learnt]
 
     def count_weights(self) -> int:
         return sum(getattr(layer, name).size for layer, name in self.learnt())

@@ -4,6 +4,7 @@ An optimiser sees all weights as one vector. What it remembers between steps is 
 row for each thing remembered, which the training loop owns and checkpoints.
 """
 
+import math
 from dataclasses import dataclass
 from typing import ClassVar, TypeAlias, final
 
@@ -53,7 +54,51 @@ class AdamW:
         weights -= rate * (direction / (size + self.EPSILON) + self.weight_decay * weights)
 
 
-Optimiser: TypeAlias = SGD | AdamW
+@final
+@dataclass(frozen=True)
+class Muon:
+    """Momentum, with each hidden layer's step made orthogonal (Jordan et al., 2024).
+
+    A few directions make up most of a layer's gradient. Giving all directions the same step
+    learns more from each batch. Steps are as long as AdamW's, which moves the other weights.
+    """
+
+    weight_decay: float = 0.01
+    momentum: float = 0.95
+
+    memory_rows: ClassVar[int] = 2
+
+    def update_array(
+        self, weights: Array, gradient: Array, memory: Array, rate: float, step: int, hidden: bool
+    ) -> None:
+        """Move one learnt array. `gradient` and the rows of `memory` have its shape."""
+        if not hidden or weights.ndim < 2:
+            adam = AdamW(self.weight_decay if weights.ndim > 1 else 0)
+            adam.update(weights, gradient, memory, rate, step)
+            return
+        velocity = memory[0]
+        velocity *= self.momentum
+        velocity += gradient
+        ahead = (gradient + self.momentum * velocity).reshape(-1, weights.shape[-1])
+        direction = orthogonalised(ahead).reshape(weights.shape)
+        weights *= 1 - rate * self.weight_decay
+        weights -= rate * 0.2 * math.sqrt(max(ahead.shape)) * direction
+
+
+def orthogonalised(matrix: Array) -> Array:
+    """The matrix with its singular values brought near 1, by five Newton-Schulz iterations."""
+    if len(matrix) < len(matrix.T):
+        return orthogonalised(matrix.T).T
+    x: Array = matrix / (np.linalg.norm(matrix) + 1e-12)
+    for _ in range(5):
+        gram = x.T @ x
+        polynomial = 2.0315 * (gram @ gram) - 4.775 * gram
+        polynomial.flat[:: len(gram) + 1] += 3.4445
+        x = x @ polynomial
+    return x
+
+
+Optimiser: TypeAlias = SGD | AdamW | Muon
 
 
 def constant(progress: Array) -> Array:

@@ -1,6 +1,6 @@
 """The layers that treat an example as a picture: (batch, height, width, channels)."""
 
-from dataclasses import InitVar, dataclass
+from dataclasses import InitVar, dataclass, field
 from functools import reduce
 from typing import final
 
@@ -14,7 +14,7 @@ from numerink.nn.layer import Array, Backward, Layer, Mode, initial_weights
 class ConvLayer(Layer):
     """A dense layer applied to every `window` of the picture, after `padding` it with zeros.
 
-    `w` is (window height, window width, inputs, outputs).
+    The window moves by `stride`. `w` is (window height, window width, inputs, outputs).
     """
 
     inputs: int
@@ -22,25 +22,32 @@ class ConvLayer(Layer):
     window: tuple[int, int] = (3, 3)
     padding: tuple[int, int] = (1, 1)
     rng: InitVar[np.random.Generator | None] = None
+    stride: tuple[int, int] = field(default=(1, 1), kw_only=True)
 
     learnt = ("w", "b")
 
     def __post_init__(self, rng: np.random.Generator | None) -> None:
         if not all(0 <= pad < side for pad, side in zip(self.padding, self.window, strict=True)):
             raise ValueError(f"padding {self.padding} must be less than the window {self.window}")
+        if min(self.stride) < 1:
+            raise ValueError(f"the stride {self.stride} must be at least 1")
         self.w = initial_weights((*self.window, self.inputs, self.outputs), rng)
         self.b: Array = np.zeros(self.outputs, np.float32)
 
     def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
-        windows = _windows(x, self.window, self.padding)
+        down, across = self.stride
+        every_window = _windows(x, self.window, self.padding)
+        windows = every_window[:, ::down, ::across]
         y = _applied(self.w, windows)
         y += self.b
 
         def backward(dy: Array) -> Array:
             self.dw: Array = np.tensordot(windows, dy, axes=([0, 1, 2], [0, 1, 2]))
             self.db: Array = dy.sum(axis=(0, 1, 2))
+            at_every_window = np.zeros((*every_window.shape[:3], self.outputs), dy.dtype)
+            at_every_window[:, ::down, ::across] = dy
             # Each input reached the outputs around it, so its gradient is a convolution too.
-            around = _windows(dy, self.window, self.padding_backwards)
+            around = _windows(at_every_window, self.window, self.padding_backwards)
             return _applied(self.w_backwards, around)
 
         return y, backward
@@ -99,3 +106,20 @@ class MaxPoolLayer(Layer):
             return dx
 
         return y, backward
+
+
+@final
+@dataclass(eq=False)
+class PixelShuffleLayer(Layer):
+    """Upsamples: each pixel's channels are dealt out over a `window` of pixels, row by row.
+
+    After a 1×1 convolution, this is a learnt enlargement (Shi et al., 2016).
+    """
+
+    window: tuple[int, int] = (2, 2)
+
+    def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
+        (count, height, width, _), (rows, columns) = x.shape, self.window
+        dealt = x.reshape(count, height, width, rows, -1).swapaxes(2, 3)
+        y = dealt.reshape(count, height * rows, width * columns, -1)
+        return y, lambda dy: dy.reshape(dealt.shape).swapaxes(2, 3).reshape(x.shape)

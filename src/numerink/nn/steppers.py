@@ -1,12 +1,13 @@
 """Taking the steps of gradient descent for a run of batches."""
 
+from collections.abc import Iterator
 from typing import Protocol
 
 import numpy as np
 
 from numerink.nn.layer import Array, Mode
 from numerink.nn.network import NeuralNet
-from numerink.nn.optimisers import Optimiser
+from numerink.nn.optimisers import Muon, Optimiser
 
 
 class Learner:
@@ -18,12 +19,27 @@ class Learner:
         self.weights = aligned_zeros(net.count_weights())
         self.memory = np.zeros((optimiser.memory_rows, len(self.weights)), np.float32)
         self.steps_taken = 0
-        start = 0
-        for layer, name in net.learnt():
-            array = getattr(layer, name)
-            view = self.weights[start : start + array.size].reshape(array.shape)
-            view[...] = array
+        for (layer, name), view in zip(net.learnt(), self._split(self.weights), strict=True):
+            view[...] = getattr(layer, name)
             setattr(layer, name, view)
+
+    def step(self, gradient: Array, rate: float) -> None:
+        """Move the weights along a mean gradient."""
+        if not isinstance(self.optimiser, Muon):
+            self.optimiser.update(self.weights, gradient, self.memory, rate, self.steps_taken)
+            return
+        layers = [layer for layer, _ in self.net.learnt()]
+        arrays = map(self._split, (self.weights, gradient, self.memory))
+        for layer, weights, slope, memory in zip(layers, *arrays, strict=True):
+            hidden = layer is not layers[0] and layer is not layers[-1]
+            self.optimiser.update_array(weights, slope, memory, rate, self.steps_taken, hidden)
+
+    def _split(self, vectors: Array) -> Iterator[Array]:
+        """Views of the last axis, in the shapes of the learnt arrays."""
+        start = 0
+        for layer, name in self.net.learnt():
+            array = getattr(layer, name)
+            yield vectors[..., start : start + array.size].reshape(vectors.shape[:-1] + array.shape)
             start += array.size
 
     def summed_gradient(self) -> Array:
@@ -44,9 +60,8 @@ class Stepper(Protocol):
 class NumpyStepper:
     """Mini-batch gradient descent, as defined."""
 
-    def __init__(self, learner: Learner) -> None:
-        self.learner = learner
-        self.net = learner.net
+    def __init__(self, learner: Learner, net: NeuralNet) -> None:
+        self.learner, self.net = learner, net
 
     def run(self, x: Array, y: Array, batch_size: int, rates: Array, mode: Mode) -> float:
         total_loss = 0.0
@@ -61,10 +76,7 @@ class NumpyStepper:
         return total_loss / len(x)
 
     def update(self, summed_gradient: Array, count: int, rate: float) -> None:
-        learner = self.learner
-        learner.optimiser.update(
-            learner.weights, summed_gradient / count, learner.memory, rate, learner.steps_taken
-        )
+        self.learner.step(summed_gradient / count, rate)
 
 
 def aligned_zeros(size: int) -> Array:

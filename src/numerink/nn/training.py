@@ -124,7 +124,7 @@ def fit(
 
 def _stepper(learner: Learner, plan: Plan) -> Stepper:
     if not plan.compiled:
-        return NumpyStepper(learner)
+        return NumpyStepper(learner, learner.net)
     from numerink.nn.kernels import compiled_stepper  # Here, so that prediction never loads Numba.
 
     return compiled_stepper(learner, plan.batch_size)

@@ -23,7 +23,11 @@ def blocks(draw):
     pool = draw(st.sampled_from([None, (2, 2), (2, 1), (1, 3)]))
     shape = draw(st.integers(1, 9)), draw(st.integers(5, 15)), draw(st.integers(7, 20)), 2
     rng = np.random.default_rng(draw(st.integers(0, 99)))
-    layers = [nn.ConvLayer(2, inputs, rng=rng), nn.ConvLayer(inputs, outputs, window, padding, rng)]
+    stride = (1, 1) if pool else draw(st.sampled_from([(1, 1), (2, 2), (1, 2), (4, 1)]))
+    layers = [
+        nn.ConvLayer(2, inputs, rng=rng),
+        nn.ConvLayer(inputs, outputs, window, padding, rng, stride=stride),
+    ]
     if draw(st.booleans()):
         layers.append(nn.BatchNormLayer(outputs))
         layers[-1].gain = rng.normal(size=outputs).astype(np.float32)
@@ -63,6 +67,10 @@ def assert_twin_agrees(net, x, training):
 @settings(max_examples=150)
 def test_twins_compute_what_the_layers_define(case, training):
     assert_twin_agrees(*case, training)
+
+
+def test_twins_reach_into_skip_connections(u_net, rng):
+    assert_twin_agrees(u_net, rng.normal(size=(3, 8, 12, 1)).astype(np.float32), training=True)
 
 
 def fenced(size, at_end):

@@ -12,7 +12,7 @@ The large array z is then written once and read once, a few pictures at a time. 
 are (batch, pixels, channels), and `line` holds the mean, scale and shift.
 """
 
-from numerink.nn.kernels.convolution import apply, unfold, weight_gradient
+from numerink.nn.kernels.convolution import apply, fold, unfold, weight_gradient
 from numerink.nn.kernels.cores import claim, finish_and_claim
 from numerink.nn.kernels.jit import inline, kernel
 from numerink.nn.kernels.lanes import LANES, load, spread, store, where_equal, where_greater
@@ -102,9 +102,13 @@ def convolve_backwards(
             _unpool(z[n], through_batch, pooling, picked[n], passed[n], out)
         own = unfolded[start * len(unfolded) // pictures :]
         weight_gradient(own, count, sweep, dz, outputs, zeros, space, dw[group])
-        if len(dx):
+        out = dx[start * len(dx) // pictures :]
+        if len(dx) and sweep.is_strided:
+            no_bias = zeros[: len(sweep.window)]
+            apply(dz, count, sweep_back, w_backwards, no_bias, zeros, space, space)
+            fold(space, count, sweep, around, out)
+        elif len(dx):
             unfold(dz, count, sweep_back, zeros, around)
-            out = dx[start * len(dx) // pictures :]
             apply(around, count, sweep_back, w_backwards, zeros[:inputs], zeros, space, out)
         group = finish_and_claim(parts)
 

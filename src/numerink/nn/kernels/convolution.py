@@ -123,3 +123,22 @@ def weight_gradient(
     for i in range(BAND_INPUTS):
         rows, row_dw = unfolded[i * line :], dw[i * len(dw) // BAND_INPUTS :]
         product(top, len(window), rows, window, starts, space[i * each :], zeros[:outputs], row_dw)
+
+
+@kernel
+def fold(windows: Array, count: int, sweep: Sweep, framed: Array, x: Array) -> None:
+    """Add a row of `windows` to each window of the pictures (col2im), and take off their frames."""
+    height, (rows, line), (top, left) = sweep.input_height, sweep.unfolded_shape, sweep.margins
+    inside, size = line - 2 * left, len(sweep.window)
+    framed[: count * rows * line] = 0
+    for position in range(count * sweep.shape[0] * sweep.shape[1]):
+        for first in range(0, size, sweep.run):
+            source = pointer(windows, position * size + first)
+            out = pointer(framed, sweep.starts[position] + sweep.window[first])
+            for place in range(sweep.run):
+                out[place] += source[place]
+    for row in range(count * height):
+        source = pointer(framed, (row // height * rows + top + row % height) * line + left)
+        out = pointer(x, row * inside)
+        for place in range(inside):
+            out[place] = source[place]

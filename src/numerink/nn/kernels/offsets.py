@@ -27,6 +27,9 @@ class Sweep(NamedTuple):
     """Rows of zeros above a picture, and zeros to its left."""
     starts: Array
     window: Array
+    run: int
+    """How many values of a window lie side by side."""
+    is_strided: bool
 
 
 class Pooling(NamedTuple):
@@ -44,20 +47,30 @@ def rows_and_terms(height: int, width: int) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=512)
-def sweep_of(shape: tuple[int, ...], window: tuple[int, int], padding: tuple[int, int]) -> Sweep:
+def sweep_of(
+    shape: tuple[int, ...],
+    window: tuple[int, int],
+    padding: tuple[int, int],
+    stride: tuple[int, int],
+) -> Sweep:
     count, height, width, channels = shape
     rows, line = height + 2 * padding[0], (width + 2 * padding[1]) * channels
-    down, across = rows - window[0] + 1, line // channels - window[1] + 1
-    bands = 0
-    if window[0] == 3 and down >= 3 and channels >= FEWEST_BANDED_CHANNELS:
+    down = (rows - window[0]) // stride[0] + 1
+    across = (line // channels - window[1]) // stride[1] + 1
+    bands, is_strided, run = 0, stride != (1, 1), window[1] * channels
+    if window[0] == 3 and not is_strided and down >= 3 and channels >= FEWEST_BANDED_CHANNELS:
         bands = -(-down // BAND_OUTPUTS)
         rows = bands * BAND_INPUTS
         starts = _grid((count * bands, BAND_INPUTS * line), (across, channels))
     else:
-        starts = _grid((count, rows * line), (down, line), (across, channels))
-    places = _grid((1 if bands else window[0], line), (window[1] * channels, 1))
+        starts = _grid(
+            (count, rows * line), (down, stride[0] * line), (across, stride[1] * channels)
+        )
+    places = _grid((1 if bands else window[0], line), (run, 1))
     margins = padding[0], padding[1] * channels
-    return Sweep(height, (down, across), bands, (rows, line), margins, starts, places)
+    return Sweep(
+        height, (down, across), bands, (rows, line), margins, starts, places, run, is_strided
+    )
 
 
 @lru_cache(maxsize=256)

@@ -11,6 +11,7 @@ from numerink.nn.layer import Array, Layer, Mode
 from numerink.nn.layers import DenseLayer, FlattenLayer, ReLULayer, SigmoidLayer, TanhLayer
 from numerink.nn.losses import CrossEntropyLossLayer, L2LossLayer
 from numerink.nn.network import NeuralNet
+from numerink.nn.optimisers import Muon
 from numerink.nn.steppers import Learner, NumpyStepper, Stepper, aligned_zeros
 
 ACTIVATIONS: dict[type[Layer], int] = {
@@ -24,19 +25,20 @@ SMALL_BATCH_WORK = 20_000_000
 
 def compiled_stepper(learner: Learner, batch_size: int) -> Stepper:
     """The fastest stepper that can train this learner."""
-    layers = _only_dense_layers(learner.net)
+    if isinstance(learner.optimiser, Muon):  # Its work is matrix products, which BLAS does well.
+        return NumpyStepper(learner, compiled_twin(learner.net))
+    settings, layers = settings_of(learner.optimiser), _only_dense_layers(learner.net)
     if layers and len(learner.weights) * batch_size < SMALL_BATCH_WORK:
-        return DenseStepper(learner, layers, batch_size)
-    return TwinStepper(learner)
+        return DenseStepper(learner, settings, layers, batch_size)
+    return TwinStepper(learner, settings)
 
 
 class TwinStepper(NumpyStepper):
     """The usual steps, through compiled layers and a compiled optimiser."""
 
-    def __init__(self, learner: Learner) -> None:
-        super().__init__(learner)
-        self.net = compiled_twin(learner.net)
-        self.settings = settings_of(learner.optimiser)
+    def __init__(self, learner: Learner, settings: Array) -> None:
+        super().__init__(learner, compiled_twin(learner.net))
+        self.settings = settings
 
     def update(self, summed_gradient: Array, count: int, rate: float) -> None:
         learner = self.learner
@@ -47,8 +49,14 @@ class TwinStepper(NumpyStepper):
 class DenseStepper:
     """Each run of batches in one compiled call."""
 
-    def __init__(self, learner: Learner, layers: list[tuple[DenseLayer, int]], batch_size: int):
-        self.learner, self.net = learner, learner.net
+    def __init__(
+        self,
+        learner: Learner,
+        settings: Array,
+        layers: list[tuple[DenseLayer, int]],
+        batch_size: int,
+    ):
+        self.learner, self.net, self.settings = learner, learner.net, settings
         widths = np.array([len(layers[0][0].w), *(len(dense.b) for dense, _ in layers)], np.int64)
         for (dense, _), shape in zip(layers, pairwise(widths), strict=True):
             if dense.w.shape != shape or dense.b.ndim != 1:
@@ -74,7 +82,7 @@ class DenseStepper:
         flat_x, flat_y = (np.ascontiguousarray(array, np.float32).ravel() for array in (x, y))
         total_loss = dense_run.run_batches(
             self.stack, flat_x, flat_y, batch_size, rates,
-            learner.weights, learner.memory, settings_of(learner.optimiser), learner.steps_taken,
+            learner.weights, learner.memory, self.settings, learner.steps_taken,
         )  # fmt: skip
         learner.steps_taken += len(rates)
         return total_loss / len(x)

@@ -6,6 +6,7 @@ only until the next call.
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from typing import TypeVar, cast
 
 import cv2
@@ -18,7 +19,7 @@ from numerink.nn.kernels.offsets import groups_of, pooling_of, rows_and_terms, s
 from numerink.nn.kernels.product import shared_product
 from numerink.nn.layer import Array, Backward, Layer, Mode
 from numerink.nn.layers import BatchNormLayer, DenseLayer, ReLULayer
-from numerink.nn.network import NeuralNet
+from numerink.nn.network import NeuralNet, SkipLayer
 from numerink.nn.spatial import ConvLayer, MaxPoolLayer
 from numerink.nn.steppers import aligned_zeros
 
@@ -30,23 +31,28 @@ PASS_COST = 30  # Reading and writing a value takes about as long as this many m
 
 def compiled_twin(net: NeuralNet) -> NeuralNet:
     """`net` with a twin in place of each layer that has one. It gives no gradient for its input."""
-    cores = Cores()
+    return NeuralNet(_twins_of(net.layers, Cores(), is_within=False), net.loss)
+
+
+def _twins_of(layers: Sequence[Layer], cores: Cores, is_within: bool) -> list[Layer]:
     twins: list[Layer] = []
-    remaining = deque(net.layers)
+    remaining = deque(layers)
 
     def take(kind: type[Kind]) -> Kind | None:
         return cast(Kind, remaining.popleft()) if remaining and type(remaining[0]) is kind else None
 
     while remaining:
-        passes_back = bool(twins)
+        passes_back = is_within or bool(twins)
         if dense := take(DenseLayer):
             twins.append(DenseTwin(dense, cores, passes_back))
         elif conv := take(ConvLayer):
             parts = conv, take(BatchNormLayer), take(ReLULayer), take(MaxPoolLayer)
             twins.append(BlockTwin(*parts, cores, passes_back))
+        elif skip := take(SkipLayer):
+            twins.append(SkipLayer(_twins_of(skip.layers, cores, is_within=True)))
         else:
             twins.append(remaining.popleft())
-    return NeuralNet(twins, net.loss)
+    return twins
 
 
 class Twin(Layer):
@@ -117,16 +123,20 @@ class BlockTwin(Twin):
         conv, norm, count, channels = self.conv, self.norm, len(x), self.conv.outputs
         _require(x.shape[3:] == (conv.inputs,) and conv.b.shape == (channels,), conv, x)
         _require(conv.w.shape == (*conv.window, conv.inputs, channels), conv, x)
-        ahead = sweep_of(x.shape, conv.window, conv.padding)
+        ahead = sweep_of(x.shape, conv.window, conv.padding, conv.stride)
         height, width = ahead.shape
         pooling = pooling_of((height, width, channels), self.pool)
         _require(min(pooling.shape) > 0 and (not norm or norm.gain.shape == (channels,)), conv, x)
         groups = groups_of(count, height * width)
         work = count * height * width * conv.w.size
 
-        back = sweep_of((count, height, width, channels), conv.window, conv.padding_backwards)
+        # Back through strides, each output is spread over its window: a 1×1 convolution.
+        way_back = ((1, 1), (0, 0)) if ahead.is_strided else (conv.window, conv.padding_backwards)
+        back = sweep_of((count, height, width, channels), *way_back, (1, 1))
         # Every step's array for one group fits in this much.
         longest_line = max(conv.inputs, channels) * (width + 2 * conv.window[1])
+        if ahead.is_strided:
+            longest_line = max(longest_line, ahead.unfolded_shape[1], width * len(ahead.window))
         room = int(groups[1]) * max(ahead.unfolded_shape[0], back.unfolded_shape[0]) * longest_line
         spaces = self.space("work", self.cores.count, 3, -(-room // 16) * 16)
         zeros, w = self.space("zeros", max(16, longest_line)), weights_for(ahead, conv.w)
@@ -174,10 +184,11 @@ class BlockTwin(Twin):
 
             dw = self.space("dw", len(groups) - 1, len(w))
             dx = self.space("dx", *x.shape) if self.passes_back else _NO_GRADIENT
+            w_back = conv.w.reshape(-1, channels).T if ahead.is_strided else conv.w_backwards
             self.cores.share(
                 block.convolve_backwards, len(dw), work, groups, z, through_batch, pooling,
                 picked, passed, zeros, spaces, ahead, unfolded, dw,
-                back, weights_for(back, conv.w_backwards), conv.inputs, dx.ravel(),
+                back, weights_for(back, w_back), conv.inputs, dx.ravel(),
             )  # fmt: skip
             conv.dw = weight_gradient_from(ahead, dw.sum(axis=0)).reshape(conv.w.shape)
             return dx

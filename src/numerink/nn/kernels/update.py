@@ -4,14 +4,14 @@ import numpy as np
 
 from numerink.nn.kernels.jit import inline, kernel
 from numerink.nn.layer import Array
-from numerink.nn.optimisers import SGD, AdamW, Optimiser
+from numerink.nn.optimisers import SGD, AdamW
 
 EPSILON = np.float32(AdamW.EPSILON)
 # An average that only decays ends among the denormal numbers, which some processors crawl through.
 NEGLIGIBLE = np.float32(1e-30)
 
 
-def settings_of(optimiser: Optimiser) -> Array:
+def settings_of(optimiser: SGD | AdamW) -> Array:
     """The optimiser as `update` takes it."""
     if isinstance(optimiser, SGD):
         return np.array([optimiser.momentum])
