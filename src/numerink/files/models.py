@@ -148,7 +148,10 @@ def is_tensor_file(path: StrPath) -> bool:
 def _described(layer: Any) -> dict[str, Any]:
     if isinstance(layer, nn.SkipLayer):
         return {"layer": "skip", "layers": list(map(_described, layer.layers))}
-    return {"layer": _name_of(layer, LAYERS), **asdict(layer)}
+    entry = {"layer": _name_of(layer, LAYERS), **asdict(layer)}
+    if entry.get("stride") == (1, 1):  # Without it, earlier releases can open the model too.
+        del entry["stride"]
+    return entry
 
 
 def _name_of(part: object, known: Mapping[str, type]) -> str:
