@@ -5,7 +5,7 @@ import pytest
 from drawing import written
 from PIL import Image
 
-from numerink.digits.classifier import SHIPPED, Classifier, dense_relu_network
+from numerink.digits.classifier import SHIPPED, Classifier, dense_network
 from numerink.digits.preparation import PictureInput
 from numerink.errors import InputError
 from numerink.web.network import load_dense, trace
@@ -37,7 +37,7 @@ def test_the_trace_is_the_arithmetic_done_by_hand(seven):
 
 def test_a_wide_network_shows_its_most_active_units(seven, rng):
     weights = [rng.normal(0, 0.1, shape) for shape in [(784, 100), (100, 1)]]
-    net = dense_relu_network(weights, [np.zeros(100), np.zeros(1)])
+    net = dense_network(weights, [np.zeros(100), np.zeros(1)])
     classifier = Classifier(net, ("no", "yes"), PictureInput())
     hidden, last = trace(classifier, seven).layers
     sums = classifier.predict(seven).seen.ravel() @ weights[0]

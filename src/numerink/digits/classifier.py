@@ -16,9 +16,11 @@ from numerink.digits.preparation import (
     ink_scale,
 )
 from numerink.errors import InputError
+from numerink.files.array_weights import read_array_weights
 from numerink.files.datasets.dataset import picture_side
 from numerink.files.models import Model, is_tensor_file, load_model, save_model, understanding
 from numerink.files.opening import StrPath
+from numerink.files.pickles import refuse_pickle
 from numerink.files.pictures import PictureSource, open_picture
 from numerink.files.text_images import read_text_image
 from numerink.files.text_weights import read_text_weights
@@ -113,8 +115,11 @@ def _has_two_characters(seen: nn.Array) -> bool:
 
 
 def load_classifier(path: StrPath | None = None) -> Classifier:
-    """One of our model files, or text weights. The default is the shipped digit classifier."""
+    """One of our model files, or text or .npz weights. The default is the shipped classifier."""
     path = path or SHIPPED
+    refuse_pickle(path)
+    if Path(path).suffix.lower() == ".npz" and not is_tensor_file(path):
+        return _from_array_weights(path)
     if Path(path).is_dir() or not is_tensor_file(path):
         return _from_text_weights(path)
     model = load_model(path)
@@ -132,18 +137,34 @@ def load_classifier(path: StrPath | None = None) -> Classifier:
     return classifier
 
 
-def dense_relu_network(weights: list[nn.Array], biases: list[nn.Array]) -> nn.NeuralNet:
+def dense_network(
+    weights: list[nn.Array], biases: list[nn.Array], activation: str = "relu"
+) -> nn.NeuralNet:
     """A classifier's network from weights, each (inputs, outputs), that were trained elsewhere."""
-    layers = nn.dense_stack([len(weights[0]), *map(len, biases)])
+    layers = nn.dense_stack([len(weights[0]), *map(len, biases)], activation=activation)
     dense = [layer for layer in layers if isinstance(layer, nn.DenseLayer)]
     for layer, w, b in zip(dense, weights, biases, strict=True):
         layer.w, layer.b = w, b
     return nn.NeuralNet([nn.FlattenLayer(), *layers], nn.CrossEntropyLossLayer())
 
 
+def _from_array_weights(path: StrPath) -> Classifier:
+    weights, biases, activation, labels = read_array_weights(path)
+    net, inputs = dense_network(weights, biases, activation), len(weights[0])
+    if len(biases[-1]) == 1:
+        net = nn.NeuralNet([*net.layers, nn.SigmoidLayer()], nn.L2LossLayer())
+    classes = max(len(biases[-1]), 2)
+    if labels and len(labels) != classes:
+        raise InputError(f"there are {len(labels)} labels for {classes} classes; name each", path)
+    preparation: Preparation = RowInput((0.0,) * inputs, (1.0,) * inputs)
+    if side := picture_side(inputs):
+        preparation = PictureInput(Framing(side, side, round(side * 20 / 28)))
+    return Classifier(net, labels or tuple(map(str, range(classes))), preparation)
+
+
 def _from_text_weights(path: StrPath) -> Classifier:
     weights, biases = read_text_weights(path)
-    net = dense_relu_network([np.array(w).T for w in weights], [np.array(b) for b in biases])
+    net = dense_network([np.array(w).T for w in weights], [np.array(b) for b in biases])
     inputs, outputs = len(weights[0][0]), len(biases[-1])
     if outputs == 1:
         raise InputError("one score cannot choose a class; give a layer with one for each", path)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from numerink.digits.classifier import Classifier, dense_relu_network
+from numerink.digits.classifier import Classifier, dense_network
 from numerink.digits.preparation import PictureInput, Preparation, RowInput
 from numerink.errors import InputError
 from numerink.export.stages import Stage
@@ -45,7 +45,7 @@ def from_sklearn(
         stages[0] = stages[0].absorbing((ink - paper) * scale, (paper - offset) * scale)
         preparation = PictureInput(framing)
 
-    net = dense_relu_network(
+    net = dense_network(
         [stage.w.astype(np.float32) for stage in stages],
         [stage.b.astype(np.float32) for stage in stages],
     )

@@ -20,6 +20,7 @@ from numerink import nn
 from numerink.errors import InputError
 from numerink.files.atomic import check_output, replacing
 from numerink.files.opening import StrPath, opened
+from numerink.files.pickles import SAFETENSORS_MARK, refuse_pickle
 
 FORMAT_VERSION = 1
 HEADER_KEY = "numerink"  # The only key: safetensors writes several in a random order.
@@ -114,6 +115,7 @@ def write_tensors(arrays: Mapping[str, nn.Array], header: Mapping[str, Any], pat
 
 
 def read_tensors(path: StrPath) -> tuple[dict[str, nn.Array], dict[str, Any]]:
+    refuse_pickle(path)
     with opened(path), understanding(path):
         try:
             with safe_open(path, "numpy") as file:
@@ -140,9 +142,9 @@ def check_model_output(path: Path, *inputs: Path) -> None:
 
 
 def is_tensor_file(path: StrPath) -> bool:
-    """Safetensors begins with a length of eight bytes, and no text has zero bytes there."""
+    """Whether the file begins as safetensors does, with a length of eight bytes and then JSON."""
     with opened(path) as file:
-        return file.read(8).endswith(b"\0\0\0")
+        return file.read(9).endswith(SAFETENSORS_MARK)
 
 
 def _described(layer: Any) -> dict[str, Any]:

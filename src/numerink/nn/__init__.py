@@ -6,6 +6,7 @@ from numerink.nn.examples import Examples, Score, Source, Validation, held_out
 from numerink.nn.gradient_check import GradientError, check_gradients
 from numerink.nn.layer import PREDICTING, Array, Backward, Layer, Mode
 from numerink.nn.layers import (
+    ACTIVATIONS,
     BatchNormLayer,
     DenseLayer,
     DropoutLayer,
@@ -23,6 +24,7 @@ from numerink.nn.spatial import ConvLayer, MaxPoolLayer, PixelShuffleLayer
 from numerink.nn.training import Epoch, Plan, Progress, fit, train
 
 __all__ = [
+    "ACTIVATIONS",
     "PREDICTING",
     "SGD",
     "AdamW",

@@ -67,11 +67,20 @@ class ReLULayer(Layer):
         return y, lambda dy: dy * (y > 0)
 
 
-def dense_stack(widths: Sequence[int], rng: np.random.Generator | None = None) -> list[Layer]:
-    """Dense layers from each width to the next, with ReLU between them."""
+ACTIVATIONS: dict[str, type[Layer]] = {
+    "relu": ReLULayer,
+    "sigmoid": SigmoidLayer,
+    "tanh": TanhLayer,
+}
+
+
+def dense_stack(
+    widths: Sequence[int], rng: np.random.Generator | None = None, activation: str = "relu"
+) -> list[Layer]:
+    """Dense layers from each width to the next, with the `activation` between them."""
     layers: list[Layer] = []
     for inputs, outputs in pairwise(widths):
-        layers += [DenseLayer(inputs, outputs, rng), ReLULayer()]
+        layers += [DenseLayer(inputs, outputs, rng), ACTIVATIONS[activation]()]
     return layers[:-1]
 
 

@@ -11,6 +11,7 @@ from numerink import nn
 from numerink.errors import InputError
 from numerink.files.models import Model, is_tensor_file, load_model, save_model, understanding
 from numerink.files.opening import StrPath
+from numerink.files.pickles import refuse_pickle
 from numerink.nn.folding import folded
 from numerink.reader.alphabet import CLASSES, SYMBOLS, has_digits
 from numerink.reader.calibration import Calibration
@@ -65,6 +66,7 @@ class Reader:
 def load_reader(path: StrPath | None = None) -> Reader:
     """The default is the shipped one."""
     path = path or SHIPPED
+    refuse_pickle(path)
     if not is_tensor_file(path):
         raise InputError("this is no reader; give a model that `numerink teach` made", path)
     model = load_model(path)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from numerink.errors import InputError
-from numerink.files.datasets import dataset, load_data
+from numerink.files import arrays
+from numerink.files.datasets import load_data
 
 X = np.arange(3 * 64, dtype=np.uint8).reshape(3, 8, 8)
 Y = np.array([2, 0, 1])
@@ -68,6 +69,6 @@ def test_a_truncated_archive_is_refused(load, tmp_path):
 
 
 def test_the_limit_applies_to_the_unpacked_size(load, monkeypatch):
-    monkeypatch.setattr(dataset, "MAX_ARRAY_BYTES", 10_000)
+    monkeypatch.setattr(arrays, "MAX_ARRAY_BYTES", 10_000)
     with pytest.raises(InputError, match="unpacks to more than"):
         load(x=np.zeros((3, 1000)), y=Y)

@@ -132,6 +132,27 @@ def test_missing_outputs_are_named(load):
         load(train_in="0,0\n")
 
 
+@pytest.mark.parametrize(
+    ("inputs", "outputs"),
+    [
+        ("train_in - Copy", "train_out - Copy"),
+        ("Train_In - Kopie (2)", "train_out"),
+        ("train_in (1)", "train_out (3)"),
+        ("train_in copy 2", "train_out copy 2"),
+        ("Copy of in", "Copy of out"),
+    ],
+)
+def test_copies_of_a_pair_are_a_pair(load, inputs, outputs):
+    assert load(**{inputs: "0,0\n0,1\n", outputs: "4\n5\n"}).train.labels.tolist() == ["4", "5"]
+
+
+def test_among_copies_of_the_labels_only_the_one_marked_alike_is_taken(load):
+    files = {"in (2)": "0,0", "out": "1", "out (1)": "2"}
+    with pytest.raises(InputError, match=r"several files could hold the labels; put out \(2\)"):
+        load(**files)
+    assert load(**files, **{"out (2)": "3"}).train.labels.tolist() == ["3"]
+
+
 def test_the_xor_example(examples):
     for source in (examples / "xor", examples / "xor" / "in.csv"):
         data = load_data(source).train

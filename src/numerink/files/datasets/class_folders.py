@@ -1,12 +1,13 @@
 """A data set kept as one folder of pictures for each class."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import overload
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from numerink.errors import InputError
 from numerink.files.datasets.dataset import Dataset
@@ -19,6 +20,7 @@ class PictureFiles(Sequence[NDArray[np.uint8]]):
     """Grey pictures that are read one at a time, since a folder of photos may not fit in memory."""
 
     paths: Sequence[Path]
+    open: Callable[[Path], Image.Image] = open_picture
 
     def __len__(self) -> int:
         return len(self.paths)
@@ -29,8 +31,8 @@ class PictureFiles(Sequence[NDArray[np.uint8]]):
     def __getitem__(self, index: slice) -> "PictureFiles": ...
     def __getitem__(self, index: int | slice) -> "NDArray[np.uint8] | PictureFiles":
         if isinstance(index, slice):
-            return PictureFiles(self.paths[index])
-        return np.asarray(open_picture(self.paths[index]).convert("L"))
+            return PictureFiles(self.paths[index], self.open)
+        return np.asarray(self.open(self.paths[index]).convert("L"))
 
 
 def read_class_folders(folder: Path) -> Dataset:

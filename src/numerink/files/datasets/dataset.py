@@ -12,7 +12,6 @@ from numerink.errors import InputError
 from numerink.files.datasets.labels import as_labels
 from numerink.files.opening import StrPath
 
-MAX_ARRAY_BYTES = 4 * 10**9
 _SMALLEST_SIDE = 8
 
 
@@ -91,12 +90,6 @@ def picture_side(length: int) -> int | None:
     """The side of the square picture that a flat row of this length is taken to be."""
     side = math.isqrt(length)
     return side if side >= _SMALLEST_SIDE and side * side == length else None
-
-
-def check_bytes(count: int, source: StrPath) -> None:
-    if count > MAX_ARRAY_BYTES:
-        limit = f"{MAX_ARRAY_BYTES / 10**9:g} GB"
-        raise InputError(f"the data unpacks to more than {limit}; use a part of it", source)
 
 
 def _shaped(inputs: NDArray[Any], source: StrPath) -> NDArray[Any]:

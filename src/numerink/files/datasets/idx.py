@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numerink.errors import InputError
-from numerink.files.datasets.dataset import Dataset, check_bytes, from_arrays
+from numerink.files.arrays import check_bytes
+from numerink.files.datasets.dataset import Dataset, from_arrays
 from numerink.files.listing import entries_of
 from numerink.files.opening import opened
 

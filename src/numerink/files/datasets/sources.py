@@ -17,8 +17,10 @@ from numerink.files.datasets.tables import (
     read_labelled_table,
     read_table_pair,
 )
+from numerink.files.datasets.zipped import read_zip
 from numerink.files.listing import entries_of
 from numerink.files.opening import StrPath
+from numerink.files.pickles import PICKLE_SUFFIXES, refuse_pickle
 from numerink.files.pictures import pictures_in
 
 SAMPLE_PATH = Path(__file__).parents[2] / "data" / "sample.npz"
@@ -46,6 +48,9 @@ def load_data(source: StrPath = "sample") -> Splits:
 def _read(path: Path) -> Splits:
     if path.is_dir():
         return _read_folder(path)
+    refuse_pickle(path)
+    if path.suffix.lower() == ".zip":
+        return read_zip(path, _read_unpacked)
     if path.suffix.lower() == ".npz":
         return read_npz(path)
     if idx_role(path) == "images":
@@ -54,7 +59,17 @@ def _read(path: Path) -> Splits:
         return Splits(read_table_pair(path), None)
     if path.suffix.lower() in TABLE_SUFFIXES:
         return Splits(read_labelled_table(path), None)
-    raise InputError("this is not a data set; give a CSV, .npz or IDX images file", path)
+    raise InputError("this is not a data set; give a CSV, .npz, .zip or IDX images file", path)
+
+
+def _read_unpacked(folder: Path) -> Splits:
+    """Read an archive's contents, which are often wrapped in a folder of their own."""
+    subfolders = [entry for entry in entries_of(folder) if entry.is_dir()]
+    if len(subfolders) == 1 and not _parts_of(folder):
+        held = entries_of(subfolders[0])
+        if _parts_of(subfolders[0]) or any(entry.is_dir() for entry in held):
+            return _read_unpacked(subfolders[0])
+    return _read_folder(folder)
 
 
 def _read_folder(folder: Path) -> Splits:
@@ -86,7 +101,8 @@ def _parts_of(folder: Path) -> list[Path]:
         return splits
     if sum(any(pictures_in(subfolder)) for subfolder in subfolders) > 1:
         return []
-    return [file for file in files if file.suffix.lower() in (".csv", ".tsv", ".npz")]
+    tables = [file for file in files if file.suffix.lower() in (".csv", ".tsv", ".npz")]
+    return tables or [file for file in files if file.suffix.lower() in PICKLE_SUFFIXES][:1]
 
 
 def _words(path: Path) -> set[str]:

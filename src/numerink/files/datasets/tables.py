@@ -16,6 +16,8 @@ from numerink.files.text import Line, read_lines
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 MAX_LABEL_LENGTH = 200
+# What Windows, macOS and browsers add to the name of a copy, in any language or in English.
+_COPY_MARKS = re.compile(r"^copy of |( - \w+| copy( \d+)?| ?\((\d+|copy)\)){1,4}$")
 _INPUTS_STEM = re.compile(r"(.*[-_])?in")
 _WORD = re.compile(r"(?<![\d.])[^\W\d]")  # A letter, but not the e of 1e3.
 _MOST_CLASSES = 100  # A column with more distinct numbers is a measurement.
@@ -23,7 +25,7 @@ _SAMPLE_ROWS = 50
 
 
 def is_inputs_file(path: Path) -> bool:
-    return path.suffix.lower() in TABLE_SUFFIXES and bool(_INPUTS_STEM.fullmatch(path.stem.lower()))
+    return path.suffix.lower() in TABLE_SUFFIXES and bool(_INPUTS_STEM.fullmatch(_stem(path)))
 
 
 def read_labelled_table(path: Path) -> Dataset:
@@ -45,13 +47,27 @@ def read_labelled_table(path: Path) -> Dataset:
 
 def read_table_pair(path: Path) -> Dataset:
     """A file such as `train_in.csv` with the `train_out.csv` that lies beside it."""
-    name = f"{path.stem[:-2]}out{path.suffix}"
-    for outputs in entries_of(path.parent):
-        if outputs.name.lower() == name.lower():
-            table = Table.under_headings(read_lines(path), path)
-            inputs, labels = table.numbers(), _read_outputs(outputs, len(table.lines), path)
-            return from_arrays(inputs, labels, path, table.names_of(table.columns))
-    raise InputError(f"the labels are missing; put {name} in the same folder", path)
+    outputs = _outputs_file(path)
+    table = Table.under_headings(read_lines(path), path)
+    inputs, labels = table.numbers(), _read_outputs(outputs, len(table.lines), path)
+    return from_arrays(inputs, labels, path, table.names_of(table.columns))
+
+
+def _stem(path: Path) -> str:
+    return _COPY_MARKS.sub("", path.stem.lower())
+
+
+def _outputs_file(inputs: Path) -> Path:
+    """Find the file with `out` for `in`, and among several copies the one that is marked alike."""
+    stem, suffix = f"{_stem(inputs)[:-2]}out", inputs.suffix.lower()
+    name = inputs.stem.lower().replace(_stem(inputs), stem, 1) + suffix
+    files = [file for file in entries_of(inputs.parent) if file.suffix.lower() == suffix]
+    found = [file for file in files if file.name.lower() == name]
+    found = found or [file for file in files if _stem(file) == stem]
+    if len(found) != 1:
+        problem = "several files could hold the labels" if found else "the labels are missing"
+        raise InputError(f"{problem}; put {name} in the same folder", inputs)
+    return found[0]
 
 
 def _read_outputs(path: Path, count: int, inputs_path: Path) -> NDArray[np.str_]:
