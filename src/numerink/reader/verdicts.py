@@ -8,6 +8,7 @@ from typing import TypeAlias
 from numerink.errors import InputError
 from numerink.reader.alphabet import CLOSING, FOREIGN, STRUCK, essence, has_digits
 from numerink.reader.calibration import Calibration
+from numerink.reader.patterns import pattern_check
 from numerink.reader.spelling import Candidate
 from numerink.records import Status
 from numerink.vision.fields import Field
@@ -51,12 +52,9 @@ Judged: TypeAlias = list[tuple[Field, Verdict]]
 
 def pattern_rule(pattern: str) -> Rule:
     try:
-        compiled = re.compile(pattern)
-    except (re.error, OverflowError) as error:
-        raise InputError(
-            f"the pattern {pattern!r} is no regular expression ({error}); mend it"
-        ) from None
-    return lambda text: None if compiled.fullmatch(text) else f"does not fit {pattern}"
+        return pattern_check(pattern)
+    except ValueError as problem:
+        raise InputError(f"the pattern {pattern!r} {problem}; mend it") from None
 
 
 def judge(

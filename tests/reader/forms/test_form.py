@@ -62,9 +62,20 @@ def test_any_name_comes_back_as_it_was_saved(folder, name):
             "page = 'a.png'\n[fields.a]\nbox = [0, 0, 9, 9]\n[fields.b]\nbox = [0, 0, 9, 9]",
             "fields.b.box is that of fields.a",
         ),
+        ("[fields.a]\nrange = " + "[" * 5000 + "]" * 5000, "nests too deeply"),
+        ("[fields.a]\nrange = [0, " + "9" * 5000 + "]", "thousands of digits"),
+        ("[fields.a]\nrange = [0, 0x" + "f" * 5000 + "]", "fields.a.range"),
+        ("[fields.a]\nbox = [0, 0, 9, " + "9" * 400 + "]", "fields.a.box is not a list of 4"),
+        ("[fields.a]\nrange = [0, true]", "fields.a.range is not a list of 2 numbers"),
+        ("[fields.a]\nstep = inf", "fields.a.step is not a finite number"),
+        ("[fields.a]\none_of = []", "fields.a.one_of is not a list of numbers"),
+        ("[fields.a]\npattern = '1{99999999}'", "fields.a.pattern is too long, or repeats"),
+        (f"page = '{'a' * 5000}'\n[fields.a]", "which is no file"),
+        ("page = 1\n[fields.a]", "page is not a text"),
         ("[field.a]", "the key 'field' is unknown"),
         ("page = 'a.png'", "start each with [fields.NAME]"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_a_mistake_is_named_with_its_key(folder, text, message):
     (folder / "f.toml").write_bytes(text.encode())

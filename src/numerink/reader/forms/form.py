@@ -1,20 +1,24 @@
 """A form, and the TOML file that describes it."""
 
 import json
-import math
+import os
 import re
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+import tomli
+from msgspec import Meta
 
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
 from numerink.files.opening import StrPath, opened
 from numerink.files.text import quoted
+from numerink.reader.patterns import pattern_check
 from numerink.records import Box
 
 MAX_BYTES = 5 * 10**6
@@ -63,12 +67,17 @@ def load_form(path: StrPath) -> Form:
     if len(content) > MAX_BYTES:
         raise InputError(f"is over {MAX_BYTES // 10**6} MB; name the form's .toml file", path)
     try:
-        text = content.decode("utf-8-sig")
-        return _form_of(tomllib.loads(text), Path(path).parent)
+        document = tomli.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text; give a .toml file saved as that", path) from None
-    except tomllib.TOMLDecodeError as error:
-        raise _syntax_error(str(error), text.split("\n"), path) from None
+    except tomli.TOMLDecodeError as error:
+        raise _syntax_error(error, path) from None
+    except RecursionError:
+        raise InputError("it nests too deeply; a rule needs one pair of brackets", path) from None
+    except ValueError:
+        raise InputError("a number has thousands of digits; write inf for no limit", path) from None
+    try:
+        return _form_of(document, Path(path).parent)
     except InputError as error:
         raise InputError(str(error), path) from None
 
@@ -90,14 +99,12 @@ def _string(text: str) -> str:
     return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 
-def _syntax_error(message: str, lines: list[str], path: StrPath) -> InputError:
-    """Only its message says where the parser stopped."""
-    cause, _, place = message.rpartition(" (at ")
-    if not (found := re.match(r"line (\d+)", place)):
+def _syntax_error(error: tomli.TOMLDecodeError, path: StrPath) -> InputError:
+    cause, number = error.msg, error.lineno
+    line = error.doc.split("\n")[number - 1].strip(" \t\r")
+    if error.pos >= len(error.doc) and not cause.startswith("Cannot"):
         return InputError(f"the file ends too soon ({cause}); finish or close its last value", path)
-    number = int(found[1])
-    line = lines[number - 1].strip(" \t\r")
-    if cause.startswith(("Cannot declare", "Cannot overwrite")):
+    if cause.startswith("Cannot"):  # Declare, overwrite, redefine or mutate.
         problem = "is given twice; rename or delete one"
     elif odd := _TYPOGRAPHY.search(line):
         problem = f"has a word processor's {odd[0]!r}; type plain quotes, spaces and dashes"
@@ -118,7 +125,9 @@ def _form_of(document: dict[str, Any], folder: Path) -> Form:
         raise InputError(f"the key {quoted(key)} is unknown; {remedy}")
     if not isinstance(tables, dict) or not 0 < len(tables) <= MAX_FIELDS:
         raise InputError(f"fields is not 1 to {MAX_FIELDS:,} tables; start each with [fields.NAME]")
-    if page is not None and not (isinstance(page, str) and (folder / page).is_file()):
+    if page is not None and not isinstance(page, str):
+        raise InputError('page is not a text; write it like page = "a.png"')
+    if page is not None and not os.path.isfile(folder / page):  # noqa: PTH113 (it never raises)
         raise InputError(f"page is {page!r}, which is no file; name a picture beside this file")
 
     fields = tuple(_field_of(name, table) for name, table in tables.items())
@@ -127,7 +136,7 @@ def _form_of(document: dict[str, Any], folder: Path) -> Form:
         if field.box and (owner := owners.setdefault(field.box, field.name)) != field.name:
             raise InputError(f"{key_of(field.name)}.box is that of {key_of(owner)}; give its own")
         if page and not field.box:
-            raise InputError(f"{key_of(field.name)} has no box; add {_KEYS['box'][1]}")
+            raise InputError(f"{key_of(field.name)} has no box; add {_KEYS['box'].example}")
         if field.box and not page:
             raise InputError(f'{key_of(field.name)} has a box; start the file with page = "a.png"')
     _check_sums({field.name: field.sum for field in fields})
@@ -145,9 +154,11 @@ def _field_of(name: str, table: object) -> FormField:
             if isinstance(value, dict):
                 remedy = f"put a name with a point in quotes, as in [{key_of(f'{name}.{key}')}]"
             raise InputError(f"{place}.{key} is unknown; {remedy}")
-        parse, example = _KEYS[key]
+        shape, expected, example, parse = _KEYS[key]
         try:
-            values[key] = parse(value)
+            values[key] = parse(msgspec.convert(value, shape))
+        except msgspec.ValidationError:
+            raise InputError(f"{place}.{key} is not {expected}; write it like {example}") from None
         except ValueError as problem:
             raise InputError(f"{place}.{key} {problem}; write it like {example}") from None
     return FormField(name, **values)
@@ -165,81 +176,81 @@ def _check_sums(sums: dict[str, tuple[str, ...]]) -> None:
         raise InputError(f"{place}.sum includes its own total; name only the parts") from None
 
 
-def _number(value: Any) -> Decimal:
-    if type(value) not in (int, float) or math.isnan(number := Decimal(str(value))):
-        raise ValueError(f"holds {quoted(str(value))} in place of a number")
-    return number
-
-
-def _numbers(value: Any, count: int) -> list[Decimal]:
-    if not isinstance(value, list) or len(value) != count:
-        raise ValueError(f"is not a list of {count} numbers")
-    return [_number(item) for item in value]
-
-
-def _box(value: Any) -> Box:
-    edges = _numbers(value, 4)
-    if not all(0 <= edge < 10**6 for edge in edges):
-        raise ValueError("lies outside the picture")
+def _box(edges: tuple[float, ...]) -> Box:
     left, top, right, bottom = (round(edge) for edge in edges)
     if min(right - left, bottom - top) < SMALLEST_BOX:
         raise ValueError(f"is not left, top, right and bottom, {SMALLEST_BOX} pixels apart or more")
     return left, top, right, bottom
 
 
-def _pattern(value: Any) -> str:
-    if not isinstance(value, str) or not value:
-        raise ValueError("is not a text")
-    try:
-        re.compile(value)
-    except (re.error, OverflowError) as error:
-        raise ValueError(f"is no regular expression ({error})") from None
+def _pattern(pattern: str) -> str:
+    pattern_check(pattern)
+    return pattern
+
+
+def _decimal(number: float) -> Decimal:
+    if (value := Decimal(str(number))).is_nan():
+        raise ValueError("holds 'nan' in place of a number")
     return value
 
 
-def _range(value: Any) -> tuple[Decimal, Decimal]:
-    least, most = _numbers(value, 2)
+def _range(ends: tuple[float, float]) -> tuple[Decimal, Decimal]:
+    least, most = map(_decimal, ends)
     if least > most:
         raise ValueError("does not give the least first")
     return least, most
 
 
-def _step(value: Any) -> Decimal:
-    if not 0 < (step := _number(value)) < math.inf:
-        raise ValueError("is not a finite number above 0")
-    return step
-
-
-def _choices(value: Any) -> tuple[str, ...]:
-    if not isinstance(value, list) or not value:
-        raise ValueError("is not a list of numbers")
-    choices = tuple(str(item).strip() for item in value)
+def _choices(items: tuple[str | float, ...]) -> tuple[str, ...]:
+    choices = tuple(str(item).strip() for item in items)
     if odd := [choice for choice in choices if not re.fullmatch(r"[-+.,/:0-9]*[0-9]", choice)]:
         raise ValueError(f"holds {quoted(odd[0])}, but only numbers are read")
     return choices
 
 
-def _flag(value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError("is not true or false")
-    return value
-
-
-def _names(value: Any) -> tuple[str, ...]:
-    if not isinstance(value, list) or not value or not all(isinstance(n, str) for n in value):
-        raise ValueError("is not a list of names")
-    if len(set(value)) < len(value):
+def _parts(names: tuple[str, ...]) -> tuple[str, ...]:
+    if len(set(names)) < len(names):
         raise ValueError("names a field twice")
-    return tuple(value)
+    return names
 
 
-_KEYS: dict[str, tuple[Callable[[Any], Any], str]] = {
-    "box": (_box, "box = [410, 60, 700, 130]"),
-    "pattern": (_pattern, r"pattern = '\d{4}'"),
-    "range": (_range, "range = [0, 20]"),
-    "step": (_step, "step = 0.5"),
-    "one_of": (_choices, 'one_of = ["0412", "0413"]'),
-    "unique": (_flag, "unique = true"),
-    "required": (_flag, "required = true"),
-    "sum": (_names, 'sum = ["q1", "q2"]'),
+class _Key(NamedTuple):
+    """A key of a field's table. msgspec checks its `shape`, and `parse` what a type cannot say."""
+
+    shape: Any
+    expected: str
+    example: str
+    parse: Callable[[Any], Any]
+
+
+_FILLED = Meta(min_length=1)
+_Edge = Annotated[float, Meta(ge=0, lt=10**6)]
+_KEYS = {
+    "box": _Key(
+        tuple[_Edge, _Edge, _Edge, _Edge],
+        "a list of 4 numbers inside the picture",
+        "box = [410, 60, 700, 130]",
+        _box,
+    ),
+    "pattern": _Key(Annotated[str, _FILLED], "a text", r"pattern = '\d{4}'", _pattern),
+    "range": _Key(
+        tuple[int | float, int | float], "a list of 2 numbers", "range = [0, 20]", _range
+    ),
+    "step": _Key(
+        Annotated[int, Meta(gt=0)] | Annotated[float, Meta(ge=1e-100, le=1e100)],
+        "a finite number above 0",
+        "step = 0.5",
+        _decimal,
+    ),
+    "one_of": _Key(
+        Annotated[tuple[str | int | float, ...], _FILLED],
+        "a list of numbers",
+        'one_of = ["0412", "0413"]',
+        _choices,
+    ),
+    "unique": _Key(bool, "true or false", "unique = true", bool),
+    "required": _Key(bool, "true or false", "required = true", bool),
+    "sum": _Key(
+        Annotated[tuple[str, ...], _FILLED], "a list of names", 'sum = ["q1", "q2"]', _parts
+    ),
 }

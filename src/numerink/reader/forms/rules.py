@@ -1,12 +1,12 @@
 """What one field may hold."""
 
-import re
 from collections.abc import Sequence
 from decimal import Decimal
 
 from numerink.errors import InputError
 from numerink.files.results.columns import Column, Kind, meanings
 from numerink.reader.forms.form import Form, FormField
+from numerink.reader.patterns import pattern_check
 from numerink.reader.verdicts import Rule
 
 
@@ -17,13 +17,14 @@ def values_of(text: str) -> set[Decimal]:
 
 def rule_of(field: FormField) -> Rule | None:
     """Its `pattern`, `one_of`, `range` and `step` as one rule."""
+    pattern = pattern_check(field.pattern) if field.pattern else None
     choices = set(field.one_of)
     least, most = field.range or (Decimal("-inf"), Decimal("inf"))
     start = least if least.is_finite() else 0
 
     def problem_with(text: str) -> str | None:
-        if field.pattern and not re.fullmatch(field.pattern, text):
-            return f"does not fit {field.pattern}"
+        if pattern and (problem := pattern(text)):
+            return problem
         if choices and text not in choices:
             return "is not in the form's list"
         if not (field.range or field.step):
