@@ -8,7 +8,6 @@ from contextlib import closing
 from pathlib import Path
 
 import distributed
-import made_up
 import pytest
 from made_up import SLOW, ShadeSettings, save_shades
 
@@ -32,7 +31,7 @@ def workers(scheduler, tmp_path):
     command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler.scheduler_address]
     command += ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]
     command += ["--dashboard-address", "127.0.0.1:0", "--local-directory", "."]
-    environment = os.environ | {"PYTHONPATH": str(Path(made_up.__file__).parent)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     processes = [subprocess.Popen(command, cwd=tmp_path / "far", env=environment) for _ in range(2)]
     try:
         scheduler.wait_for_workers(2, timeout=120)
@@ -70,6 +69,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(
         scheduler.close()
         with pytest.raises(InputError, match="the scheduler has gone"):
             list(pages)
+
+
+def test_the_death_of_the_last_worker_ends_the_wait(scheduler, monkeypatch):
+    monkeypatch.setattr(cluster, "SECONDS_FOR_A_WORKER", 0.1)
+    monkeypatch.setattr(cluster, "SECONDS_BETWEEN_CHECKS", 0.05)
+    scheduler.scale(1)
+    scheduler.wait_for_workers(1, timeout=120)
+    with cluster.cluster_at(scheduler.scheduler_address) as pool:
+        assert pool.start(abs, -1)() == 1
+        scheduler.sync(next(iter(scheduler.workers.values())).close)
+        with pytest.raises(InputError, match="no worker"):
+            pool.start(abs, -2)()
 
 
 def test_a_cluster_without_workers_is_refused(scheduler, monkeypatch):

@@ -1,14 +1,18 @@
 import os
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 import pytest
 from made_up import RAISES, ShadeSettings, save_shades
 
+from numerink.batch import stack
 from numerink.batch.code import code_digest
 from numerink.batch.journal import journal_for
 from numerink.batch.stack import read_stack
 from numerink.errors import InputError
+from numerink.files.digests import digest_of
+from numerink.files.documents import PageOpener
 
 
 @pytest.fixture
@@ -18,7 +22,7 @@ def run(tmp_path):
     def run(file, overwrite=False, **options):
         settings = ShadeSettings(**options)
         with journal_for(tmp_path / "out.txt", settings, overwrite) as journal:
-            (page,) = read_stack([str(file)], settings, journal=journal)
+            (page,) = read_stack([str(file)], settings, journal=journal, abort=print)
             assert page.readings[0].file == str(file)
             with journal.replacing_result() as path:
                 path.write_text(f"read {page.readings[0].text}")
@@ -53,7 +57,7 @@ def test_other_code_of_the_same_version_reads_afresh(tmp_path, run, monkeypatch)
         package = tmp_path / str(number)
         (package / "vision").mkdir(parents=True)
         (package / "vision" / "ink.py").write_bytes(source)
-        monkeypatch.setattr("numerink.batch.journal.code_digest", partial(code_digest, package))
+        monkeypatch.setattr("numerink.batch.code.code_digest", partial(code_digest, package))
         recalled.append(run(file)[1])
     assert recalled == [False, True, False]
 
@@ -93,7 +97,46 @@ def test_two_runs_cannot_share_a_result(tmp_path, run):
             run(file)
 
 
-def test_a_damaged_journal_is_named(tmp_path, run):
+def test_a_damaged_journal_is_set_aside(tmp_path, run):
     (tmp_path / ".out.txt.journal").write_text("no database " * 20)
-    with pytest.raises(InputError, match=r"\.out\.txt\.journal: the journal is damaged"):
-        run(save_shades(tmp_path / "a.png", 1))
+    file = save_shades(tmp_path / "a.png", 1)
+    assert [run(file), run(file)] == [("1", False), ("1", True)]
+    assert (tmp_path / ".out.txt.journal.damaged").exists()
+
+
+def test_names_that_are_swapped_during_a_run_do_not_mislead_the_next(tmp_path, run, monkeypatch):
+    a, b = (Path(save_shades(tmp_path / f"{shade}.png", shade)) for shade in (1, 2))
+
+    def digest_and_swap(file):
+        digest = digest_of(file)
+        spare = a.rename(tmp_path / "spare")
+        b.rename(a)
+        spare.rename(b)
+        return digest
+
+    with monkeypatch.context() as patch:
+        patch.setattr(stack, "digest_of", digest_and_swap)
+        assert run(a) == ("", False)
+    assert [run(b), run(a)] == [("1", False), ("2", False)]
+
+
+def test_an_open_document_may_be_renamed_but_not_written_over(tmp_path):
+    path = Path(save_shades(tmp_path / "a.tif", 1, 2, 3))
+    file, digest = str(path), digest_of(path)
+    other = Path(save_shades(tmp_path / "b.tif", 4, 5, 6)).read_bytes()
+    with closing(PageOpener()) as opener:
+        opener.page(file, 1, digest)
+        path = path.rename(tmp_path / "c.tif")
+        assert opener.page(file, 2, digest).picture.getpixel((0, 0)) == 2
+        path.write_bytes(other + bytes(9000))
+        with pytest.raises(InputError, match="has changed"):
+            opener.page(file, 3, digest)
+
+
+def test_a_model_that_is_replaced_during_a_run_is_not_taken_for_the_first(tmp_path):
+    file, settings = save_shades(tmp_path / "a.png", 1), ShadeSettings(model=tmp_path / "model")
+    settings.model.write_text("first")
+    with journal_for(tmp_path / "out.txt", settings) as journal:
+        settings.model.write_text("second")
+        with pytest.raises(InputError, match="changed during the run"):
+            next(read_stack([file], settings, journal=journal))

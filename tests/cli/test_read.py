@@ -6,10 +6,13 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from made_up import ShadeSettings, save_shades
 from PIL import Image, ImageDraw, ImageFont
 from typer.testing import CliRunner
 
 import numerink
+from numerink.batch import overlays
+from numerink.batch.stack import read_stack
 from numerink.cli.main import app
 
 COMMAND = [sys.executable, "-m", "numerink", "read"]
@@ -50,6 +53,8 @@ def test_one_picture_prints_its_number_without_the_slow_libraries():
         "distributed",
         "multiprocessing",
         "sqlite3",
+        "filelock",
+        "regex",
     }
     assert not imported & slow
 
@@ -65,8 +70,8 @@ def test_a_folder_becomes_a_workbook_and_overlays_despite_a_bad_file(scans):
     sheet = openpyxl.load_workbook("out.xlsx").active
     assert [cell.value for cell in sheet["E"]] == ["dose", 2375, None, 482, 935]
     assert len(sheet._images) == sum(str(cell.value).startswith("check") for cell in sheet["F"])
-    overlays = sorted(path.name for path in (scans.parent / "seen").iterdir())
-    assert overlays == ["1-2-page1.jpg", "3-10-page1.jpg", "4-10-page2.jpg"]
+    saved = sorted(path.name for path in (scans.parent / "seen").iterdir())
+    assert saved == ["1-2-page1.jpg", "3-10-page1.jpg", "4-10-page2.jpg"]
 
 
 def test_the_overlays_folder_hides_earlier_overlays_but_no_scans(scans):
@@ -133,3 +138,32 @@ def test_a_bad_option_is_refused_before_any_page_is_read(options, problem):
     result = CliRunner().invoke(app, ["read", "scans", *options.split()])
     assert problem in str(result.exception)
     assert not result.stdout
+
+
+def test_a_run_in_which_every_page_fails_keeps_the_result_and_the_journal():
+    command = ["read", "scans/2.png", "-o", "out.csv"]
+    CliRunner().invoke(app, command)
+    good = Path("out.csv").read_text()
+    Path("wrong.toml").write_text("[fields.a]\n[fields.b]")
+    failed = CliRunner().invoke(app, [*command, "--form", "wrong.toml"])
+    assert "left as it was" in str(failed.exception)
+    assert Path("out.csv").read_text() == good
+    assert "1 from an earlier run" in CliRunner().invoke(app, command).stderr
+
+
+def test_a_file_that_goes_or_changes_during_the_run_loses_only_its_overlay(tmp_path, caplog):
+    files = [save_shades(tmp_path / f"{shade}.png", shade) for shade in (1, 2, 3)]
+    pages = list(read_stack(files, ShadeSettings(), workers=1))
+    Path(files[0]).unlink()
+    save_shades(files[1], 9)
+    assert list(overlays.Overlays(Path("seen"), []).follow(pages)) == pages
+    assert [path.name for path in Path("seen").iterdir()] == ["3-3-page1.jpg"]
+    assert caplog.text.count("No overlay") == 2
+
+
+def test_a_lone_page_that_overruns_ends_the_command():
+    script = "import numerink.batch.watchdog as w, numerink.cli.main as m; w.SECONDS_PER_JOB = 0"
+    command = [sys.executable, "-c", f"{script}; m.main()", "read", "scans/2.png"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "2.png: reading it took more than" in result.stderr

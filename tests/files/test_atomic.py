@@ -1,11 +1,12 @@
 import errno
 import os
+import subprocess
 import sys
 
 import pytest
 
 from numerink.errors import InputError
-from numerink.files.atomic import check_output, replacing
+from numerink.files.atomic import _remove_abandoned, check_output, replacing
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs modes, links or pipes")
 
@@ -58,3 +59,31 @@ def test_what_cannot_be_a_file_is_refused(tmp_path, attempt, name, message):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=message):
         attempt(tmp_path / name)
+
+
+@posix_only
+def test_the_file_is_on_disk_before_it_takes_the_name_and_its_folder_after(tmp_path, monkeypatch):
+    path, synced = tmp_path / "out", []
+    monkeypatch.setattr(os, "fsync", lambda fd: synced.append((os.fstat(fd).st_ino, path.exists())))
+    write(path, "new")
+    assert synced == [(path.stat().st_ino, False), (tmp_path.stat().st_ino, True)]
+
+
+def test_what_a_killed_writer_left_is_removed_but_not_a_live_one_s_work(tmp_path):
+    killed = """
+import os, pathlib, sys
+from numerink.files.atomic import replacing
+with replacing(pathlib.Path(sys.argv[1])) as temporary:
+    temporary.write_text("half")
+    os._exit(0)
+"""
+    with replacing(tmp_path / "live") as live:
+        live.write_text("whole")
+        subprocess.run([sys.executable, "-c", killed, tmp_path / "dead"], check=True)
+        assert len(list(tmp_path.iterdir())) == 2
+        _remove_abandoned.cache_clear()  # As in a later run.
+        write(tmp_path / "next", "new")
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {
+        "live": "whole",
+        "next": "new",
+    }

@@ -38,14 +38,39 @@ def test_only_what_the_reader_can_write_is_taught(tmp_path):
     assert Corrections(tmp_path).of(KEY) == corrections.of(KEY)
 
 
+def put(corrections, key, text):
+    corrections.put(key, "a.jpg", Correction((0, 0, 99, 9), text), Image.new("L", (9, 9)))
+
+
 @pytest.mark.parametrize(
-    ("content", "cause"),
-    [('{"format": 2}', "newer numerink"), ('{"format": 1, "corr', "damaged"), ("[]", "damaged")],
+    "content", ["", "\0" * 9, '{"format": 1, "corr', "[]", "[" * 5000], ids=len
 )
-def test_a_file_that_cannot_be_opened_is_named_and_left_alone(tmp_path, content, cause):
+def test_a_damaged_file_costs_only_itself_and_is_kept(tmp_path, content, caplog):
+    put(Corrections(tmp_path), "other-1", "5")
+    path = tmp_path / "pages" / f"{KEY}.json"
+    for _ in range(2):
+        path.write_text(content)
+        corrections = Corrections(tmp_path)
+        assert (corrections.of(KEY), labels_in(tmp_path)) == ([], ["5"])
+        put(corrections, KEY, "6")
+    assert f"{KEY}.json are damaged" in caplog.text
+    assert [kept.read_text() for kept in path.parent.glob("*.damaged-*")] == [content] * 2
+    assert Corrections(tmp_path).of(KEY)[0].text == "6"
+
+
+def test_an_emptied_crop_costs_only_its_example(tmp_path):
+    corrections = Corrections(tmp_path)
+    put(corrections, "other-1", "5")
+    put(corrections, KEY, "6")
+    next(tmp_path.glob(f"crops/{KEY}*")).write_bytes(b"")
+    assert Corrections(tmp_path).of(KEY)[0].text == "6"
+    assert labels_in(tmp_path) == ["5"]
+
+
+def test_a_later_format_is_refused_and_left_alone(tmp_path):
     path = tmp_path / "pages" / f"{KEY}.json"
     path.parent.mkdir()
-    path.write_text(content)
-    with pytest.raises(InputError, match=f"{KEY}.json: .*{cause}"):
+    path.write_text('{"format": 2}')
+    with pytest.raises(InputError, match=f"{KEY}.json: a newer numerink"):
         Corrections(tmp_path)
-    assert path.read_text() == content
+    assert path.read_text() == '{"format": 2}'

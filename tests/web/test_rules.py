@@ -6,6 +6,8 @@ import pytest
 from made_up import grid
 from serving import png
 
+from numerink.errors import InputError
+from numerink.files.digests import digest_of
 from numerink.reader.forms.form import Form, FormField
 from numerink.reader.settings import Settings
 from numerink.records import Status
@@ -27,12 +29,12 @@ def desk_of(folder, *rows, settings=SHEET, **doubts):
     """A page for each row. `doubts` are the reader's reasons by field."""
     desk = Desk(Folder(folder), settings)
     for n, row in enumerate(rows):
-        (file := folder / f"{n}.png").write_bytes(png())
+        (file := folder / f"{n}.png").write_bytes(png(255 - n))
         readings = [
             replace(one, field=field.name, reason=doubts.get(field.name, one.reason))
             for one, field in zip(grid(row, file=str(file)), FIELDS, strict=True)
         ]
-        desk.lay(readings, str(n))
+        desk.lay(readings, digest_of(file))
     return desk
 
 
@@ -98,3 +100,17 @@ def test_a_pattern_holds_for_typed_numbers_but_not_for_words(tmp_path):
     for field, text in ("roll", "Ann"), ("a", "123"), ("b", "12"):
         type_in(desk, field, text)
     assert doubts_of(desk) == {("0.png", "a"): r"does not fit \d\d"}
+
+
+def test_a_value_on_which_a_pattern_backtracks_is_saved_and_doubted(tmp_path):
+    settings = Settings(pattern=r"(\d|\d\d)+\.")
+    type_in(desk_of(tmp_path, "1|2|3|5", settings=settings), "a", "1" * 80 + "-.")
+    restarted = desk_of(tmp_path, "1|2|3|5", settings=settings)
+    assert doubts_of(restarted)["0.png", "a"].startswith("takes too long to check")
+
+
+def test_no_crop_is_taken_from_a_file_that_has_been_replaced(tmp_path):
+    desk = desk_of(tmp_path, "1|2|3|5")
+    (tmp_path / "0.png").write_bytes(png(7))
+    with pytest.raises(InputError, match="has changed"):
+        type_in(desk, "a", "7")

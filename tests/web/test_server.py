@@ -12,12 +12,13 @@ import pytest
 from drawing import written
 from made_up import grid
 from PIL import Image
-from serving import GridReader, GridSettings, png, served, settled
+from serving import GridSettings, png, served, settled
 from typer.testing import CliRunner
 
 from numerink.batch.journal import journal_for
 from numerink.cli.main import app
 from numerink.errors import InputError
+from numerink.files.digests import digest_of
 from numerink.files.labelled import read_labels
 from numerink.reader.forms.form import load_form
 from numerink.reader.settings import Settings
@@ -71,7 +72,7 @@ def test_a_run_is_reused_and_gives_the_same_records_as_the_command_line(tmp_path
     lines = (tmp_path / "run.jsonl").read_text()
 
     with monkeypatch.context() as patch:
-        patch.setattr("numerink.batch.jobs.read_here", lambda *_: 1 / 0)
+        patch.setattr("numerink.batch.workers.Workers.start", lambda *_: 1 / 0)
         with served(picture.parent, Settings()) as client:
             assert client.get("/api/results.jsonl").text == lines
             once = client.post(f"/api/read?name={picture}", content=picture.read_bytes())
@@ -81,7 +82,7 @@ def test_a_run_is_reused_and_gives_the_same_records_as_the_command_line(tmp_path
 def test_a_run_with_other_options_is_not_reused(scans):
     for settings in GridSettings(threshold=0.5), GridSettings():
         with journal_for(scans / "run.csv", settings) as journal:
-            journal.keep(journal.key_of(str(scans / "a.png"), 1), grid("1?"))
+            journal.keep(journal.key_of(digest_of(scans / "a.png"), 1), grid("1?"))
         shutil.rmtree(scans / ".numerink", ignore_errors=True)
         with served(scans) as client:
             assert client.get("/api/queue").json()["total"] == (
@@ -130,7 +131,7 @@ def test_a_name_that_is_not_unicode_costs_nothing(scans):
 
 
 def test_a_second_server_is_kept_out(scans):
-    with served(scans), pytest.raises(InputError, match="stop any other"), served(scans):
+    with served(scans), pytest.raises(InputError, match="another `numerink serve`"), served(scans):
         pass
 
 
@@ -259,13 +260,12 @@ def test_too_much_is_refused_before_it_is_sent(unchanging, headers, status):
     connection.close()
 
 
-def test_a_form_drawn_on_a_sideways_page_is_saved_upright(scans, monkeypatch):
+def test_a_form_drawn_on_a_sideways_page_is_saved_upright(scans):
     picture = np.full((400, 600), 255, np.uint8)
     picture[20:120, 30:80] = 0
     Image.fromarray(picture).save(scans / "a.png")
-    monkeypatch.setattr(
-        GridReader, "read", lambda _, __, file, page: grid("1", file=file, rotation=90)
-    )
+    with journal_for(scans / "run.csv", GridSettings()) as journal:
+        journal.keep(journal.key_of(digest_of(scans / "a.png"), 1), grid("1", rotation=90))
     field = {"name": 'roll "A"', "box": [30, 20, 80, 120]}
     with served(scans) as client:
         first, second, repeated = (

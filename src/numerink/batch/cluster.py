@@ -1,13 +1,14 @@
 """Workers on other machines, through a Dask scheduler."""
 
+import logging
 import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from numerink.batch.code import code_digest
-from numerink.batch.order import WorkerLostError
+from numerink.batch.order import CRASHED, WorkerLostError
 from numerink.errors import InputError, MissingExtraError
 
 try:
@@ -19,10 +20,13 @@ except ImportError as error:
 
 SECONDS_TO_CONNECT = 10
 SECONDS_FOR_A_WORKER = 60
+SECONDS_BETWEEN_CHECKS = 2
 JOBS_PER_THREAD = 4
 LEAST_CAPACITY = 16  # Room for workers that join later.
 
 R = TypeVar("R")
+
+log = logging.getLogger(__name__)
 
 
 class Cluster:
@@ -40,6 +44,11 @@ class Cluster:
 
         def wait() -> R:
             with self._connected():
+                while not future.done():
+                    with suppress(TimeoutError):
+                        future.exception(SECONDS_BETWEEN_CHECKS)
+                    if not (future.done() or self._client.nthreads()):
+                        _wait_for_a_worker(self._client, self._address)
                 result: R = future.result()
             return result
 
@@ -50,7 +59,7 @@ class Cluster:
         try:
             yield
         except distributed.KilledWorker:
-            raise WorkerLostError("crashed a worker or used up the memory") from None
+            raise WorkerLostError(CRASHED) from None
         except (CancelledError, ClosedClientError, OSError) as error:
             problem = "the scheduler has gone; start it, and then this command, again"
             raise InputError(problem, self._address) from error
@@ -68,13 +77,18 @@ def cluster_at(address: str) -> Iterator[Cluster]:
         yield Cluster(client, address)
 
 
-def _check_workers(client: Any, address: str) -> None:
+def _wait_for_a_worker(client: Any, address: str) -> None:
+    log.info("The cluster has no worker. Waiting %g s for one.", SECONDS_FOR_A_WORKER)
     try:
         client.wait_for_workers(1, timeout=SECONDS_FOR_A_WORKER)
     except TimeoutError:
-        raise InputError(
-            "the cluster has no worker; start one with `dask worker`", address
-        ) from None
+        problem = "the cluster has no worker; start one with `dask worker`, and this command again"
+        raise InputError(problem, address) from None
+
+
+def _check_workers(client: Any, address: str) -> None:
+    if not client.nthreads():
+        _wait_for_a_worker(client, address)
     for worker, theirs in client.run(code_digest, on_error="return").items():
         if theirs != code_digest():
             raise InputError("this worker lacks the same numerink; install it there", worker)

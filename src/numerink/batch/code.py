@@ -1,8 +1,12 @@
-"""Which numerink this is. Its version does not say, as many commits share one."""
+"""Which numerink this is, and how it reads. Its version does not say, as many commits share one."""
 
 import hashlib
+from dataclasses import astuple
 from functools import cache
 from pathlib import Path
+
+from numerink.files.digests import digest_of
+from numerink.reader.settings import Settings
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -12,3 +16,16 @@ def code_digest(package: Path = PACKAGE) -> str:
     """The same on any system: neither the order of paths nor line endings count."""
     sources = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in package.rglob("*.py"))
     return hashlib.sha256(b"\0".join(sources)).hexdigest()
+
+
+def settings_digest(settings: Settings) -> str:
+    """Digest all that decides a page's result, other than the page itself."""
+    values = _by_content((code_digest(), *astuple(settings)))
+    return hashlib.sha256(repr(values).encode()).hexdigest()
+
+
+def _by_content(value: object) -> object:
+    """With each file in it, such as a model or a form's picture, replaced by its digest."""
+    if isinstance(value, tuple):
+        return [_by_content(part) for part in value]
+    return digest_of(value) if isinstance(value, Path) else value

@@ -1,13 +1,17 @@
 """The work that is handed to other processes. None of it raises: a failure is a result too."""
 
 import io
+import re
 from collections.abc import Callable
+from contextlib import closing
 from functools import cache, wraps
 from pathlib import Path
 from typing import Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
+from numerink.batch.code import code_digest, settings_digest
 from numerink.errors import InputError
-from numerink.files.documents import Page, PageOpener, may_have_pages, open_document, place_of
+from numerink.files.digests import ChangedError, ContentCheck, digest_of
+from numerink.files.documents import Page, PageOpener, may_have_pages, place_of
 from numerink.files.opening import opened
 from numerink.files.pictures import open_picture
 from numerink.reader.settings import ReadsPages, Settings, read_page
@@ -25,6 +29,8 @@ class Task(NamedTuple):
 
     file: str
     page: int | None = None
+    digest: str | None = None
+    """Of the file when it was listed. No other content is read in its name."""
 
 
 class Parcel(NamedTuple):
@@ -65,26 +71,35 @@ def _failing_softly(
         except InputError as error:
             return failure(job.file, job.page, error)
         except Exception as error:  # One page must not cost the other 499.
-            cause = " ".join(f"{type(error).__name__} {error}".split())
-            return failure(job.file, job.page, f"could not be read ({cause}); scan it again")
+            return failure(job.file, job.page, _problem_of(error))
 
     return guarded
 
 
+def _problem_of(error: Exception) -> str:
+    cause = " ".join(f"{type(error).__name__} {error}".split())
+    # OpenCV and the other C++ libraries have one exception for every cause.
+    if re.search("MemoryError|Insufficient memory|bad.alloc|Cannot allocate memory", cause):
+        return "there is too little memory for it; close other programs, or use fewer workers"
+    return f"could not be read ({cause}); scan it again"
+
+
 @_failing_softly
-def count_pages(task: Task) -> int:
-    with open_document(task.file) as document:
-        return document.page_count
+def list_pages(task: Task) -> list[Task]:
+    digest = digest_of(task.file)
+    with closing(PageOpener()) as opener:
+        count = opener.document(task.file, digest).page_count
+    return [Task(task.file, number + 1, digest) for number in range(count)]
 
 
 @_failing_softly
 def read_here(task: Task, reader: ReadsPages, opener: PageOpener) -> list[Reading]:
-    return read_page(reader, opener.page(task.file, task.page or 1), task.file, task.page or 1)
+    return read_page(reader, _page_of(task, opener), task.file, task.page or 1)
 
 
 @_failing_softly
-def read_in_worker(task: Task, settings: Settings) -> list[Reading] | Failure:
-    return read_here(task, _reader_of_worker(settings), _opener_of_worker())
+def read_in_worker(task: Task, settings: Settings, digest: str | None) -> list[Reading] | Failure:
+    return read_here(task, _reader_of_worker(settings, digest), _opener_of_worker())
 
 
 @_failing_softly
@@ -93,23 +108,42 @@ def pack(task: Task) -> Parcel:
     if not may_have_pages(task.file):
         with opened(task.file) as file:
             if Path(task.file).stat().st_size <= LARGEST_SENT_WHOLE:
-                return Parcel(*task, file.read())
-    page, lossless = _opener_of_worker().page(task.file, task.page or 1), io.BytesIO()
+                picture = file.read()
+                ContentCheck(file, task.digest, task.file)()
+                return Parcel(task.file, task.page, picture)
+    page, lossless = _page_of(task, _opener_of_worker()), io.BytesIO()
     page.picture.save(lossless, "PNG", compress_level=1)
-    return Parcel(*task, lossless.getvalue(), page.dpi)
+    return Parcel(task.file, task.page, lossless.getvalue(), page.dpi)
 
 
 @_failing_softly
-def read_parcel(parcel: Parcel, reader: ReadsPages) -> list[Reading]:
+def read_parcel(parcel: Parcel, reader: ReadsPages, code: str) -> list[Reading]:
+    if code != code_digest():
+        raise InputError("a worker that joined late lacks the same numerink; install it there")
     _keep_to_one_thread()
     page = Page(open_picture(parcel.picture, parcel.file), parcel.dpi)
     return read_page(reader, page, parcel.file, parcel.page or 1)
 
 
+def reader_of(settings: Settings, digest: str | None) -> ReadsPages:
+    """Load the reader, and make sure that it is the one whose `digest` a journal has noted."""
+    reader = settings.page_reader()
+    if digest and digest != settings_digest(settings):
+        raise InputError("the model, the form or numerink changed during the run; run it again")
+    return reader
+
+
+def _page_of(task: Task, opener: PageOpener) -> Page:
+    # A scanner may have been writing it still, when it passed for a picture.
+    if task.page is None and opener.document(task.file, task.digest).page_count > 1:
+        raise ChangedError(task.file)
+    return opener.page(task.file, task.page or 1, task.digest)
+
+
 @cache
-def _reader_of_worker(settings: Settings) -> ReadsPages:
+def _reader_of_worker(settings: Settings, digest: str | None) -> ReadsPages:
     _keep_to_one_thread()
-    return settings.page_reader()
+    return reader_of(settings, digest)
 
 
 @cache

@@ -1,16 +1,16 @@
 """What has been read towards a result file, and which versions of that file are our own."""
 
-import hashlib
 import json
+import logging
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import astuple
 from pathlib import Path
 
-from numerink.batch.code import code_digest
+from numerink.batch.code import settings_digest
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
+from numerink.files.digests import digest_of
 from numerink.reader.settings import Settings
 from numerink.records import Reading
 
@@ -25,6 +25,8 @@ _SET_UP = """
     CREATE TEMPORARY TABLE used (key TEXT PRIMARY KEY);
 """
 
+log = logging.getLogger(__name__)
+
 
 class Journal:
     """Pages are known by their file's content, the settings and the code."""
@@ -32,17 +34,12 @@ class Journal:
     def __init__(
         self, database: sqlite3.Connection, result: Path, settings: Settings, overwrite: bool
     ) -> None:
-        self._database, self._result, self._overwrite = database, result, overwrite
-        values = _by_content((code_digest(), *astuple(settings)))
-        self._settings = hashlib.sha256(repr(values).encode()).hexdigest()
-        self._last_file: tuple[str, str | None] = "", None
+        self._database, self.result, self._overwrite = database, result, overwrite
+        self.settings_digest = settings_digest(settings)
 
-    def key_of(self, file: str, page: int) -> str | None:
-        """None for what cannot be known again, such as a pipe."""
-        if file != self._last_file[0]:
-            self._last_file = file, _digest_of(Path(file))
-        digest = self._last_file[1]
-        return digest and f"{self._settings[:16]} {digest} {page}"
+    def key_of(self, digest: str, page: int) -> str:
+        """`digest` is that of the page's file."""
+        return f"{self.settings_digest[:16]} {digest} {page}"
 
     def has(self, key: str) -> bool:
         return bool(self._database.execute("SELECT 1 FROM pages WHERE key = ?", [key]).fetchone())
@@ -60,21 +57,25 @@ class Journal:
         self._database.execute("INSERT OR IGNORE INTO used VALUES (?)", [key])
 
     def check_result_is_ours(self) -> None:
-        if self._overwrite or not _holds_something(self._result):
+        if self._overwrite or not _holds_something(self.result):
             return
         query = "SELECT 1 FROM results WHERE digest = ?"
-        if not self._database.execute(query, [_digest_of(self._result)]).fetchone():
-            raise _not_ours(self._result)
+        if not self._database.execute(query, [digest_of(self.result)]).fetchone():
+            raise _not_ours(self.result)
 
     @contextmanager
     def replacing_result(self) -> Iterator[Path]:
-        """Give a path to write the result to. Then forget the pages that this run did not use."""
-        with replacing(self._result) as temporary:
+        """Give a path to write the result to, which is then known as our own."""
+        with replacing(self.result) as temporary:
             yield temporary
             self.check_result_is_ours()  # Again, as a long run leaves time to edit it.
             # Before the move, so that a kill cannot leave a file of ours that we do not know.
             query = "INSERT OR IGNORE INTO results VALUES (?)"
-            self._database.execute(query, [_digest_of(temporary)])
+            self._database.execute(query, [digest_of(temporary)])
+            self._database.execute("PRAGMA wal_checkpoint")  # Nor can a power cut.
+
+    def forget_unused(self) -> None:
+        """Forget the pages that this run has neither read nor recalled."""
         self._database.execute("DELETE FROM pages WHERE key NOT IN used")
 
 
@@ -86,8 +87,7 @@ def journal_for(result: Path, settings: Settings, overwrite: bool = False) -> It
         raise _not_ours(result)
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
-            database.executescript(_SET_UP)
+        with closing(_connect_or_start_afresh(path)) as database:
             journal = Journal(database, result, settings, overwrite)
             journal.check_result_is_ours()
             yield journal
@@ -99,6 +99,27 @@ def journal_for(result: Path, settings: Settings, overwrite: bool = False) -> It
         raise InputError("the journal is damaged; delete it to start afresh", path) from error
 
 
+def _connect_or_start_afresh(path: Path) -> sqlite3.Connection:
+    try:
+        return _connect(path)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise
+    log.warning("The journal %s is damaged, so its pages are read afresh.", path)
+    path.replace(path.with_name(f"{path.name}.damaged"))
+    return _connect(path)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=0, isolation_level=None)
+    try:
+        database.executescript(_SET_UP)
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database
+
+
 def _not_ours(result: Path) -> InputError:
     problem = "the file has been edited, or another program made it; rename it or add --overwrite"
     return InputError(problem, result)
@@ -106,20 +127,3 @@ def _not_ours(result: Path) -> InputError:
 
 def _holds_something(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
-
-
-def _by_content(value: object) -> object:
-    """With each file in it, such as a model or a form's picture, replaced by its digest."""
-    if isinstance(value, tuple):
-        return [_by_content(part) for part in value]
-    return _digest_of(value) if isinstance(value, Path) else value
-
-
-def _digest_of(path: Path) -> str | None:
-    if not path.is_file():
-        return None
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:  # Reading its pages will name the cause.
-        return None

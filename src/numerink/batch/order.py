@@ -6,12 +6,16 @@ from typing import Any, Protocol, TypeVar
 
 from numerink.batch.jobs import Failure, Job, failure
 
+SECONDS_PER_JOB = 120
+OVERRAN = f"reading it took more than {SECONDS_PER_JOB} s; scan it again, or save a smaller copy"
+CRASHED = "reading it crashed a worker or used up the memory; use fewer workers, or save it again"
+
 J = TypeVar("J", bound=Job)
 R = TypeVar("R")
 
 
 class WorkerLostError(Exception):
-    """A worker ended before its job did. The text says how."""
+    """A worker ended before its job did. The text is the cause and the remedy."""
 
 
 class Pool(Protocol):
@@ -41,7 +45,7 @@ def in_order(
         try:
             return pool.start(work, job, *args)()
         except WorkerLostError as how:
-            return failure(job.file, job.page, f"reading it {how}; scan or save it again")
+            return failure(job.file, job.page, str(how))
 
     for job in jobs:
         flying.append(job if isinstance(job, Failure) else (job, pool.start(work, job, *args)))

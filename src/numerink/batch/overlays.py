@@ -1,5 +1,6 @@
 """Where the overlay of each page is saved: as a picture for a lone page, or else in a folder."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -10,9 +11,10 @@ from numerink.files.atomic import check_output
 from numerink.files.documents import PageOpener
 from numerink.files.pictures import PICTURE_SUFFIXES, save_picture
 from numerink.files.results.overlay import draw_overlay
-from numerink.records import Status
 
 NAMES = "[0-9]*-*-page[0-9]*.jpg"
+
+log = logging.getLogger(__name__)
 
 
 class Overlays:
@@ -30,10 +32,9 @@ class Overlays:
         """The same pages, each once its overlay is saved."""
         with closing(PageOpener()) as opener:
             for page in pages:
-                first, path = page.readings[0], self._path_of(page)
-                if first.status is not Status.ERROR:
-                    picture = opener.page(first.file, first.page or 1).picture
-                    save_picture(draw_overlay(picture, page.readings), path)
+                path = self._path_of(page)
+                if not page.error:
+                    _save(page, path, opener)
                 yield page
 
     def _path_of(self, page: ReadPage) -> Path:
@@ -45,3 +46,13 @@ class Overlays:
             problem = f"there are {page.total:,} pages; name a folder for the overlays"
             raise InputError(problem, self._target)
         return self._target
+
+
+def _save(page: ReadPage, path: Path, opener: PageOpener) -> None:
+    first = page.readings[0]
+    try:
+        picture = opener.page(first.file, first.page or 1, page.digest).picture
+    except InputError as error:  # Its readings are still good if the file has gone since.
+        log.warning("No overlay is saved for %s.", error)
+        return
+    save_picture(draw_overlay(picture, page.readings), path)

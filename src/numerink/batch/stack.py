@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from functools import cached_property
 from itertools import tee
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from numerink.batch import jobs
+from numerink.batch.code import code_digest
 from numerink.batch.jobs import Failure, Task
-from numerink.batch.order import in_order
+from numerink.batch.order import Pool, in_order
+from numerink.batch.watchdog import Watchdog
 from numerink.errors import InputError
+from numerink.files.digests import digest_of
 from numerink.files.documents import PageOpener, may_have_pages
 from numerink.files.results.spool import spooled
 from numerink.reader.forms.repeats import Repeats
@@ -18,7 +20,6 @@ from numerink.records import Reading, Status
 
 if TYPE_CHECKING:
     from numerink.batch.journal import Journal
-    from numerink.batch.workers import Workers
 
 Outcome: TypeAlias = list[Reading] | Failure
 
@@ -30,6 +31,13 @@ class ReadPage(NamedTuple):
     total: int
     is_recalled: bool
     """Whether it came from the journal."""
+    digest: str | None
+    """Of the content that was read, which the file may no longer hold."""
+
+    @property
+    def error(self) -> str | None:
+        first = self.readings[0]
+        return first.message if first.status is Status.ERROR else None
 
 
 def read_stack(
@@ -40,14 +48,19 @@ def read_stack(
     scheduler: str | None = None,
     journal: "Journal | None" = None,
     watch: Callable[[ReadPage], object] = lambda page: None,
+    abort: Callable[[Failure], object] | None = None,
 ) -> Generator[ReadPage, None, None]:
     """Workers start by spawn, so a script calls this under `if __name__ == "__main__"`.
 
     If a form has a `unique` field, no page is final, or given, before the last has been read.
     `watch` sees each at once, to show progress.
+
+    Given `abort`, which ends the process if the page overruns, a lone page needs no worker.
     """
     with ExitStack() as resources:
-        pages = _pages(files, _Crew(settings, workers, scheduler, resources), journal, watch)
+        digest = journal.settings_digest if journal else None
+        crew = _Crew(settings, digest, workers, scheduler, abort, resources)
+        pages = _pages(files, crew, journal, watch)
         if settings.form and settings.form.has_unique:
             repeats, waiting = Repeats(settings.form), resources.enter_context(spooled(pages, 1))
             repeats.note(reading for page in waiting for reading in page.readings)
@@ -71,46 +84,56 @@ def _pages(
         else:
             outcome = next(fresh)
             readings = [outcome.record] if isinstance(outcome, Failure) else outcome
-            # An error is not kept, so that the next run tries again.
-            if journal and key and readings[0].status is not Status.ERROR:
-                journal.keep(key, readings)
-        watch(read := ReadPage(readings, done, len(pages), is_known))
+        digest = page.digest if isinstance(page, Task) else None
+        read = ReadPage(readings, done, len(pages), is_known, digest)
+        # An error is not kept, so that the next run tries again.
+        if journal and key and not (is_known or read.error):
+            journal.keep(key, readings)
+        watch(read)
         yield read
 
 
 def _looked_up(
     page: Task | Failure, journal: "Journal | None"
 ) -> tuple[Task | Failure, str | None, bool]:
-    if journal is None or isinstance(page, Failure):
+    if isinstance(page, Failure):
         return page, None, False
-    key = journal.key_of(page.file, page.page or 1)
-    return page, key, key is not None and journal.has(key)
+    page = page._replace(digest=page.digest or digest_of(page.file))
+    if not (journal and page.digest):
+        return page, None, False
+    key = journal.key_of(page.digest, page.page or 1)
+    return page, key, journal.has(key)
 
 
 class _Crew:
     """Who does the work: this process for a lone page, or else workers here or on a cluster."""
 
     def __init__(
-        self, settings: Settings, workers: int | None, scheduler: str | None, resources: ExitStack
+        self,
+        settings: Settings,
+        digest: str | None,
+        workers: int | None,
+        scheduler: str | None,
+        abort: Callable[[Failure], object] | None,
+        resources: ExitStack,
     ) -> None:
-        self._settings, self._reader = settings, settings.page_reader()
-        self._count, self._scheduler, self._resources = workers, scheduler, resources
+        self._settings, self._digest = settings, digest
+        self._reader = jobs.reader_of(settings, digest)
+        self._limit, self._scheduler, self._resources = workers, scheduler, resources
+        self._here = Watchdog(abort) if abort else None
+        self._pool: Pool | None = None
 
     def pages_in(self, files: Sequence[str | Failure]) -> list[Task | Failure]:
         documents = [Task(file) for file in files if isinstance(file, str) and _has_pages(file)]
-        if len(files) > 1:
-            counted = in_order(self._workers, jobs.count_pages, documents)
-        else:
-            counted = map(jobs.count_pages, documents)
-        counts = dict(zip((task.file for task in documents), counted, strict=True))
+        listed = {}
+        if documents:
+            pool = self._here if self._here and len(files) == 1 else self._workers()
+            listings = in_order(pool, jobs.list_pages, documents)
+            listed = dict(zip((task.file for task in documents), listings, strict=True))
         pages: list[Task | Failure] = []
         for file in files:
-            if isinstance(file, Failure):
-                pages.append(file)
-            elif isinstance(count := counts.get(file), int):
-                pages += [Task(file, number + 1) for number in range(count)]
-            else:
-                pages.append(count or Task(file))
+            found = file if isinstance(file, Failure) else listed.get(file, [Task(file)])
+            pages += [found] if isinstance(found, Failure) else found
         return pages
 
     def read(self, pages: Iterable[Task | Failure], total: int) -> Iterator[Outcome]:
@@ -118,20 +141,24 @@ class _Crew:
             from numerink.batch.cluster import cluster_at
 
             cluster = self._resources.enter_context(cluster_at(self._scheduler))
-            parcels = in_order(self._workers, jobs.pack, pages)
-            yield from in_order(cluster, jobs.read_parcel, parcels, cluster.share(self._reader))
-        elif total > 1:
-            yield from in_order(self._workers, jobs.read_in_worker, pages, self._settings)
-        else:
+            parcels = in_order(self._workers(total), jobs.pack, pages)
+            reader = cluster.share(self._reader)
+            yield from in_order(cluster, jobs.read_parcel, parcels, reader, code_digest())
+        elif self._here and total == 1:
             opener = self._resources.enter_context(closing(PageOpener()))
-            for page in pages:
-                yield jobs.read_here(page, self._reader, opener) if isinstance(page, Task) else page
+            yield from in_order(self._here, jobs.read_here, pages, self._reader, opener)
+        else:
+            pool = self._workers(total)
+            yield from in_order(pool, jobs.read_in_worker, pages, self._settings, self._digest)
 
-    @cached_property
-    def _workers(self) -> "Workers":
+    def _workers(self, pages: int | None = None) -> Pool:
+        """There are no more workers than `pages`, if that is known when they are first needed."""
         from numerink.batch.workers import Workers, usable_cores
 
-        return self._resources.enter_context(closing(Workers(self._count or usable_cores())))
+        if not self._pool:
+            limit = self._limit or usable_cores()
+            self._pool = self._resources.enter_context(closing(Workers(min(limit, pages or limit))))
+        return self._pool
 
 
 def _has_pages(file: str) -> bool:

@@ -1,23 +1,19 @@
-"""Worker processes on this machine.
-
-The standard pools give up, or wait for ever, when a worker dies. Here each worker has its own pipe,
-so its death costs one known job, and it ends by itself if we are killed.
-"""
+"""Worker processes on this machine. Pebble's pool outlives a worker that dies or overruns."""
 
 import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from multiprocessing.connection import Connection
-from queue import LifoQueue
+from collections.abc import Callable, Iterator
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
-from numerink.batch.order import WorkerLostError
+from pebble import ProcessExpired, ProcessPool
 
-SECONDS_PER_JOB = 120
+from numerink.batch.order import CRASHED, OVERRAN, SECONDS_PER_JOB, WorkerLostError
+
 JOBS_PER_WORKER = 8  # In flight, so that one slow page does not leave the others idle.
 
 R = TypeVar("R")
@@ -28,78 +24,47 @@ def usable_cores() -> int:
 
 
 class Workers:
-    """A worker starts when there is first a job for it."""
+    """The workers start with the first job, and again if the death of one breaks the pool."""
 
     def __init__(self, count: int) -> None:
         self.capacity = count * JOBS_PER_WORKER
-        self._all = [_Worker() for _ in range(count)]
-        self._idle: LifoQueue[_Worker] = LifoQueue()
-        for worker in self._all:
-            self._idle.put(worker)
-        self._waiters = ThreadPoolExecutor(count)
+        self._count = count
+        self._pool: ProcessPool | None = None
 
     def start(self, work: Callable[..., R], job: Any, *args: Any) -> Callable[[], R]:
-        return self._waiters.submit(self._run, work, job, *args).result
+        with _ctrl_c_held_back():
+            if not (self._pool and self._pool.active):
+                self.close()
+                self._pool = ProcessPool(self._count, context=multiprocessing.get_context("spawn"))
+            future = self._pool.schedule(work, (job, *args), timeout=SECONDS_PER_JOB)
+
+        def wait() -> R:
+            try:
+                return future.result()
+            except TimeoutError:
+                raise WorkerLostError(OVERRAN) from None
+            except (ProcessExpired, BrokenProcessPool):
+                raise WorkerLostError(CRASHED) from None
+
+        return wait
 
     def close(self) -> None:
-        self._waiters.shutdown(wait=False, cancel_futures=True)
-        for worker in self._all:
-            worker.interrupt()
-        self._waiters.shutdown()
-        for worker in self._all:
-            worker.stop()
-
-    def _run(self, work: Callable[..., R], *args: Any) -> R:
-        worker = self._idle.get()
-        try:
-            return worker.call(work, args)
-        finally:
-            self._idle.put(worker)
+        if self._pool:
+            with _ctrl_c_held_back():
+                self._pool.stop()  # type: ignore[no-untyped-call]
+                self._pool.join()
+                self._pool = None
 
 
-class _Worker:
-    def __init__(self) -> None:
-        self._running: tuple[multiprocessing.process.BaseProcess, Connection] | None = None
-
-    def call(self, work: Callable[..., R], args: tuple[Any, ...]) -> R:
-        self._running = self._running or _spawn()
-        _, pipe = self._running
-        try:
-            pipe.send((work, args))
-            if pipe.poll(SECONDS_PER_JOB):
-                result: R = pipe.recv()
-                return result
-            how = f"took more than {SECONDS_PER_JOB} s"
-        except (EOFError, OSError):
-            how = "crashed a worker or used up the memory"
-        self.stop()
-        raise WorkerLostError(how)
-
-    def interrupt(self) -> None:
-        """From another thread, make a call in progress end."""
-        if running := self._running:
-            running[0].kill()
-
-    def stop(self) -> None:
-        if self._running:
-            (process, pipe), self._running = self._running, None
-            process.kill()
-            process.join()
-            pipe.close()
-
-
-def _spawn() -> tuple[multiprocessing.process.BaseProcess, Connection]:
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_serve, args=(theirs,), daemon=True)
-    with theirs:
-        process.start()
-    return process, ours
-
-
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
-    with suppress(EOFError, ConnectionError):
-        while True:
-            work, args = pipe.recv()
-            pipe.send(work(*args))
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Block Ctrl-C, as will the threads and workers that start meanwhile: it is ours to act on."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Its first start would lift the block.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -9,11 +9,13 @@ import typer
 
 from numerink.cli.messages import say
 from numerink.cli.reading_options import FormOption, LayoutOption, PatternOption, ThresholdOption
+from numerink.errors import InputError
 from numerink.files.results.formats import ENDINGS, Format
-from numerink.records import Layout, Reading, Status
+from numerink.records import Layout, Reading
 
 if TYPE_CHECKING:
     from numerink.batch.journal import Journal
+    from numerink.cli.read_progress import Tally
     from numerink.files.results.writer import Writer
 
 
@@ -67,7 +69,7 @@ def read(
     from numerink.batch.inputs import files_in
     from numerink.batch.overlays import Overlays
     from numerink.batch.stack import read_stack
-    from numerink.cli.read_progress import Tally, watching
+    from numerink.cli.read_progress import Tally, abort, watching
     from numerink.files.atomic import check_output
     from numerink.files.results.columns import parse_columns
     from numerink.files.results.writer import Writer
@@ -108,13 +110,21 @@ def read(
             journal = resources.enter_context(journal_for(output, settings, overwrite))
         watch = resources.enter_context(watching(has_bar))
         pages = read_stack(
-            files, settings, workers=workers, scheduler=scheduler, journal=journal, watch=watch
+            files,
+            settings,
+            workers=workers,
+            scheduler=scheduler,
+            journal=journal,
+            watch=watch,
+            abort=abort,
         )
         resources.enter_context(closing(pages))
         readings = tally.follow(overlays.follow(pages) if overlays else pages)
         resources.enter_context(closing(readings))
         try:
-            notices = _save(readings, writer, journal) if journal else _print(readings, writer)
+            notices = (
+                _save(readings, writer, journal, tally) if journal else _print(readings, writer)
+            )
         except KeyboardInterrupt:
             say("Stopped. The same command goes on from here." if journal else "Stopped.")
             raise typer.Exit(130) from None
@@ -122,7 +132,7 @@ def read(
         say(notice)
     if output or tally.pages > 1:
         say(f"{tally}." + (f" Saved {output}." if output else ""))
-    raise typer.Exit(bool(tally.statuses[Status.ERROR]))
+    raise typer.Exit(bool(tally.failed))
 
 
 def _format_for(output: Path | None, format: Format | None) -> Format:
@@ -145,14 +155,21 @@ def _print(readings: Iterable[Reading], writer: "Writer") -> list[str]:
         return writer.write(ready, sys.stdout)
 
 
-def _save(readings: Iterable[Reading], writer: "Writer", journal: "Journal") -> list[str]:
+def _save(
+    readings: Iterable[Reading], writer: "Writer", journal: "Journal", tally: "Tally"
+) -> list[str]:
     from numerink.files.documents import PageOpener
     from numerink.files.results.crops import cropper
     from numerink.files.results.spool import spooled
 
-    with (
-        spooled(readings) as ready,
-        closing(PageOpener()) as opener,
-        journal.replacing_result() as path,
-    ):
-        return writer.save(ready, path, cropper(opener.page))
+    with spooled(readings) as ready, closing(PageOpener()) as opener:
+        if tally.failed == tally.pages and journal.result.exists():
+            problem = "no page could be read, so this is left as it was; see the errors above"
+            raise InputError(problem, journal.result)
+        crop = cropper(lambda file, number: opener.page(file, number, tally.digests[file]))
+        with journal.replacing_result() as path:
+            notices = writer.save(ready, path, crop)
+    # A wrong option or a drive that dropped out must not cost what earlier runs have read.
+    if not tally.failed:
+        journal.forget_unused()
+    return notices

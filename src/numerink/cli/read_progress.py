@@ -1,10 +1,13 @@
 """What `read` says of a stack: a bar and errors on the way, and counts at the end."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from typing import NoReturn
 
+from numerink.batch.jobs import Failure
 from numerink.batch.stack import ReadPage
 from numerink.cli.messages import complain, progress_bar
 from numerink.records import Reading, Status
@@ -21,25 +24,36 @@ def watching(has_bar: bool) -> Iterator[Callable[[ReadPage], None]]:
             if has_bar and page.total > 1:
                 advance = advance or display.enter_context(progress_bar("Reading"))
                 advance(page.done, page.total)
-            if page.readings[0].status is Status.ERROR:
-                complain(page.readings[0].message)
+            if page.error:
+                complain(page.error)
             if page.done == page.total:
                 display.close()
 
         yield watch
 
 
+def abort(failure: Failure) -> NoReturn:
+    """End the command from any thread, even while the main one is stuck in a library."""
+    complain(failure.record.message)
+    os._exit(1)
+
+
 @dataclass
 class Tally:
     pages: int = 0
     recalled: int = 0
+    failed: int = 0
     statuses: Counter[Status] = field(default_factory=Counter)
+    digests: dict[str, str | None] = field(default_factory=dict)
+    """Of each file, as it was read."""
 
     def follow(self, pages: Iterable[ReadPage]) -> Generator[Reading, None, None]:
         """Their readings."""
         for page in pages:
             self.pages += 1
             self.recalled += page.is_recalled
+            self.failed += bool(page.error)
+            self.digests[page.readings[0].file] = page.digest
             self.statuses.update(reading.status for reading in page.readings)
             yield from page.readings
 

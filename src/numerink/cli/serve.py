@@ -36,6 +36,7 @@ def serve(
     """
     from numerink.reader.forms.drafting import companions_of
     from numerink.reader.forms.form import load_form
+    from numerink.reader.model import load_reader
     from numerink.reader.settings import Settings
     from numerink.web.folder import Folder
     from numerink.web.network import load_dense
@@ -48,8 +49,13 @@ def serve(
     threshold = Settings.threshold if threshold is None else threshold
     first = current = Settings(layout, model or Settings.model, threshold, pattern, described)
     if not model and served.taught_reader.exists():
-        current = replace(first, model=served.taught_reader)
-        say(f"Reading with the taught reader, {served.taught_reader}.")
+        try:
+            load_reader(served.taught_reader)
+        except InputError as error:
+            say(f"Reading with the shipped reader, as the taught one is of no use: {error}.")
+        else:
+            current = replace(first, model=served.taught_reader)
+            say(f"Reading with the taught reader, {served.taught_reader}.")
 
     with listen(port) as socket, application(served, first, current, load_dense(network)) as app:
         say(f"Open http://{LOOPBACK}:{socket.getsockname()[1]}/ in a browser. Ctrl-C stops.")

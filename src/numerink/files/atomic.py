@@ -1,12 +1,18 @@
-"""Writing a file so that a crash leaves the old one or the new one, never half of either."""
+"""Writing a file so that a crash or a power cut leaves the old one or the new one, whole."""
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from numerink.errors import InputError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 def check_output(path: Path, *inputs: Path | None) -> None:
@@ -15,23 +21,25 @@ def check_output(path: Path, *inputs: Path | None) -> None:
     if path.exists() and any(one and one.exists() and path.samefile(one) for one in inputs):
         raise InputError("this is also an input; write to another file", path)
     # Only a trial tells: permissions do not show a read-only disk, or Windows's access lists.
-    with _temporary_in(
-        next(filter(Path.exists, _real(path).parents), Path(path.anchor)), path
-    ) as trial:
-        trial.touch()
+    with _temporary_in(next(filter(Path.exists, _real(path).parents), Path(path.anchor)), path):
+        pass
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Give a temporary path to write to, which becomes `path` if the block succeeds."""
+    """Give a temporary path to write to, which becomes `path` if the block succeeds.
+
+    It lies in a folder of its own, which may take other scratch files and is then removed.
+    """
     _check_replaceable(path)
     real = _real(path)
     real.parent.mkdir(parents=True, exist_ok=True)
     with _temporary_in(real.parent, path) as temporary:
-        if real.exists():
-            temporary.touch(real.stat().st_mode & 0o777 | 0o600)  # A private file stays private.
         yield temporary
+        _sync(temporary, os.O_RDWR)
         temporary.replace(real)
+    with suppress(OSError):  # Windows, and some network drives, cannot sync a folder.
+        _sync(real.parent, os.O_RDONLY)
 
 
 def _check_replaceable(path: Path) -> None:
@@ -48,17 +56,46 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def _sync(path: Path, access: int) -> None:
+    descriptor = os.open(path, access)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 @contextmanager
 def _temporary_in(folder: Path, path: Path) -> Iterator[Path]:
     """A stand-in for `path`, which the system's errors call by the name that the user knows."""
-    # The ending is kept because libraries choose the format by it.
-    temporary = folder / f".{secrets.token_hex(4)}{path.suffix}"
+    _remove_abandoned(folder)
+    scratch = folder / f".numerink-{secrets.token_hex(4)}.part"
+    temporary = scratch / f"new{path.suffix}"  # Libraries choose the format by the ending.
     try:
-        yield temporary
+        scratch.mkdir()
+        with _lock_of(scratch):
+            # A private file stays private.
+            mode = path.stat().st_mode & 0o777 | 0o600 if path.exists() else 0o666
+            temporary.touch(mode)
+            yield temporary
     except OSError as error:
-        if error.errno and str(error.filename or temporary) == str(temporary):
+        if error.errno and scratch.name in str(error.filename or scratch):
             raise OSError(error.errno, error.strerror, str(path)) from error
         raise
     finally:
-        with suppress(OSError):  # It must not hide the error that led here.
-            temporary.unlink()
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+@lru_cache  # Once, or each of a folder's thousands of overlays would list all the others.
+def _remove_abandoned(folder: Path) -> None:
+    """Remove what killed writers have left. A live one locks its folder before it writes."""
+    for scratch in {file.parent for file in folder.glob(".numerink-????????.part/new*")}:
+        with suppress(OSError):  # It is in use, or another user's.
+            with _lock_of(scratch):
+                pass
+            shutil.rmtree(scratch)
+
+
+def _lock_of(scratch: Path) -> "BaseFileLock":
+    from filelock import FileLock  # Slow to import, and printing a result does without it.
+
+    return FileLock(scratch / "lock", timeout=0)

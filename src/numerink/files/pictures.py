@@ -62,9 +62,15 @@ def open_picture(source: PictureSource, name: str | None = None) -> Image.Image:
     if isinstance(source, Image.Image):
         return as_shown(source, name)
     if isinstance(source, bytes):
-        return _decode(io.BytesIO(source), name)
+        return decode_picture(io.BytesIO(source), name)
     with opened(source) as file:
-        return _decode(file, name or source)
+        return decode_picture(file, name or source)
+
+
+def decode_picture(file: BinaryIO, name: StrPath | None) -> Image.Image:
+    """Decode the picture in an open file, as `open_picture` gives it."""
+    with _read_header(file, name) as frame:
+        return as_shown(frame, name)
 
 
 def as_shown(frame: Image.Image, name: StrPath | None = None) -> Image.Image:
@@ -121,14 +127,10 @@ def _has_zero_for_white(frame: Image.Image) -> bool:
     return bool(tags.get(ExifTags.Base.PhotometricInterpretation) == 0)
 
 
-def _decode(file: BinaryIO, name: StrPath | None) -> Image.Image:
-    with _read_header(file, name) as frame:
-        return as_shown(frame, name)
-
-
 def _read_header(file: BinaryIO, name: StrPath | None) -> Image.Image:
     if not file.seekable():
         file = io.BytesIO(file.read())
+    file.seek(0)
     is_heif = file.read(8).endswith(b"ftyp")
     if is_heif:
         import pillow_heif  # Slow to import, and seldom needed.

@@ -4,7 +4,9 @@ docs/browser.md describes the format. Every later release must open it whole.
 """
 
 import json
+import logging
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from PIL import Image
@@ -20,6 +22,8 @@ from numerink.reader.verdicts import WELL_FORMED
 from numerink.records import Box
 
 FORMAT = 1
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,10 @@ class Corrections:
         self.folder = folder
         (folder / "pages").mkdir(parents=True, exist_ok=True)
         files = (path for path in entries_of(folder / "pages") if path.suffix == ".json")
-        self._pages = {path.stem: _load(path) for path in files}
-        self._labels = {key: _labels_of(key, page) for key, page in self._pages.items()}
+        loaded = {path.stem: _load(path) for path in files}
+        self._damaged = {key for key, page in loaded.items() if page is None}
+        self._pages = {key: page or [] for key, page in loaded.items()}
+        self._labels = {key: self._labels_of(key, page) for key, page in self._pages.items()}
         self._save_labels()  # A crash may have come between a page and its labels.
 
     def of(self, key: str) -> list[Correction]:
@@ -80,9 +86,13 @@ class Corrections:
     def _save(self, key: str, place: str, corrections: list[Correction]) -> None:
         entries = [correction.as_json() for correction in corrections]
         content = {"format": FORMAT, "page": place, "corrections": entries}
-        with replacing(self.folder / "pages" / f"{key}.json") as path:
+        file = self.folder / "pages" / f"{key}.json"
+        if key in self._damaged:
+            _set_aside(file)
+            self._damaged.remove(key)
+        with replacing(file) as path:
             path.write_text(json.dumps(content) + "\n", encoding="utf-8")
-        self._pages[key], self._labels[key] = corrections, _labels_of(key, corrections)
+        self._pages[key], self._labels[key] = corrections, self._labels_of(key, corrections)
         self._save_labels()
 
     def _save_labels(self) -> None:
@@ -90,23 +100,37 @@ class Corrections:
         with replacing(self.folder / LABELS) as path:
             path.write_text("file\ttext\n" + "".join(rows), encoding="utf-8")
 
+    def _labels_of(self, key: str, corrections: list[Correction]) -> list[str]:
+        """A crop that is lost or empty is left out, or it would stop all teaching."""
+        texts = {_crop_name(key, c.box): c.text for c in corrections if c.is_teachable}
+        return [
+            f"{crop}\t{text}\n" for crop, text in texts.items() if _has_content(self.folder / crop)
+        ]
 
-def _labels_of(key: str, corrections: list[Correction]) -> list[str]:
-    return [f"{_crop_name(key, c.box)}\t{c.text}\n" for c in corrections if c.is_teachable]
+
+def _has_content(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
+def _set_aside(path: Path) -> None:
+    names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
+    if path.exists():
+        path.rename(next(name for name in names if not name.exists()))
 
 
 def _crop_name(key: str, box: Box) -> str:
     return f"crops/{key}-{'-'.join(map(str, box))}.png"
 
 
-def _load(path: Path) -> list[Correction]:
+def _load(path: Path) -> list[Correction] | None:
+    """Return None for a damaged file."""
     try:
         content = json.loads(path.read_text(encoding="utf-8-sig"))
         if content["format"] <= FORMAT:
             return [_correction(**entry) for entry in content["corrections"]]
-    except (ValueError, KeyError, TypeError) as error:
-        remedy = "restore the file, or move it away to go on without it"
-        raise InputError(f"these corrections are damaged ({error}); {remedy}", path) from error
+    except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+        log.warning("The corrections in %s are damaged (%s), and are left out.", path, error)
+        return None
     raise InputError("a newer numerink wrote these corrections; upgrade to open them", path)
 
 

@@ -32,6 +32,8 @@ class Page:
     name: str
     key: str
     """That of its corrections, which copies of a file share."""
+    digest: str
+    """Of its file as it was read, so that no other picture is shown or taught with its cells."""
     readings: Sequence[Reading]
     cells: Sequence[Cell] = ()
     """The readings with their corrections."""
@@ -79,7 +81,7 @@ class Desk:
         id = hashlib.sha256(os.fsencode(f"{file} {number}")).hexdigest()[:ID_LENGTH]
         key = f"{digest[:ID_LENGTH]}-{number}"
         with self._changing:
-            self._put(Page(id, name, key, readings))
+            self._put(Page(id, name, key, digest, readings))
 
     def correct(self, page: Page, correction: Correction) -> None:
         if page.error:
@@ -99,7 +101,7 @@ class Desk:
             self._renew(page.key)
 
     def picture(self, page: Page) -> Image.Image:
-        return self._picture(page.readings[0].file, page.readings[0].page or 1)
+        return self._picture(page.readings[0].file, page.readings[0].page or 1, page.digest)
 
     def crop(self, page: Page, box: Box) -> Image.Image:
         crop = crop_of(self.picture(page), replace(page.readings[0], box=box))
@@ -140,6 +142,6 @@ def _inside_margin(box: Box) -> Box:
     return left + inset, top + inset, right - inset, bottom - inset
 
 
-def _picture(file: str, number: int) -> Image.Image:
+def _picture(file: str, number: int, digest: str) -> Image.Image:
     with closing(PageOpener()) as opener:
-        return opener.page(file, number).picture
+        return opener.page(file, number, digest).picture

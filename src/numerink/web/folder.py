@@ -1,13 +1,14 @@
 """The folder that is served: the user's files, and a hidden folder of our own inside it."""
 
 import re
-import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from numerink.batch.inputs import SUFFIXES, files_in
 from numerink.batch.jobs import Failure
@@ -44,13 +45,12 @@ class Folder:
     def held(self) -> Iterator[None]:
         """Keeps out a second server, which would write over this one's corrections."""
         self.own.mkdir(parents=True, exist_ok=True)
-        try:  # SQLite's lock works on every system, and ends with the process.
-            lock = sqlite3.connect(self.own / "lock", timeout=0)
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            remedy = "stop any other `numerink serve` of it, and check that it can be written"
-            raise InputError(f"cannot be locked ({error}); {remedy}", self.path) from None
-        with closing(lock):
+        try:
+            lock = FileLock(self.own / "server.lock", timeout=0).acquire()
+        except Timeout:
+            problem = "cannot be locked, as another `numerink serve` has it; stop that one"
+            raise InputError(problem, self.path) from None
+        with lock:
             yield
 
     def files(self) -> list[str | Failure]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from numerink.batch.jobs import Failure
 from numerink.batch.journal import Journal, journal_for
 from numerink.errors import InputError
+from numerink.files.digests import digest_of
 from numerink.reader.settings import Settings
 from numerink.web.folder import Folder
 
@@ -42,9 +43,10 @@ def _other_journals(folder: Path, settings: Settings, resources: ExitStack) -> I
 
 
 def _borrow(file: str, journal: Journal, others: Sequence[Journal]) -> None:
+    if not (digest := digest_of(file)):
+        return
     for page in count(1):
-        if not (key := journal.key_of(file, page)):
-            return
+        key = journal.key_of(digest, page)
         if not journal.has(key):
             if not (lender := next((other for other in others if other.has(key)), None)):
                 return

@@ -1,14 +1,11 @@
 """The slow work, reading and teaching, one job after another in a thread of its own."""
 
-import hashlib
 import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from pathlib import Path
 from queue import SimpleQueue
 from typing import Literal
 
@@ -18,7 +15,6 @@ from numerink.errors import InputError, NumerinkError
 from numerink.reader.model import load_reader
 from numerink.reader.settings import Settings
 from numerink.reader.teaching import FEWEST_EXAMPLES, Teaching, load_examples
-from numerink.records import Status
 from numerink.web.desk import Desk
 from numerink.web.journals import primed_journal
 
@@ -118,13 +114,10 @@ class Work:
     def _read(self, files: Sequence[str | Failure]) -> None:
         def lay(page: ReadPage) -> None:
             """At once, before the rule `unique` is applied: the desk does that as cells change."""
-            first = page.readings[0]
-            has_failed = first.status is Status.ERROR
-            self._desk.lay(page.readings, "" if has_failed else digest_of(first.file))
+            self._desk.lay(page.readings, "" if page.error else page.digest or "")
             self._report(Activity("reading", page.done, page.total))
 
         self._report(Activity("reading"))
-        digest_of = lru_cache(1)(_digest_of)
         with (
             primed_journal(self._desk.folder, self.settings, files) as journal,
             closing(read_stack(files, self.settings, journal=journal, watch=lay)) as pages,
@@ -145,8 +138,3 @@ class Work:
             taught.reader.save(folder.taught_reader)
             self.settings = replace(self._first, model=folder.taught_reader)
             self._read(folder.files())
-
-
-def _digest_of(file: str) -> str:
-    with Path(file).open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()

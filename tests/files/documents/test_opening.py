@@ -153,6 +153,6 @@ def test_the_opener_moves_between_files_and_survives_a_bad_one(tmp_path):
     first, second = save_shades(tmp_path / "a.tif", 1, 2), save_shades(tmp_path / "b.png", 3)
     with closing(PageOpener()) as opener:
         assert shade_of(opener.page(first, 2)) == 2
-        with pytest.raises(InputError, match="no longer has a page 2"):
+        with pytest.raises(InputError, match="has changed"):
             opener.page(second, 2)
         assert shade_of(opener.page(first, 1)) == 1

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import openpyxl
 import pytest
 from made_up import error, grid, reading
@@ -118,3 +121,31 @@ def test_more_rows_than_a_sheet_holds_are_refused(write, monkeypatch):
     monkeypatch.setattr(workbook, "MAX_ROWS", 1)
     with pytest.raises(InputError, match="write CSV"):
         write(grid("1", "2"))
+
+
+@pytest.mark.parametrize("text", ["<r>a & b</r>", "<r><t>a</t></r>", "a_x0041_ <b>"])
+def test_markup_in_a_name_stays_text(write, text):
+    book, _ = write(grid("1", file=text))
+    assert openpyxl.utils.escape.unescape(book.active["A2"].value) == text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_a_full_disk_is_one_error_wherever_it_strikes(tmp_path):
+    script = """
+import gc, pathlib, resource, sys
+from numerink.files.results.workbook import write_xlsx
+from numerink.records import Reading, Status
+for rows, limit in (1, 100), (1, 3000), (900, 20000):
+    readings = [Reading("a", 1, 1, n + 1, 1, "1", 1, Status.OK, None) for n in range(rows)]
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+    try:
+        write_xlsx(readings, pathlib.Path("out.xlsx"))
+    except OSError as error:
+        print(error.filename)
+    gc.collect()
+"""
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (run.stdout, run.stderr) == ("out.xlsx\n" * 3, "")
+    assert not list(tmp_path.iterdir())

@@ -5,12 +5,14 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from numerink.errors import InputError
+from numerink.files.digests import ChangedError, ContentCheck
 from numerink.files.documents import pdf, tiff
 from numerink.files.documents.document import MAX_PAGES, Document, Page
 from numerink.files.opening import opened
-from numerink.files.pictures import PictureSource, open_picture
+from numerink.files.pictures import PictureSource, decode_picture, open_picture
 
 HEAD_BYTES = 1024  # PDF viewers look this far for the signature.
 
@@ -18,17 +20,26 @@ HEAD_BYTES = 1024  # PDF viewers look this far for the signature.
 @contextmanager
 def open_document(source: PictureSource, name: str | None = None) -> Iterator[Document]:
     """A file, its bytes, an array or a Pillow image. Errors call it `name`."""
-    if not isinstance(source, bytes | str | os.PathLike) or not may_have_pages(source):
+    if isinstance(source, bytes):
+        yield _document_in(io.BytesIO(source), name)
+    elif isinstance(source, str | os.PathLike):
+        with opened(source) as file:
+            yield _document_in(file, name or os.fspath(source))
+    else:
         yield Document(1, lambda _: Page(open_picture(source, name)))
-        return
-    if not isinstance(source, bytes):
-        name = name or os.fspath(source)
-    with io.BytesIO(source) if isinstance(source, bytes) else opened(source) as file:
-        kind = tiff if tiff.recognises(_head_of(source)) else pdf
-        document = kind.document_in(file, name)
-        if document.page_count > MAX_PAGES:
-            raise InputError(f"the file has more than {MAX_PAGES:,} pages; split it", name)
-        yield document
+
+
+def _document_in(file: BinaryIO, name: str | None) -> Document:
+    if not file.seekable():
+        file = io.BytesIO(file.read())
+    head = file.read(HEAD_BYTES)
+    file.seek(0)
+    if not may_have_pages(head):
+        return Document(1, lambda _: Page(decode_picture(file, name)))
+    document = (tiff.document_in if tiff.recognises(head) else pdf.document_in)(file, name)
+    if document.page_count > MAX_PAGES:
+        raise InputError(f"the file has more than {MAX_PAGES:,} pages; split it", name)
+    return document
 
 
 def may_have_pages(source: bytes | str | os.PathLike[str]) -> bool:
@@ -47,20 +58,41 @@ def _head_of(source: bytes | str | os.PathLike[str]) -> bytes:
 
 
 class PageOpener:
-    """Opens pages by file and number. The last file stays open, as its next page is likely."""
+    """Opens pages by file and number. The last file stays open, as its next page is likely.
+
+    Given a `digest`, a page comes from that very content or not at all.
+    """
 
     def __init__(self) -> None:
         self._resources = ExitStack()
-        self._documents: dict[str, Document] = {}
+        self._documents: dict[tuple[str, str | None], Document] = {}
 
-    def page(self, file: str, number: int) -> Page:
-        if file not in self._documents:
+    def page(self, file: str, number: int, digest: str | None = None) -> Page:
+        document = self.document(file, digest)
+        if number > document.page_count:
+            raise ChangedError(file)
+        return document.page(number)
+
+    def document(self, file: str, digest: str | None = None) -> Document:
+        if (file, digest) not in self._documents:
             self.close()
-            self._documents[file] = self._resources.enter_context(open_document(file))
-        if number > self._documents[file].page_count:
-            raise InputError(f"the file no longer has a page {number}; read it again", file)
-        return self._documents[file].page(number)
+            self._documents[file, digest] = self._open(file, digest)
+        return self._documents[file, digest]
 
     def close(self) -> None:
         self._documents.clear()
         self._resources.close()
+
+    def _open(self, file: str, digest: str | None) -> Document:
+        stream = self._resources.enter_context(opened(file))
+        check = ContentCheck(stream, digest, file)
+        check()
+        document = _document_in(stream, file)
+
+        def page(number: int) -> Page:
+            try:
+                return document.page(number)
+            finally:
+                check()  # An open file is safe from renaming, but not from being written over.
+
+        return Document(document.page_count, page)

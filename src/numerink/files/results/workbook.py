@@ -1,11 +1,11 @@
 """Readings as an XLSX workbook, in which only the highlighted cells are left to check."""
 
+import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
@@ -85,8 +85,10 @@ def write_xlsx(
     if crop and (left_out := census.needs.total() - allowed.total()):
         notices.append(f"{left_out:,} cells show no picture, as the limit is {MAX_PICTURES:,}.")
 
-    with replacing(path) as temporary, TemporaryDirectory() as scratch:
-        book = Workbook(temporary, {"constant_memory": True, "tmpdir": scratch})
+    with replacing(path) as temporary:
+        # Zipped in memory: after a full disk, XlsxWriter would leave its zip file to fail again.
+        zipped = io.BytesIO()
+        book = Workbook(zipped, {"constant_memory": True, "tmpdir": temporary.parent})
         styles = Styles(book)
         sheets = {
             shape: Sheet(
@@ -111,7 +113,9 @@ def write_xlsx(
         try:
             book.close()
         except FileCreateError as error:
-            raise error.args[0] from None  # The system's own error, such as a full disk.
+            # The system's own error, such as a full disk, without the frames that hold the zip.
+            raise error.args[0].with_traceback(None) from None
+        temporary.write_bytes(zipped.getvalue())
     return notices
 
 
