@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numerink.errors import InputError
-from numerink.files.number_rows import as_number
+from numerink.files.headings import as_number
 from numerink.files.opening import StrPath
 from numerink.files.text import Line, quoted
 

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from numerink.errors import InputError
 from numerink.files.datasets.dataset import Dataset, from_arrays, picture_side
 from numerink.files.datasets.labels import as_labels
+from numerink.files.headings import LABEL_NAMES, as_number, is_label_name
 from numerink.files.listing import entries_of
-from numerink.files.number_rows import LABEL_NAMES, Table, as_number, is_label_name
+from numerink.files.number_rows import Table
 from numerink.files.text import Line, read_lines
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
