@@ -134,7 +134,8 @@ class Table:
                 if separator in cells[column] and _MAYBE_THOUSANDS.fullmatch(cells[column]):
                     raise InputError(
                         f"column {column + 1} holds {quoted(cells[column])}, which could be "
-                        "thousands or a decimal; use decimal points throughout and no thousands marks",
+                        "thousands or a decimal; use decimal points throughout and no thousands "
+                        "marks",
                         self.source,
                         line.number,
                     )
