@@ -23,7 +23,7 @@ CLAIMED, FINISHED, TOTAL = range(3)
 SMALLEST_SHARE = 1_000_000  # Multiplications that take as long as waking a thread.
 SPINS = 200_000  # About a millisecond. Sleeping for less takes longer than waiting awake.
 
-Job: TypeAlias = tuple[Callable[..., None], Array, tuple[Any, ...]]
+Job: TypeAlias = tuple[Callable[..., None], Array, tuple[Any, ...], list[Exception]]
 
 
 class Cores:
@@ -40,18 +40,24 @@ class Cores:
         """Run `total` parts, which come to about `work` multiplications."""
         parts = np.array([0, 0, total], np.int64)
         helpers = self._inboxes[: max(0, min(total, work // SMALLEST_SHARE) - 1)]
+        errors: list[Exception] = []
         for inbox in helpers:
-            inbox.put((function, parts, arguments))
+            inbox.put((function, parts, arguments, errors))
         function(parts, 0, *arguments)
         while helpers and not _all_finish_soon(parts):
+            if errors:
+                raise errors[0]
             time.sleep(0)
 
 
 def _help(core: int, inbox: SimpleQueue[Job | None]) -> None:
     while job := inbox.get():
-        function, parts, arguments = job
+        function, parts, arguments, errors = job
         if parts[CLAIMED] < parts[TOTAL]:
-            function(parts, core, *arguments)
+            try:
+                function(parts, core, *arguments)
+            except Exception as error:  # Its part will never finish, and `share` waits for it.
+                errors.append(error)
 
 
 @instruction

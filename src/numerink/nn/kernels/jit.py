@@ -1,4 +1,8 @@
-"""How kernels are compiled and cached."""
+"""How kernels are compiled and cached.
+
+`_nrt`, the cache's class and its file names are private to Numba, so pyproject.toml admits only
+the releases on which this has been tested.
+"""
 
 import hashlib
 import logging
@@ -10,9 +14,12 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+log = logging.getLogger(__name__)
 
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _VERSION = hashlib.sha256(_SOURCES).hexdigest()[:8]
@@ -30,8 +37,40 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(function, nogil=True, **_OPTIONS)
     # A container may have no writable install or home. Each run then compiles afresh.
     with suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = _DispensableCache(function)
     return cast(Function, compiled)
+
+
+class _DispensableCache(FunctionCache):
+    """A cache whose damage or full disk costs only the time to compile."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._own_files = f"*.{function.__qualname__}-*"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # Unpickling damaged bytes can raise anything.
+            self._discard()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except Exception as error:
+            self._discard()  # Its index may name a file that was not written.
+            _warn_unsaved(self.cache_path, getattr(error, "strerror", None) or repr(error))
+
+    def _discard(self) -> None:
+        with suppress(OSError):
+            for path in Path(self.cache_path).glob(self._own_files):
+                path.unlink()
+
+
+@cache
+def _warn_unsaved(folder: str, cause: str) -> None:
+    log.warning("The kernels cannot be kept in %s (%s), so each run compiles them.", folder, cause)
 
 
 def inline(function: Function) -> Function:
@@ -62,9 +101,7 @@ class _Announcer(event.Listener):
 
 @cache
 def _announce() -> None:
-    logging.getLogger(__name__).info(
-        "Compiling the training kernels for this processor; later runs reuse them."
-    )
+    log.info("Compiling the training kernels for this processor; later runs reuse them.")
 
 
 event.register("numba:compile", _Announcer())
