@@ -13,9 +13,9 @@ from numerink.errors import InputError
 from numerink.files.pictures import as_shown, open_picture, pictures_in
 
 # pytest resets the filters with which the module quietens Pillow.
-pytestmark = pytest.mark.filterwarnings(r"ignore:::PIL.Image", r"ignore:::PIL.TiffImagePlugin")
+pytestmark = pytest.mark.filterwarnings(r"ignore:::PIL.TiffImagePlugin")
 
-FORMATS = ["PNG", "JPEG", "TIFF", "BMP", "WEBP", "HEIF"]
+FORMATS = ["PNG", "JPEG", "TIFF", "BMP", "WEBP", "HEIF", "AVIF"]
 PAGE = np.full((48, 64), 220, np.uint8)
 PAGE[8:40, 8:16] = PAGE[32:40, 8:32] = 30  # An L: no turn or flip leaves it the same.
 
@@ -40,7 +40,7 @@ def test_the_content_decides_the_format(tmp_path, file_format):
     assert_shows(open_picture(path), PAGE)
 
 
-@pytest.mark.parametrize("file_format", ["PNG", "JPEG", "TIFF", "WEBP", "HEIF"])
+@pytest.mark.parametrize("file_format", ["PNG", "JPEG", "TIFF", "WEBP", "HEIF", "AVIF"])
 @pytest.mark.parametrize(
     ("orientation", "stored"),
     [
@@ -172,6 +172,25 @@ def test_the_limit_is_read_from_the_header_and_admits_a_200_megapixel_phone(size
     header = b"IHDR" + struct.pack(">II", *size) + png[24:29]
     with pytest.raises(InputError, match=cause):
         open_picture(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:43])
+
+
+def test_importing_leaves_pillow_s_limit_alone():
+    script = """
+from PIL import Image
+before = Image.MAX_IMAGE_PIXELS
+from numerink import read
+assert Image.MAX_IMAGE_PIXELS == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("file_format", ["PNG", "JPEG", "TIFF", "HEIF", "AVIF"])
+def test_a_picture_over_pillow_s_limit_opens_and_the_limit_stays(file_format, monkeypatch):
+    content = encoded(Image.fromarray(PAGE).convert("RGB"), file_format)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    assert_shows(open_picture(content), PAGE)
+    assert Image.MAX_IMAGE_PIXELS == 100
 
 
 def test_pictures_are_listed_in_natural_order_without_clutter(tmp_path):

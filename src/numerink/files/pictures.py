@@ -2,15 +2,17 @@
 
 import io
 import struct
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image
 
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
@@ -18,7 +20,7 @@ from numerink.files.listing import Unlisted, walk
 from numerink.files.opening import StrPath, opened
 
 PICTURE_SUFFIXES = frozenset(
-    {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif"}
+    {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif", ".avif"}
 )
 MAX_PIXELS = 250_000_000
 DECODING_ERRORS = (
@@ -35,13 +37,18 @@ DECODING_ERRORS = (
 
 PictureSource = StrPath | bytes | NDArray[Any] | Image.Image
 
-# Pillow's own limit would turn away a 200-megapixel phone. It refuses at twice this setting,
-# from the header, and only warns below that; it also warns of flawed EXIF that it then skips.
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+# Pillow warns of flawed EXIF, which it then skips.
 warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
 
-_FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP")
+_PLUGINS = {
+    "PNG": "Png",
+    "JPEG": "Jpeg",
+    "BMP": "Bmp",
+    "TIFF": "Tiff",
+    "WEBP": "WebP",
+    "AVIF": "Avif",
+}
+_LIMIT_LIFTED = threading.Lock()
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -52,6 +59,7 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 _FULL_SCALES = (1, 255, 4095, 65535)
+_NO_MEMORY = "there is too little memory for it; close other programs, or save a smaller copy"
 _TOO_LARGE = f"the picture has more than {MAX_PIXELS // 10**6} megapixels; save a smaller copy"
 
 
@@ -81,7 +89,7 @@ def as_shown(frame: Image.Image, name: StrPath | None = None) -> Image.Image:
     except DECODING_ERRORS as error:
         raise _damaged(error, name) from error
     except MemoryError:
-        raise InputError("there is too little memory for it; save a smaller copy", name) from None
+        raise InputError(_NO_MEMORY, name) from None
     if picture.mode.startswith(("I", "F")):
         grey = _to_bytes(np.asarray(picture), name)
         return Image.fromarray(255 - grey if _has_zero_for_white(frame) else grey)
@@ -95,7 +103,7 @@ def as_shown(frame: Image.Image, name: StrPath | None = None) -> Image.Image:
 
 def save_picture(picture: Image.Image, path: StrPath) -> None:
     """Write the picture in the format that its ending names."""
-    if Image.registered_extensions().get(Path(path).suffix.lower()) not in _FORMATS:
+    if Image.registered_extensions().get(Path(path).suffix.lower()) not in _PLUGINS:
         raise InputError("that ending names no picture format; use .png or .jpg", path)
     with replacing(Path(path)) as temporary:
         picture.save(temporary)
@@ -112,13 +120,29 @@ def pictures_in(folder: StrPath) -> Iterator[Path]:
 
 def _upright(frame: Image.Image) -> Image.Image:
     """Pillow's `exif_transpose` writes the other tags anew, and fails on a camera's odd ones."""
-    frame.load()
+    with _admitting(frame):
+        frame.load()
     turn = None
     with suppress(*DECODING_ERRORS):  # Viewers ignore EXIF that they cannot read.
         turn = _TURNS.get(frame.getexif().get(ExifTags.Base.Orientation, 1))
     picture = frame.copy() if turn is None else frame.transpose(turn)
     picture.info = {key: value for key, value in frame.info.items() if key == "transparency"}
     return picture
+
+
+@contextmanager
+def _admitting(frame: Image.Image) -> Iterator[None]:
+    """A TIFF checks Pillow's limit as it loads. That is lifted for a larger one, for that long."""
+    with _LIMIT_LIFTED:
+        limit = Image.MAX_IMAGE_PIXELS
+        if frame.format == "TIFF" and limit and frame.width * frame.height > limit:
+            Image.MAX_IMAGE_PIXELS = None
+            try:
+                yield
+            finally:
+                Image.MAX_IMAGE_PIXELS = limit
+            return
+    yield
 
 
 def _has_zero_for_white(frame: Image.Image) -> bool:
@@ -128,28 +152,43 @@ def _has_zero_for_white(frame: Image.Image) -> bool:
 
 
 def _read_header(file: BinaryIO, name: StrPath | None) -> Image.Image:
+    """`Image.open` would hold it to Pillow's limit, which turns away a 200-megapixel phone."""
     if not file.seekable():
         file = io.BytesIO(file.read())
     file.seek(0)
-    is_heif = file.read(8).endswith(b"ftyp")
-    if is_heif:
-        import pillow_heif  # Slow to import, and seldom needed.
+    head = file.read(16)
+    for format in _formats_to_try(head):
+        open_header, accepts = Image.OPEN[format]
+        if accepts and accepts(head) is True:
+            file.seek(0)
+            try:
+                return open_header(file, "")
+            except SyntaxError:  # Pillow's word for "not this format after all".
+                continue
+            except Image.DecompressionBombError:
+                raise InputError("the picture is too large; save a smaller copy", name) from None
+            except DECODING_ERRORS as error:
+                raise _damaged(error, name) from error
+    known = "PNG, JPEG, TIFF, BMP, WebP, AVIF or HEIC"
+    raise InputError(f"this is not a whole {known} picture; save it as one", name)
+
+
+def _formats_to_try(head: bytes) -> Iterator[str]:
+    """Each decoder is imported only when its turn comes."""
+    for format, plugin in _PLUGINS.items():
+        import_module(f"PIL.{plugin}ImagePlugin")
+        yield format
+    if head[4:8] == b"ftyp":
+        import pillow_heif
 
         pillow_heif.register_heif_opener()
-    try:
-        return Image.open(file, formats=("HEIF",) if is_heif else _FORMATS)
-    except Image.DecompressionBombError:
-        raise InputError(_TOO_LARGE, name) from None
-    except UnidentifiedImageError:
-        raise InputError(
-            "this is not a whole PNG, JPEG, TIFF, BMP, WebP or HEIC picture; save it as one", name
-        ) from None
-    except DECODING_ERRORS as error:
-        raise _damaged(error, name) from error
+        yield "HEIF"
 
 
 def _damaged(error: Exception, name: StrPath | None) -> InputError:
     cause = " ".join(str(error).split())
+    if "memory" in cause.lower():  # Decoders report it like any other error.
+        return InputError(_NO_MEMORY, name)
     return InputError(f"the picture is cut short or damaged ({cause}); copy it again", name)
 
 

@@ -1,4 +1,5 @@
 import io
+import zlib
 from contextlib import closing
 
 import numpy as np
@@ -88,6 +89,40 @@ def test_a_scan_that_cannot_be_drawn_is_no_blank_page(whole, damaged, message):
     assert shade_of(pages_in(file.getvalue())[0]) == 90
     with pytest.raises(InputError, match=f"page 1: .*{message}"):
         pages_in(file.getvalue().replace(whole, damaged))
+
+
+def pdf_with_scan(data, filters):
+    """PDFium finds the objects without a table of them."""
+    return b"""%%PDF-1.5
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 48 48]/Contents 4 0 R
+/Resources<</XObject<</Scan 5 0 R>> >> >> endobj
+4 0 obj <</Length 25>> stream
+48 0 0 48 0 0 cm /Scan Do
+endstream endobj
+5 0 obj <</Subtype/Image/Width 200/Height 200/ColorSpace/DeviceGray/BitsPerComponent 8
+/Filter[%s]/Length %d>> stream
+%s
+endstream endobj
+trailer <</Root 1 0 R>>
+""" % (filters, len(data), data)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "progressive", "zipped JPEG", "JPEG2000", "zipped"])
+def test_a_scan_that_is_cut_short_is_an_error(kind, rng):
+    scan, file = Image.fromarray(rng.integers(0, 99, (200, 200), np.uint8)), io.BytesIO()
+    scan.save(file, "JPEG2000" if kind == "JPEG2000" else "JPEG", progressive=kind == "progressive")
+    data, filters = {
+        "JPEG": (file.getvalue()[:-2], b"/DCTDecode"),  # Without its end marker.
+        "JPEG2000": (file.getvalue(), b"/JPXDecode"),
+        "zipped JPEG": (zlib.compress(file.getvalue()), b"/FlateDecode/DCTDecode"),
+        "zipped": (zlib.compress(scan.tobytes())[:-4], b"/FlateDecode"),  # Without its checksum.
+    }.get(kind, (file.getvalue(), b"/DCTDecode"))
+    (page,) = pages_in(pdf_with_scan(data, filters))
+    assert np.mean(page.picture) == pytest.approx(49, abs=2)
+    with pytest.raises(InputError, match=r"page 1: .* (cut short|damaged)"):
+        pages_in(pdf_with_scan(data[: len(data) * 2 // 3], filters))
 
 
 @pytest.mark.parametrize(

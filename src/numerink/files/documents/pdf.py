@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 from numerink.errors import InputError
 from numerink.files.documents.document import Document, Page, place_of
+from numerink.files.documents.truncation import is_cut_short
 from numerink.files.pictures import check_size
 
 DPI = 300
@@ -54,6 +55,8 @@ def _check_pictures(page: Any, place: str) -> None:
         check_size(width, height, place)
         if not picture.get_metadata().bits_per_pixel:
             raise InputError("a picture on the page is damaged; scan or copy it again", place)
+        if is_cut_short(picture):
+            raise InputError("a picture on the page is cut short; scan or copy it again", place)
 
 
 @contextmanager

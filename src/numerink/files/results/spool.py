@@ -2,10 +2,10 @@
 
 import pickle
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, Generic, TypeVar
 
 BUNDLE = 500
@@ -30,6 +30,12 @@ def spooled(items: Iterable[T], at_once: int = BUNDLE) -> Iterator[Spool[T]]:
     remaining, bundles = iter(items), 0
     with TemporaryFile() as file:
         while bundle := list(islice(remaining, at_once)):
-            pickle.dump(bundle, file)
+            try:
+                pickle.dump(bundle, file)
+                file.flush()
+            except OSError as error:  # The file has no name, and may be on another disk.
+                with suppress(OSError):
+                    file.close()
+                raise OSError(error.errno, error.strerror, gettempdir()) from error
             bundles += 1
         yield Spool(file, bundles)
