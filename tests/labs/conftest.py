@@ -1,7 +1,25 @@
+import logging
+import sys
+
 import numpy as np
 import pytest
 
+from numerink.cli.main import main
 from numerink.files.datasets import load_data
+
+
+@pytest.fixture
+def numerink(monkeypatch, capsys):
+    """Runs the command, and gives its exit code, its output and its messages."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["numerink", *map(str, arguments)])
+        monkeypatch.setattr(logging.getLogger("numerink"), "handlers", [])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -12,27 +12,12 @@ import pytest
 from PIL import Image
 
 from numerink.cli.lab import Name
-from numerink.cli.main import main
 from numerink.files.datasets import load_data
 from numerink.files.models import load_model
 from numerink.labs import momentum
 from numerink.labs.regression import get_data
 from numerink.labs.running import LABS, run_lab
 from numerink.labs.saving import save_weights
-
-
-@pytest.fixture
-def numerink(monkeypatch, capsys):
-    """Runs the command, and gives its exit code, its output and its messages."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["numerink", *map(str, arguments)])
-        monkeypatch.setattr(logging.getLogger("numerink"), "handlers", [])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def words_in(report):

@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from numerink.cli import evaluate, export, form, integer, lab, predict, read, serve, teach, train
+from numerink.cli import (
+    assignments,
+    evaluate,
+    export,
+    form,
+    integer,
+    lab,
+    predict,
+    read,
+    serve,
+    teach,
+    train,
+)
 from numerink.cli.messages import complain, say
 from numerink.errors import NumerinkError
 
@@ -36,6 +48,8 @@ app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(export.export)
 app.command()(lab.lab)
+app.command()(assignments.starter)
+app.command()(assignments.check)
 app.command()(integer.integer)
 
 

@@ -67,15 +67,21 @@ def read_text_weights(path: StrPath) -> tuple[Weights, Biases]:
     return weights, biases
 
 
-def write_text_weights(
-    path: StrPath, weights: Sequence[Iterable[Iterable[float]]], biases: Sequence[Iterable[float]]
-) -> None:
-    """Write #w/#b text that reads back exactly."""
+def format_text_weights(
+    weights: Sequence[Iterable[Iterable[float]]], biases: Sequence[Iterable[float]]
+) -> str:
+    """Give #w/#b text that reads back exactly."""
     lines = []
     for w, b in zip(weights, biases, strict=True):
         lines += ["#w", *map(_joined, w), "#b", _joined(b)]
+    return "\n".join(lines) + "\n"
+
+
+def write_text_weights(
+    path: StrPath, weights: Sequence[Iterable[Iterable[float]]], biases: Sequence[Iterable[float]]
+) -> None:
     with replacing(Path(path)) as temporary:
-        temporary.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+        temporary.write_text(format_text_weights(weights, biases), encoding="utf-8", newline="\n")
 
 
 def _joined(row: Iterable[float]) -> str:

@@ -1,18 +1,14 @@
 """Readings as CSV: one rectangle, with what is set apart in further columns on the right."""
 
 import csv
-import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
+from numerink.files.formulas import inert
 from numerink.files.results.columns import Column, without_closing
 from numerink.files.results.rows import Cell, rows_of
 from numerink.files.results.stacking import PLACE_HEADINGS, Stacking, note_on
 from numerink.records import Reading
-
-# In much of the world a spreadsheet starts a new cell at a semicolon.
-_BEFORE_FORMULA = re.compile(r"(?:^|(?<=[;\t\n]))(?=\s*[-+=@])")
-_SIGNED_NUMBER_OR_DASH = re.compile(r"[-+][\d.,]*\d|-")
 
 
 def write_csv(
@@ -24,22 +20,15 @@ def write_csv(
     apart = [Column(f"other {n + 1}") for n in range(max(widths, default=0))]
 
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow([*PLACE_HEADINGS, *(_inert(name) for name, _ in main + apart), "note"])
+    writer.writerow([*PLACE_HEADINGS, *(inert(name) for name, _ in main + apart), "note"])
     for row in rows_of(readings):
         is_main = stacking.shape_of(row) == stacking.main
         texts = [""] * (0 if is_main else len(main)) + [_text_of(cell) for cell in row.cells]
         texts += [""] * (len(main) + len(apart) - len(texts))
-        note = _inert(note_on(row, main if is_main else apart))
-        writer.writerow([_inert(row.file), row.page, row.table, row.number, *texts, note])
+        note = inert(note_on(row, main if is_main else apart))
+        writer.writerow([inert(row.file), row.page, row.table, row.number, *texts, note])
     return stacking.notices()
 
 
 def _text_of(cell: Cell) -> str:
-    return _inert(without_closing(cell.text))
-
-
-def _inert(text: str) -> str:
-    """With an apostrophe before what a spreadsheet would work out, as it would `-1-2`."""
-    if _SIGNED_NUMBER_OR_DASH.fullmatch(text):
-        return text
-    return _BEFORE_FORMULA.sub("'", text.replace("\r", "\n"))  # A lone return goes unquoted.
+    return inert(without_closing(cell.text))
