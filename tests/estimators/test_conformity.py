@@ -7,14 +7,22 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from numerink.errors import InputError
-from numerink.estimators import NearestMean, NearestNeighbours, NetworkClassifier, Perceptron
+from numerink.estimators import (
+    NearestMean,
+    NearestNeighbours,
+    NetworkClassifier,
+    NetworkRegressor,
+    Perceptron,
+)
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::sklearn.exceptions.ConvergenceWarning", "ignore::sklearn.exceptions.SkipTestWarning"
 )
 
 
-@pytest.mark.parametrize("kind", [NearestMean, NearestNeighbours, Perceptron, NetworkClassifier])
+@pytest.mark.parametrize(
+    "kind", [NearestMean, NearestNeighbours, Perceptron, NetworkClassifier, NetworkRegressor]
+)
 def test_scikit_learns_own_checks(kind):
     check_estimator(kind())
 
@@ -36,6 +44,10 @@ def test_a_grid_search_finds_that_rings_need_a_hidden_layer():
         (NearestNeighbours(k=3), "k is 3, but there are only"),
         (Perceptron(patience=0), "patience is 0"),
         (NetworkClassifier(hidden=(4, 2.5)), "hidden is"),
+        (NetworkRegressor(activation="gelu"), "activation is 'gelu'; make it one of 'relu'"),
+        (NetworkRegressor(early_stopping=True), "validation_fraction of 0.1 cannot part"),
+        (NetworkClassifier(class_weight={"0": 2}), "class_weight is"),
+        (NetworkClassifier(class_weight={0: -1}), "weights are negative"),
         (NetworkClassifier(learning_rate=0), "learning_rate is 0"),
     ],
 )

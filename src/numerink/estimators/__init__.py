@@ -1,7 +1,13 @@
-"""Four classifiers, from the simplest up, as scikit-learn estimators."""
+"""Four classifiers, from the simplest up, and a regressor, as scikit-learn estimators."""
 
 from numerink.estimators.nearest import NearestMean, NearestNeighbours
-from numerink.estimators.network import NetworkClassifier
+from numerink.estimators.network import NetworkClassifier, NetworkRegressor
 from numerink.estimators.perceptron import Perceptron
 
-__all__ = ["NearestMean", "NearestNeighbours", "NetworkClassifier", "Perceptron"]
+__all__ = [
+    "NearestMean",
+    "NearestNeighbours",
+    "NetworkClassifier",
+    "NetworkRegressor",
+    "Perceptron",
+]

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Protocol
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from numerink.errors import DivergedError
 from numerink.nn.examples import Score, Source, Validation
@@ -91,7 +92,7 @@ def train(
     stepper = _stepper(learner, plan)
 
     # Threads that BLAS keeps spinning would take the cores from the kernels and the source.
-    with threadpool_limits(1 if plan.compiled else None, "blas"):
+    with _thread_pools().limit(limits=1 if plan.compiled else None, user_api="blas"):
         for epoch in range(len(history) + 1, plan.epochs + 1):
             total_loss = 0.0
             steps = learner.steps_taken + np.arange(steps_per_epoch)
@@ -120,6 +121,12 @@ def fit(
     for progress in train(net, source, plan, validation):
         history = progress.history
     return history
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding the loaded libraries takes longer than a short training, so it is done once."""
+    return ThreadpoolController()
 
 
 def _stepper(learner: Learner, plan: Plan) -> Stepper:
