@@ -13,17 +13,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from numerink.reader.alphabet import essence
+from numerink.reader.forms.repeats import Repeats
 from PIL import Image
 
 from numerink.files.labelled import read_labels
-from numerink.reader.alphabet import essence
-from numerink.reader.compose import Chance
-from numerink.reader.compose.sheets import compose_sheet, photograph_sheet
-from numerink.reader.forms.form import FormField, load_form, save_form
-from numerink.reader.forms.repeats import Repeats
+from numerink.forms.form import FormField, load_form, save_form
+from numerink.page import Status
 from numerink.reader.model import SHIPPED
 from numerink.reader.settings import Settings
-from numerink.records import Layout, Status
+from numerink.records import Layout
+from numerink.synth import Rng
+from numerink.synth.samples import compose_sheet, photograph_sheet
 
 LABELS = {
     "roll": "Roll number", "q1": "1  Algebra", "q2": "2  Geometry",
@@ -42,10 +43,10 @@ def main():
     parser.add_argument("--model", type=Path, default=SHIPPED)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    chance, settings = Chance(options.seed), Settings(model=options.model)
-    rows = list(rows_of_cells(read_labels(options.cells), options.sheets, chance))
+    rng, settings = Rng(options.seed), Settings(model=options.model)
+    rows = list(rows_of_cells(read_labels(options.cells), options.sheets, rng))
     with TemporaryDirectory() as folder:
-        forms = forms_in(Path(folder), chance)
+        forms = forms_in(Path(folder), rng)
         readers = {name: replace(settings, form=f).page_reader() for name, f in forms.items()}
 
     alone = replace(settings, layout=Layout.FIELD).page_reader()
@@ -53,7 +54,7 @@ def main():
     for number, row in enumerate(rows):
         pictures = [Image.open(cell.path).convert("L") for cell in row]
         stacks["Cells alone"].append([alone.read(picture, "", 1)[0] for picture in pictures])
-        photo = photo_of(sheet_of(LABELS.values(), pictures, TITLE, chance), chance)
+        photo = photo_of(sheet_of(LABELS.values(), pictures, TITLE, rng), rng)
         for name, reader in readers.items():
             start = time.process_time()
             stacks[name].append(reader.read(photo, f"{number}.jpg", 1))
@@ -69,17 +70,17 @@ def main():
         report(name, [repeats.marked(page) for page in stack], rows, seconds[name])
     pictures = [Image.open(cell.path).convert("L") for cell in rows[0]]
     foreign = {
-        "The same grid with other words": sheet_of(OTHER_LABELS, pictures, "Clinic card", chance),
+        "The same grid with other words": sheet_of(OTHER_LABELS, pictures, "Clinic card", rng),
         "The same words, a row lower": sheet_of(
-            ["Date", *LABELS.values()], [None, *pictures], TITLE, chance
+            ["Date", *LABELS.values()], [None, *pictures], TITLE, rng
         ),
     }
     for name, sheet in foreign.items():
-        first, *_ = readers["No rules"].read(photo_of(sheet, chance), "foreign.jpg", 1)
+        first, *_ = readers["No rules"].read(photo_of(sheet, rng), "foreign.jpg", 1)
         print(f"\n{name}: {first.message or 'NOT REPORTED'}")
 
 
-def rows_of_cells(cells, count, chance):
+def rows_of_cells(cells, count, rng):
     """Cells whose labels add up. The less used come first, as there may be too few to go round."""
     whole = [cell for cell in cells if re.fullmatch(r"[1-9]\d*", cell.text)]
     rolls = list({cell.text: cell for cell in whole if len(cell.text) > 1}.values())
@@ -91,8 +92,8 @@ def rows_of_cells(cells, count, chance):
     for cell in numbers:
         totals[tenths(cell)].append(cell)
 
-    for roll in chance.sample(rolls, count):
-        draws = (chance.sample(marks, len(PARTS)) for _ in range(500))
+    for roll in rng.sample(rolls, count):
+        draws = (rng.sample(marks, len(PARTS)) for _ in range(500))
         rows = [
             [roll, *parts, total] for parts in draws for total in totals[sum(map(tenths, parts))]
         ]
@@ -105,21 +106,21 @@ def tenths(cell):
     return round(10 * float(essence(cell.text)))
 
 
-def sheet_of(labels, pictures, title, chance):
+def sheet_of(labels, pictures, title, rng):
     rows = [
         [label, None if picture is None else np.asarray(picture)]
         for label, picture in zip(labels, pictures, strict=True)
     ]
-    return compose_sheet([["Question", "Marks"], *rows], chance, title=title, widths=[4, 2.2])
+    return compose_sheet([["Question", "Marks"], *rows], rng, title=title, widths=[4, 2.2])
 
 
-def photo_of(sheet, chance):
-    turn = chance.choice([0, 90, 180, 270]) + chance.uniform(-20, 20)
-    return Image.fromarray(photograph_sheet(sheet, chance, turn, chance.uniform(1, 1.5)).picture)
+def photo_of(sheet, rng):
+    turn = rng.choice([0, 90, 180, 270]) + rng.uniform(-20, 20)
+    return Image.fromarray(photograph_sheet(sheet, rng, turn, rng.uniform(1, 1.5)).picture)
 
 
-def forms_in(folder, chance):
-    blank = sheet_of(LABELS.values(), [None] * len(LABELS), TITLE, chance)
+def forms_in(folder, rng):
+    blank = sheet_of(LABELS.values(), [None] * len(LABELS), TITLE, rng)
     Image.fromarray(blank.picture).save(folder / "blank.png")
     boxes = {name: blank.cells[row, 2][::2].ravel() for row, name in enumerate(LABELS, start=2)}
     save_form(folder / "marks.toml", "blank.png", boxes)

@@ -29,9 +29,10 @@ def time_cells(library, folder):
 
 
 def numerink_readers(paths):
-    from numerink.files.pictures import open_picture
     from numerink.reader.page import PageReader
     from numerink.reader.verdicts import judge
+
+    from numerink.files.pictures import open_picture
 
     pages = PageReader()
     reader, cells = pages.reader, [np.asarray(Image.open(path).convert("L")) for path in paths]

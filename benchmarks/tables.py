@@ -8,13 +8,14 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numerink.reader.alphabet import essence
+from numerink.reader.page import PageReader
 from PIL import Image
 
-from numerink.reader.alphabet import essence
-from numerink.reader.compose import Chance
-from numerink.reader.compose.sheets import Ruling, compose_sheet, photograph_sheet
-from numerink.reader.page import PageReader
-from numerink.records import Layout, Status
+from numerink.page import Status
+from numerink.records import Layout
+from numerink.synth import Rng
+from numerink.synth.samples import Ruling, compose_sheet, photograph_sheet
 
 ROWS, COLUMNS = 20, 10
 EMPTY_SHARE = 0.2
@@ -34,41 +35,41 @@ def main():
     parser.add_argument("--pages", type=int, default=2, help="for each kind of ruling")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    chance = Chance(options.seed)
-    cells = shuffled_cells(options.cells, chance)
+    rng = Rng(options.seed)
+    cells = shuffled_cells(options.cells, rng)
     print("| Rules | Cells | In place | Right | Right alone | `ok` | Wrong among `ok` ", end="")
     print("| Numbers in empty cells | CPU a page, s |\n" + "|---" * 9 + "|")
     total = Counter()
     for name, ruling in RULINGS.items():
         tally = Counter()
         for _ in range(options.pages):
-            tally.update(score(*page_of(cells, ruling, chance)))
+            tally.update(score(*page_of(cells, ruling, rng)))
         report(name, tally)
         total.update(tally)
     report("all", total)
 
 
-def shuffled_cells(folder, chance):
+def shuffled_cells(folder, rng):
     """Pictures with their texts, without end. None comes again before all have come."""
     with (folder / "labels.tsv").open(encoding="utf-8", newline="") as file:
         labels = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     while True:
-        for label in chance.sample(labels, len(labels)):
+        for label in rng.sample(labels, len(labels)):
             yield np.asarray(Image.open(folder / label["file"]).convert("L")), label["text"]
 
 
-def page_of(cells, ruling, chance):
+def page_of(cells, ruling, rng):
     """A photo, and the picture and text of each cell below its headings."""
     truth = {
-        (row, column): (None, "") if chance.happens(EMPTY_SHARE) else next(cells)
+        (row, column): (None, "") if rng.happens(EMPTY_SHARE) else next(cells)
         for row in range(2, ROWS + 2)
         for column in range(1, COLUMNS + 1)
     }
     pictures = [picture for picture, _ in truth.values()]
     rows = [pictures[start : start + COLUMNS] for start in range(0, len(pictures), COLUMNS)]
-    widths = [chance.uniform(1.8, 2.5) for _ in HEADINGS]
-    sheet = compose_sheet([HEADINGS, *rows], chance, ruling, title="Clinic register", widths=widths)
-    return photograph_sheet(sheet, chance, zoom=chance.uniform(1, 1.5)), truth
+    widths = [rng.uniform(1.8, 2.5) for _ in HEADINGS]
+    sheet = compose_sheet([HEADINGS, *rows], rng, ruling, title="Clinic register", widths=widths)
+    return photograph_sheet(sheet, rng, zoom=rng.uniform(1, 1.5)), truth
 
 
 def score(photo, truth):

@@ -14,9 +14,9 @@ from numerink.digits.architectures import conv_block
 from numerink.digits.classifier import SHIPPED, Classifier
 from numerink.digits.preparation import PictureInput
 from numerink.files.checkpoints import CheckpointFile
-from numerink.reader.compose import Chance, Materials
-from numerink.reader.compose.hands import FontHand, PenHand, any_hand
-from numerink.reader.compose.writing import scribble
+from numerink.synth import Materials, Rng
+from numerink.synth.hands import FontHand, PenHand, any_hand
+from numerink.synth.writing import scribble
 from numerink.vision.ink import cropped
 
 PLAN = nn.Plan(epochs=10, learning_rate=0.005, batch_size=64, optimiser=nn.AdamW(0.05))
@@ -49,20 +49,20 @@ def vary(pictures: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 def printed_and_foreign(materials: Materials) -> tuple[list[np.ndarray], list[int]]:
     """Printed and drawn digits; and other marks, whose random labels teach the network to doubt."""
-    chance, glyphs, labels = Chance(0), [], []
+    rng, glyphs, labels = Rng(0), [], []
     for _ in range(12_000):
-        digit = chance.randrange(10)
-        if chance.happens(0.45):
-            hand = FontHand(materials, chance, is_printed=chance.happens(0.8))
-            digit = 1 if chance.happens(0.15) else digit  # A printed 1 is close to a written 7.
+        digit = rng.randrange(10)
+        if rng.happens(0.45):
+            hand = FontHand(materials, rng, is_printed=rng.happens(0.8))
+            digit = 1 if rng.happens(0.15) else digit  # A printed 1 is close to a written 7.
             ink = hand.write(str(digit)).ink
-        elif chance.happens(0.45):
-            ink = PenHand(materials, chance, recorded=False).write(str(digit)).ink
-        elif chance.happens(0.8):
-            symbol = chance.choice([*NO_DIGITS, *"#&*=+-%<>", "tick", "cross", "star", "arrow"])
-            ink = any_hand(materials, chance).write(symbol).ink
+        elif rng.happens(0.45):
+            ink = PenHand(materials, rng, recorded=False).write(str(digit)).ink
+        elif rng.happens(0.8):
+            symbol = rng.choice([*NO_DIGITS, *"#&*=+-%<>", "tick", "cross", "star", "arrow"])
+            ink = any_hand(materials, rng).write(symbol).ink
         else:
-            ink = scribble(any_hand(materials, chance), chance, chance.randint(1, 3)).ink
+            ink = scribble(any_hand(materials, rng), rng, rng.randint(1, 3)).ink
         if ink.max() > 128:
             glyphs.append(cropped(ink / np.float32(255)))
             labels.append(digit)

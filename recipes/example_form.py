@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import numpy as np
+from numerink.reader.forms.form import save_form
 from PIL import Image
 
-from numerink.reader.compose import Chance, built_in
-from numerink.reader.compose.sheets import compose_sheet, photograph_sheet
-from numerink.reader.forms.form import save_form
+from numerink.synth import Rng, built_in
+from numerink.synth.samples import compose_sheet, photograph_sheet
 
 FOLDER = Path(__file__).parent.parent / "examples" / "marks"
 LABELS = {
@@ -26,21 +26,21 @@ RULES = {
 SHEETS = (8, "2043 15 12 18 45"), (95, "2057 9 20 14 43"), (190, "2068 16 7 13 38")
 
 
-def written(text: str, chance: Chance) -> np.ndarray:
-    glyphs = [chance.choice(built_in().digits[0].everyone[digit]) for digit in text]
+def written(text: str, rng: Rng) -> np.ndarray:
+    glyphs = [rng.choice(built_in().digits[0].everyone[digit]) for digit in text]
     tops = [(32 - len(glyph)) // 2 for glyph in glyphs]
     padded = [np.pad(g, ((t, 32 - len(g) - t), (2, 2))) for g, t in zip(glyphs, tops, strict=True)]
     return 255 - np.pad(np.hstack(padded), 4)
 
 
-def sheet_of(contents: list, chance: Chance):
+def sheet_of(contents: list, rng: Rng):
     rows = [["Question", "Marks"], *zip(LABELS.values(), contents, strict=True)]
-    return compose_sheet(rows, chance, title="Class 7 mark sheet", widths=[4, 3])
+    return compose_sheet(rows, rng, title="Class 7 mark sheet", widths=[4, 3])
 
 
 def main() -> None:
-    chance = Chance(1)
-    blank = sheet_of([None] * len(LABELS), chance)
+    rng = Rng(1)
+    blank = sheet_of([None] * len(LABELS), rng)
     boxes = {name: blank.cells[row, 2][::2].ravel() for row, name in enumerate(LABELS, start=2)}
     save_form(FOLDER / "marks.toml", "blank.png", boxes)
     first, _, *fields = (FOLDER / "marks.toml").read_text().strip().split("\n\n")
@@ -51,8 +51,8 @@ def main() -> None:
 
     (FOLDER / "scans").mkdir(exist_ok=True)
     for number, (turn, texts) in enumerate(SHEETS, start=1):
-        sheet = sheet_of([written(text, chance) for text in texts.split()], chance)
-        photo = photograph_sheet(sheet, chance, turn).picture
+        sheet = sheet_of([written(text, rng) for text in texts.split()], rng)
+        photo = photograph_sheet(sheet, rng, turn).picture
         Image.fromarray(photo).save(FOLDER / "scans" / f"{number}.jpg", quality=75)
 
 

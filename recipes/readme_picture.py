@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import numerink
 from numerink.files.results.overlay import draw_overlay
-from numerink.reader.compose import built_in
+from numerink.synth import built_in
 
 ROOT = Path(__file__).parent.parent
 PAGE = "examples/logbook.jpg"

@@ -14,10 +14,10 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import Page, expect, sync_playwright
 
-from numerink.reader.compose import Chance, built_in
-from numerink.reader.compose.hands import ScannedHand
-from numerink.reader.compose.sheets import Ruling, compose_sheet, photograph_sheet
-from numerink.reader.compose.writing import set_line
+from numerink.synth import Rng, built_in
+from numerink.synth.hands import ScannedHand
+from numerink.synth.samples import Ruling, compose_sheet, photograph_sheet
+from numerink.synth.writing import set_line
 from numerink.vision.ink import cropped
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
@@ -26,22 +26,22 @@ HEADINGS = ["Plot", "Trees", "Yield, kg", "Girth, cm", "Rain, mm"]
 
 
 def logbook_page(week: int) -> Image.Image:
-    chance = Chance(week)
-    hand = ScannedHand(built_in(), chance)
+    rng = Rng(week)
+    hand = ScannedHand(built_in(), rng)
 
     def written(text: str) -> np.ndarray:
-        ink = cropped(set_line(text, hand, chance, gap=0.14).ink, 20)
+        ink = cropped(set_line(text, hand, rng, gap=0.14).ink, 20)
         return 255 - np.pad(ink, round(0.4 * len(ink)))
 
     def row() -> list[np.ndarray]:
-        whole = chance.randint(100, 999), chance.randint(8, 96)
-        measured = f"{chance.uniform(20, 400):.1f}", f"{chance.uniform(9, 70):.1f}"
-        return [written(str(value)) for value in (*whole, *measured, chance.randint(0, 140))]
+        whole = rng.randint(100, 999), rng.randint(8, 96)
+        measured = f"{rng.uniform(20, 400):.1f}", f"{rng.uniform(9, 70):.1f}"
+        return [written(str(value)) for value in (*whole, *measured, rng.randint(0, 140))]
 
     rows = [HEADINGS, *(row() for _ in range(9))]
     title = f"Orchard log, week {week}"
-    sheet = compose_sheet(rows, chance, Ruling(), title=title, height=72, widths=[2.5] * 5)
-    return Image.fromarray(photograph_sheet(sheet, chance).picture)
+    sheet = compose_sheet(rows, rng, Ruling(), title=title, height=72, widths=[2.5] * 5)
+    return Image.fromarray(photograph_sheet(sheet, rng).picture)
 
 
 @contextmanager

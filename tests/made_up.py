@@ -7,8 +7,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from numerink.reader.settings import Settings
-from numerink.records import Reading, Status
+from numerink.page import Candidate, Cell, Line, Page, Status, Table, Writing
+from numerink.reader.settings import Pipeline, Settings
+from numerink.records import Reading
 
 CRASHES, RAISES, HANGS, SLOW = 251, 252, 253, 254
 """Shades on which the stand-in reader misbehaves."""
@@ -36,6 +37,26 @@ def grid(*rows, **rest):
     ]
 
 
+def cell(said, row=1, column=1, is_printed=False, **rest):
+    """An unchecked cell. `said` is a sure text, or texts with their probabilities."""
+    chances = {said: 0.999} if isinstance(said, str) else said
+    left, top = 100 * column, 40 * row
+    outline = (left, top), (left + 100, top), (left + 100, top + 40), (left, top + 40)
+    candidates = tuple(Candidate(*pair) for pair in chances.items())
+    writing = Writing((left + 50, top + 20, 80, 30, 0), candidates, is_printed)
+    return Cell(outline, row, column, writings=(writing,) if said else (), **rest)
+
+
+def page_of(*rows, fields=(), file="a.jpg"):
+    """An unchecked page with one table. Each row lists what `cell` takes."""
+    cells = (
+        cell(said, row, column)
+        for row, line in enumerate(rows, start=1)
+        for column, said in enumerate(line, start=1)
+    )
+    return Page(file, 1, (Table(tuple(cells), tuple(fields)),))
+
+
 def error(file):
     return Reading(file, None, None, None, None, "", 0, Status.ERROR, None, None, f"{file}: bad")
 
@@ -50,19 +71,19 @@ def save_shades(path, *shades):
 class ShadeReader:
     """Reads a page's shade as its number."""
 
-    def read(self, picture, file, page):
-        shade = picture.convert("L").getpixel((picture.width // 2, picture.height // 2))
+    def read(self, picture):
+        shade = int(picture[len(picture) // 2, picture.shape[1] // 2].mean())
         if shade == CRASHES:
             os._exit(1)
         if shade == RAISES:
             raise MemoryError
         time.sleep({HANGS: 600, SLOW: 0.2}.get(shade, 0))
-        return [reading(str(shade), table=None, file=file, page=page)]
+        return Page("", 1, (Line((cell(str(shade)),)),))
 
 
 @dataclass(frozen=True)
 class ShadeSettings(Settings):
     model: Path = Path(__file__)
 
-    def page_reader(self):
-        return ShadeReader()
+    def pipeline(self):
+        return Pipeline(ShadeReader(), self.checks)

@@ -1,11 +1,11 @@
 """A small mark sheet, filled in with a font so that any reader can read it."""
 
 import numpy as np
+from numerink.reader.forms.form import save_form
 from PIL import Image, ImageDraw, ImageFont
 
-from numerink.reader.compose import Chance
-from numerink.reader.compose.sheets import compose_sheet, photograph_sheet
-from numerink.reader.forms.form import save_form
+from numerink.synth import Rng
+from numerink.synth.samples import compose_sheet, photograph_sheet
 
 NAMES = "roll", "q1", "q2", "total"
 LABELS = "Roll number", "Algebra", "Geometry", "Total"
@@ -14,7 +14,7 @@ LABELS = "Roll number", "Algebra", "Geometry", "Total"
 def sheet_of(*texts, labels=LABELS, title="Class 7 mark sheet", unit="", shift=0):
     """`unit` is printed inside each box, and `shift` moves the writing to the right."""
     rows = [["Question", "Marks"], *([label, None] for label in labels)]
-    sheet = compose_sheet(rows, Chance(0), title=title, widths=[3.6, 3.4])
+    sheet = compose_sheet(rows, Rng(0), title=title, widths=[3.6, 3.4])
     picture = Image.fromarray(sheet.picture)
     draw = ImageDraw.Draw(picture)
     for row in range(len(labels)):
@@ -26,7 +26,7 @@ def sheet_of(*texts, labels=LABELS, title="Class 7 mark sheet", unit="", shift=0
 
 
 def photo_of(sheet, turn=0, seed=0):
-    return Image.fromarray(photograph_sheet(sheet, Chance(seed), turn).picture)
+    return Image.fromarray(photograph_sheet(sheet, Rng(seed), turn).picture)
 
 
 def form_file(folder, sheet=None, **rules):

@@ -3,9 +3,6 @@
 import cv2
 import numpy as np
 
-from numerink.vision.tables import find_tables
-from numerink.vision.views import View
-
 WIDTH, HEIGHT = 120, 60
 MARGIN = 80
 
@@ -42,25 +39,3 @@ def fill(page, texts, at=(MARGIN, MARGIN), cell=(WIDTH, HEIGHT), **style):
     for (row, column), text in texts.items():
         write(page, text, at[0] + (column - 0.5) * cell[0], at[1] + (row - 0.5) * cell[1], **style)
     return page
-
-
-def tables_in(page, insist=False):
-    return find_tables(View(page), page, insist)
-
-
-def characters_in(field):
-    """How many separate patches of ink its picture has."""
-    return cv2.connectedComponents((field.picture < 170).astype(np.uint8))[0] - 1
-
-
-def contents(table):
-    """For each cell with ink, the number of characters in each of its pictures."""
-    cells = {}
-    for field in table.fields:
-        if field.picture.size:
-            cells.setdefault((field.row, field.column), []).append(characters_in(field))
-    return cells
-
-
-def size_of(table):
-    return max(f.row for f in table.fields), max(f.column for f in table.fields)

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from numerink.errors import InputError, NumerinkError
-from numerink.records import Reading, Status
+from numerink.page import Status
+from numerink.records import Reading
 
 if TYPE_CHECKING:
     from numerink.reader.api import read

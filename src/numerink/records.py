@@ -1,21 +1,15 @@
-"""What reading gives: one record for each number, cell or failure."""
+"""A page flattened to records, one for each number, cell or failure."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Any, TypeAlias
+from itertools import count
+from typing import Any
 
-Box: TypeAlias = tuple[int, int, int, int]
-"""Left, top, right and bottom, in pixels of the picture as a viewer shows it."""
+from numerink.doubts import reason_of
+from numerink.page import Box, Content, FailedPage, Page, Status, Table, Value
 
-
-class Status(StrEnum):
-    OK = "ok"
-    REVIEW = "review"
-    """Doubtful: a person should look."""
-    BLANK = "blank"
-    OTHER = "other"
-    """Ink, but no number."""
-    ERROR = "error"
+OTHER_INK = {Content.DASH: "dash", Content.WORDS: "not a number"}
 
 
 class Layout(StrEnum):
@@ -52,10 +46,6 @@ class Reading:
     field: str | None = None
     """The name that a form gives it."""
 
-    @classmethod
-    def error(cls, file: str, page: int | None, problem: Exception) -> "Reading":
-        return cls(file, page, None, None, None, "", 0, Status.ERROR, None, message=str(problem))
-
     @property
     def marked_text(self) -> str:
         """The text, with `?` after it if it is doubtful."""
@@ -65,8 +55,29 @@ class Reading:
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {field.name: value for field, value in values if value != field.default}
 
-    @classmethod
-    def from_json(cls, values: dict[str, Any]) -> "Reading":
-        box = values["box"] and tuple(values["box"])
-        values = values | {"status": Status(values["status"]), "box": box}
-        return cls(**values)
+
+def readings_of(page: Page | FailedPage) -> list[Reading]:
+    """Return a page's records, in reading order."""
+    if isinstance(page, FailedPage):
+        place = page.file, page.number, None, None, None
+        return [Reading(*place, "", 0, Status.ERROR, None, message=page.message)]
+    return list(_flattened(page))
+
+
+def _flattened(page: Page) -> Iterator[Reading]:
+    tables, lines = count(1), count(1)
+    for block in page.blocks:
+        table, line = (next(tables), None) if isinstance(block, Table) else (None, next(lines))
+        names = block.fields if isinstance(block, Table) else ()
+        for cell in block.cells:
+            value = cell.value
+            yield Reading(
+                page.file, page.number, table, line or cell.row, cell.column,
+                value.text, value.confidence, value.status, cell.box, _reason_of(value),
+                rotation=page.rotation, row_span=cell.row_span, column_span=cell.column_span,
+                dpi=page.dpi, field=names[cell.column - 1] if names else None,
+            )  # fmt: skip
+
+
+def _reason_of(value: Value) -> str | None:
+    return reason_of(value.flags) or OTHER_INK.get(value.content)

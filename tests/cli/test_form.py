@@ -6,6 +6,7 @@ import numpy as np
 import openpyxl
 import pytest
 from marking import NAMES, form_file, photo_of, sheet_of
+from numerink.reader.forms.form import load_form
 from PIL import Image
 from typer.testing import CliRunner
 
@@ -13,7 +14,6 @@ import numerink
 from numerink.cli.main import app
 from numerink.files.results.formats import Format
 from numerink.files.results.writer import Writer
-from numerink.reader.forms.form import load_form
 
 
 def run(command):

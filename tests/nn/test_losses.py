@@ -63,7 +63,7 @@ def test_ctc_ignores_a_text_too_long_for_its_frames(rng):
 @given(st.integers(0, 99))
 def test_a_wide_beam_finds_every_spelling(seed):
     probabilities = nn.softmax(np.random.default_rng(seed).normal(size=(4, 3)))
-    found = nn.likeliest_spellings(probabilities, beam=100)
+    found = nn.beam_search(probabilities, beam=100)
     assert dict(found) == pytest.approx(
         {s: by_counting_every_path(probabilities)[s] for s, _ in found}, abs=2e-3
     )

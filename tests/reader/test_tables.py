@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numerink.reader.tables import with_tables
+from numerink.reader.verdicts import Verdict
+from numerink.vision.fields import Field, corners_of
+from numerink.vision.tables import EMPTY, Table
 from ruling import fill, paper, rule, write
 
 import numerink
-from numerink.reader.tables import with_tables
-from numerink.reader.verdicts import Verdict
-from numerink.records import Status
-from numerink.vision.fields import Field, corners_of
-from numerink.vision.tables import EMPTY, Table
+from numerink.page import Status
 
 INKED = np.zeros((1, 1), np.uint8)
 WORD = Verdict("", 0.99, Status.OTHER, "not a number")

@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 from drawing import written
+from numerink.reader.alphabet import SYMBOLS
+from numerink.reader.page import PageReader
+from numerink.reader.spelling import Candidate, averaged
 from PIL import Image
 
 from numerink import InputError
 from numerink.files.labelled import read_labels
-from numerink.reader.alphabet import SYMBOLS
-from numerink.reader.compose import Chance, built_in, compose_field
 from numerink.reader.evaluation import comparison, evaluate_reader
 from numerink.reader.model import load_reader
-from numerink.reader.page import PageReader
-from numerink.reader.spelling import Candidate, averaged
 from numerink.reader.teaching import Teaching, _with_marks, load_examples
+from numerink.synth import Rng, built_in, compose_field
 
 
 def field(text):
@@ -115,7 +115,7 @@ def test_evaluation_counts_what_is_wrong_and_accepted(tmp_path):
 
 def test_composed_fields_are_seeded_and_say_what_their_text_does():
     def composed(seed):
-        chance = Chance(seed)
+        chance = Rng(seed)
         return [compose_field(built_in(), chance, chance.randint(1, 5)) for _ in range(100)]
 
     fields = composed(1)

@@ -6,10 +6,9 @@ import shutil
 
 import openpyxl
 import pytest
+from numerink.reader.forms.form import load_form
 from playwright.sync_api import expect, sync_playwright
 from serving import SIZE, GridSettings, png, served
-
-from numerink.reader.forms.form import load_form
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
 expect.set_options(timeout=60_000)

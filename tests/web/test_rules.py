@@ -8,9 +8,9 @@ from serving import png
 
 from numerink.errors import InputError
 from numerink.files.digests import digest_of
-from numerink.reader.forms.form import Form, FormField
+from numerink.forms.form import Form, FormField
+from numerink.page import Status
 from numerink.reader.settings import Settings
-from numerink.records import Status
 from numerink.web.corrections import Correction
 from numerink.web.desk import Desk
 from numerink.web.folder import Folder

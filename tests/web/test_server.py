@@ -11,6 +11,7 @@ import openpyxl
 import pytest
 from drawing import written
 from made_up import grid
+from numerink.reader.forms.form import load_form
 from PIL import Image
 from serving import GridSettings, png, served, settled
 from typer.testing import CliRunner
@@ -20,7 +21,6 @@ from numerink.cli.main import app
 from numerink.errors import InputError
 from numerink.files.digests import digest_of
 from numerink.files.labelled import read_labels
-from numerink.reader.forms.form import load_form
 from numerink.reader.settings import Settings
 from numerink.reader.teaching import Taught
 from numerink.web import work

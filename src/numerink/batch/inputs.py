@@ -4,11 +4,12 @@ import logging
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from numerink.batch.jobs import Failure, failure
+from numerink.batch.jobs import failure
 from numerink.errors import InputError
 from numerink.files.listing import Unlisted, walk
 from numerink.files.opening import StrPath
 from numerink.files.pictures import PICTURE_SUFFIXES
+from numerink.page import FailedPage
 
 SUFFIXES = PICTURE_SUFFIXES | {".pdf"}
 NAMES_SHOWN = 3
@@ -16,7 +17,7 @@ NAMES_SHOWN = 3
 log = logging.getLogger(__name__)
 
 
-def files_in(paths: Sequence[StrPath], aids: Collection[Path] = ()) -> list[str | Failure]:
+def files_in(paths: Sequence[StrPath], aids: Collection[Path] = ()) -> list[str | FailedPage]:
     """Each file once, with folders in natural order.
 
     The run's own `aids`, such as its result or a form's preview, are no input unless named.
@@ -26,7 +27,7 @@ def files_in(paths: Sequence[StrPath], aids: Collection[Path] = ()) -> list[str 
         raise InputError("there is no such file or folder; check its name", given[0])
     taken = {aid.resolve() for aid in aids} - {path.resolve() for path in given}
 
-    files: list[str | Failure] = []
+    files: list[str | FailedPage] = []
     named, others = set(given), []
     for entry in (entry for path in given for entry in walk(path, taken)):
         if isinstance(entry, Unlisted):

@@ -11,17 +11,13 @@ from typing import Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 from numerink.batch.code import code_digest, settings_digest
 from numerink.errors import InputError
 from numerink.files.digests import ChangedError, ContentCheck, digest_of
-from numerink.files.documents import Page, PageOpener, may_have_pages, place_of
+from numerink.files.documents import PageOpener, Scan, may_have_pages, place_of
 from numerink.files.opening import opened
 from numerink.files.pictures import open_picture
-from numerink.reader.settings import ReadsPages, Settings, read_page
-from numerink.records import Reading
+from numerink.page import FailedPage, Page
+from numerink.reader.settings import Pipeline, Settings
 
 LARGEST_SENT_WHOLE = 50 * 10**6  # Bytes. A larger file is decoded here, where limits apply.
-
-
-class Failure(NamedTuple):
-    record: Reading
 
 
 class Task(NamedTuple):
@@ -33,7 +29,7 @@ class Task(NamedTuple):
     """Of the file when it was listed. No other content is read in its name."""
 
 
-class Parcel(NamedTuple):
+class PackedPage(NamedTuple):
     """A page as a picture file's bytes, for a machine that cannot see ours."""
 
     file: str
@@ -50,10 +46,10 @@ class Job(Protocol):
     def page(self) -> int | None: ...
 
 
-def failure(file: str, page: int | None, cause: InputError | str) -> Failure:
+def failure(file: str, page: int | None, cause: InputError | str) -> FailedPage:
     if isinstance(cause, str):
         cause = InputError(cause, place_of(file, page) if page else file)
-    return Failure(Reading.error(file, page, cause))
+    return FailedPage(file, page, str(cause))
 
 
 J = TypeVar("J", bound=Job)
@@ -63,9 +59,9 @@ R = TypeVar("R")
 
 def _failing_softly(
     work: Callable[Concatenate[J, P], R],
-) -> Callable[Concatenate[J, P], R | Failure]:
+) -> Callable[Concatenate[J, P], R | FailedPage]:
     @wraps(work)
-    def guarded(job: J, /, *args: P.args, **kwargs: P.kwargs) -> R | Failure:
+    def guarded(job: J, /, *args: P.args, **kwargs: P.kwargs) -> R | FailedPage:
         try:
             return work(job, *args, **kwargs)
         except InputError as error:
@@ -93,47 +89,47 @@ def list_pages(task: Task) -> list[Task]:
 
 
 @_failing_softly
-def read_here(task: Task, reader: ReadsPages, opener: PageOpener) -> list[Reading]:
-    return read_page(reader, _page_of(task, opener), task.file, task.page or 1)
+def read_here(task: Task, pipeline: Pipeline, opener: PageOpener) -> Page | FailedPage:
+    return pipeline.read(_page_of(task, opener), task.file, task.page or 1)
 
 
 @_failing_softly
-def read_in_worker(task: Task, settings: Settings, digest: str | None) -> list[Reading] | Failure:
-    return read_here(task, _reader_of_worker(settings, digest), _opener_of_worker())
+def read_in_worker(task: Task, settings: Settings, digest: str | None) -> Page | FailedPage:
+    return read_here(task, _pipeline_of_worker(settings, digest), _opener_of_worker())
 
 
 @_failing_softly
-def pack(task: Task) -> Parcel:
+def pack(task: Task) -> PackedPage:
     """A picture goes as it is. A page is drawn here, so that its whole file need not travel."""
     if not may_have_pages(task.file):
         with opened(task.file) as file:
             if Path(task.file).stat().st_size <= LARGEST_SENT_WHOLE:
                 picture = file.read()
                 ContentCheck(file, task.digest, task.file)()
-                return Parcel(task.file, task.page, picture)
+                return PackedPage(task.file, task.page, picture)
     page, lossless = _page_of(task, _opener_of_worker()), io.BytesIO()
     page.picture.save(lossless, "PNG", compress_level=1)
-    return Parcel(task.file, task.page, lossless.getvalue(), page.dpi)
+    return PackedPage(task.file, task.page, lossless.getvalue(), page.dpi)
 
 
 @_failing_softly
-def read_parcel(parcel: Parcel, reader: ReadsPages, code: str) -> list[Reading]:
+def read_packed(packed: PackedPage, pipeline: Pipeline, code: str) -> Page | FailedPage:
     if code != code_digest():
         raise InputError("a worker that joined late lacks the same numerink; install it there")
     _keep_to_one_thread()
-    page = Page(open_picture(parcel.picture, parcel.file), parcel.dpi)
-    return read_page(reader, page, parcel.file, parcel.page or 1)
+    page = Scan(open_picture(packed.picture, packed.file), packed.dpi)
+    return pipeline.read(page, packed.file, packed.page or 1)
 
 
-def reader_of(settings: Settings, digest: str | None) -> ReadsPages:
-    """Load the reader, and make sure that it is the one whose `digest` a journal has noted."""
-    reader = settings.page_reader()
+def pipeline_of(settings: Settings, digest: str | None) -> Pipeline:
+    """Load the networks, and make sure that they are those whose `digest` a journal has noted."""
+    pipeline = settings.pipeline()
     if digest and digest != settings_digest(settings):
         raise InputError("the model, the form or numerink changed during the run; run it again")
-    return reader
+    return pipeline
 
 
-def _page_of(task: Task, opener: PageOpener) -> Page:
+def _page_of(task: Task, opener: PageOpener) -> Scan:
     # A scanner may have been writing it still, when it passed for a picture.
     if task.page is None and opener.document(task.file, task.digest).page_count > 1:
         raise ChangedError(task.file)
@@ -141,9 +137,9 @@ def _page_of(task: Task, opener: PageOpener) -> Page:
 
 
 @cache
-def _reader_of_worker(settings: Settings, digest: str | None) -> ReadsPages:
+def _pipeline_of_worker(settings: Settings, digest: str | None) -> Pipeline:
     _keep_to_one_thread()
-    return reader_of(settings, digest)
+    return pipeline_of(settings, digest)
 
 
 @cache

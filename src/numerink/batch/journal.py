@@ -1,18 +1,19 @@
 """What has been read towards a result file, and which versions of that file are our own."""
 
-import json
 import logging
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+
+import msgspec
 
 from numerink.batch.code import settings_digest
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
 from numerink.files.digests import digest_of
+from numerink.page import Page
 from numerink.reader.settings import Settings
-from numerink.records import Reading
 
 # The exclusive lock keeps a second run out, and lets the log work on a network drive.
 _SET_UP = """
@@ -44,16 +45,16 @@ class Journal:
     def has(self, key: str) -> bool:
         return bool(self._database.execute("SELECT 1 FROM pages WHERE key = ?", [key]).fetchone())
 
-    def recall(self, key: str, file: str) -> list[Reading]:
+    def recall(self, key: str, file: str) -> Page:
         self._database.execute("INSERT OR IGNORE INTO used VALUES (?)", [key])
-        (text,) = self._database.execute(
+        (content,) = self._database.execute(
             "SELECT readings FROM pages WHERE key = ?", [key]
         ).fetchone()
-        return [Reading.from_json(values | {"file": file}) for values in json.loads(text)]
+        return msgspec.structs.replace(msgspec.msgpack.decode(content, type=Page), file=file)
 
-    def keep(self, key: str, readings: Sequence[Reading]) -> None:
-        text = json.dumps([reading.as_json() for reading in readings])
-        self._database.execute("INSERT OR REPLACE INTO pages VALUES (?, ?)", [key, text])
+    def keep(self, key: str, page: Page) -> None:
+        content = msgspec.msgpack.encode(msgspec.structs.replace(page, file=""))
+        self._database.execute("INSERT OR REPLACE INTO pages VALUES (?, ?)", [key, content])
         self._database.execute("INSERT OR IGNORE INTO used VALUES (?)", [key])
 
     def check_result_is_ours(self) -> None:

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol, TypeVar
 
-from numerink.batch.jobs import Failure, Job, failure
+from numerink.batch.jobs import Job, failure
+from numerink.page import FailedPage
 
 SECONDS_PER_JOB = 120
 OVERRAN = f"reading it took more than {SECONDS_PER_JOB} s; scan it again, or save a smaller copy"
@@ -28,14 +29,14 @@ class Pool(Protocol):
 
 
 def in_order(
-    pool: Pool, work: Callable[..., R | Failure], jobs: Iterable[J | Failure], *args: Any
-) -> Iterator[R | Failure]:
+    pool: Pool, work: Callable[..., R | FailedPage], jobs: Iterable[J | FailedPage], *args: Any
+) -> Iterator[R | FailedPage]:
     """`work(job, *args)` for each job. What has already failed passes through in its place."""
-    flying: deque[tuple[J, Callable[[], R | Failure]] | Failure] = deque()
+    flying: deque[tuple[J, Callable[[], R | FailedPage]] | FailedPage] = deque()
 
-    def land() -> R | Failure:
+    def land() -> R | FailedPage:
         oldest = flying.popleft()
-        if isinstance(oldest, Failure):
+        if isinstance(oldest, FailedPage):
             return oldest
         job, wait = oldest
         try:
@@ -48,7 +49,7 @@ def in_order(
             return failure(job.file, job.page, str(how))
 
     for job in jobs:
-        flying.append(job if isinstance(job, Failure) else (job, pool.start(work, job, *args)))
+        flying.append(job if isinstance(job, FailedPage) else (job, pool.start(work, job, *args)))
         if len(flying) >= pool.capacity:
             yield land()
     while flying:

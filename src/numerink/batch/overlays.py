@@ -11,6 +11,7 @@ from numerink.files.atomic import check_output
 from numerink.files.documents import PageOpener
 from numerink.files.pictures import PICTURE_SUFFIXES, save_picture
 from numerink.files.results.overlay import draw_overlay
+from numerink.records import readings_of
 
 NAMES = "[0-9]*-*-page[0-9]*.jpg"
 
@@ -40,8 +41,8 @@ class Overlays:
     def _path_of(self, page: ReadPage) -> Path:
         if not self._is_picture:
             # The number keeps the stack's order, and two folders' `1.jpg` apart.
-            first, place = page.readings[0], f"{page.done:0{len(str(page.total))}}"
-            return self._target / f"{place}-{Path(first.file).stem[:60]}-page{first.page}.jpg"
+            first, place = page.page, f"{page.done:0{len(str(page.total))}}"
+            return self._target / f"{place}-{Path(first.file).stem[:60]}-page{first.number}.jpg"
         if page.total > 1:
             problem = f"there are {page.total:,} pages; name a folder for the overlays"
             raise InputError(problem, self._target)
@@ -49,10 +50,10 @@ class Overlays:
 
 
 def _save(page: ReadPage, path: Path, opener: PageOpener) -> None:
-    first = page.readings[0]
+    first = page.page
     try:
-        picture = opener.page(first.file, first.page or 1, page.digest).picture
+        picture = opener.page(first.file, first.number or 1, page.digest).picture
     except InputError as error:  # Its readings are still good if the file has gone since.
         log.warning("No overlay is saved for %s.", error)
         return
-    save_picture(draw_overlay(picture, page.readings), path)
+    save_picture(draw_overlay(picture, readings_of(first)), path)

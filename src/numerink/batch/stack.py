@@ -3,30 +3,27 @@
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import tee
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
 from numerink.batch import jobs
 from numerink.batch.code import code_digest
-from numerink.batch.jobs import Failure, Task
+from numerink.batch.jobs import Task
 from numerink.batch.order import Pool, in_order
 from numerink.batch.watchdog import Watchdog
+from numerink.checks.repeats import Repeats
 from numerink.errors import InputError
 from numerink.files.digests import digest_of
 from numerink.files.documents import PageOpener, may_have_pages
 from numerink.files.results.spool import spooled
-from numerink.reader.forms.repeats import Repeats
+from numerink.page import FailedPage, Page
 from numerink.reader.settings import Settings
-from numerink.records import Reading, Status
 
 if TYPE_CHECKING:
     from numerink.batch.journal import Journal
 
-Outcome: TypeAlias = list[Reading] | Failure
-
 
 class ReadPage(NamedTuple):
-    readings: list[Reading]
-    """A page, or a whole file, that failed has one: the error."""
+    page: Page | FailedPage
     done: int
     total: int
     is_recalled: bool
@@ -36,19 +33,18 @@ class ReadPage(NamedTuple):
 
     @property
     def error(self) -> str | None:
-        first = self.readings[0]
-        return first.message if first.status is Status.ERROR else None
+        return self.page.message if isinstance(self.page, FailedPage) else None
 
 
 def read_stack(
-    files: Sequence[str | Failure],
+    files: Sequence[str | FailedPage],
     settings: Settings,
     *,
     workers: int | None = None,
     scheduler: str | None = None,
     journal: "Journal | None" = None,
     watch: Callable[[ReadPage], object] = lambda page: None,
-    abort: Callable[[Failure], object] | None = None,
+    abort: Callable[[FailedPage], object] | None = None,
 ) -> Generator[ReadPage, None, None]:
     """Workers start by spawn, so a script calls this under `if __name__ == "__main__"`.
 
@@ -59,44 +55,45 @@ def read_stack(
     """
     with ExitStack() as resources:
         digest = journal.settings_digest if journal else None
-        crew = _Crew(settings, digest, workers, scheduler, abort, resources)
-        pages = _pages(files, crew, journal, watch)
+        executor = _Executor(settings, digest, workers, scheduler, abort, resources)
+        pages = _pages(files, executor, journal, watch)
         if settings.form and settings.form.has_unique:
-            repeats, waiting = Repeats(settings.form), resources.enter_context(spooled(pages, 1))
-            repeats.note(reading for page in waiting for reading in page.readings)
-            pages = (page._replace(readings=repeats.marked(page.readings)) for page in waiting)
+            repeats = Repeats(settings.form.fields)
+            waiting = resources.enter_context(spooled(pages, 1))
+            for read in waiting:
+                repeats.note(read.page)
+            pages = (read._replace(page=repeats.marked(read.page)) for read in waiting)
         yield from pages
 
 
 def _pages(
-    files: Sequence[str | Failure],
-    crew: "_Crew",
+    files: Sequence[str | FailedPage],
+    executor: "_Executor",
     journal: "Journal | None",
     watch: Callable[[ReadPage], object],
 ) -> Iterator[ReadPage]:
-    pages = crew.pages_in(files)
+    pages = executor.pages_in(files)
     # One copy runs ahead to feed the workers, and the other puts their results in place.
     ahead, behind = tee(_looked_up(page, journal) for page in pages)
-    fresh = crew.read((page for page, _, is_known in ahead if not is_known), len(pages))
+    fresh = executor.read((page for page, _, is_known in ahead if not is_known), len(pages))
     for done, (page, key, is_known) in enumerate(behind, start=1):
         if journal and key and is_known and isinstance(page, Task):
-            readings = journal.recall(key, page.file)
+            outcome: Page | FailedPage = journal.recall(key, page.file)
         else:
             outcome = next(fresh)
-            readings = [outcome.record] if isinstance(outcome, Failure) else outcome
         digest = page.digest if isinstance(page, Task) else None
-        read = ReadPage(readings, done, len(pages), is_known, digest)
+        read = ReadPage(outcome, done, len(pages), is_known, digest)
         # An error is not kept, so that the next run tries again.
-        if journal and key and not (is_known or read.error):
-            journal.keep(key, readings)
+        if journal and key and not is_known and isinstance(outcome, Page):
+            journal.keep(key, outcome)
         watch(read)
         yield read
 
 
 def _looked_up(
-    page: Task | Failure, journal: "Journal | None"
-) -> tuple[Task | Failure, str | None, bool]:
-    if isinstance(page, Failure):
+    page: Task | FailedPage, journal: "Journal | None"
+) -> tuple[Task | FailedPage, str | None, bool]:
+    if isinstance(page, FailedPage):
         return page, None, False
     page = page._replace(digest=page.digest or digest_of(page.file))
     if not (journal and page.digest):
@@ -105,7 +102,7 @@ def _looked_up(
     return page, key, journal.has(key)
 
 
-class _Crew:
+class _Executor:
     """Who does the work: this process for a lone page, or else workers here or on a cluster."""
 
     def __init__(
@@ -114,39 +111,39 @@ class _Crew:
         digest: str | None,
         workers: int | None,
         scheduler: str | None,
-        abort: Callable[[Failure], object] | None,
+        abort: Callable[[FailedPage], object] | None,
         resources: ExitStack,
     ) -> None:
         self._settings, self._digest = settings, digest
-        self._reader = jobs.reader_of(settings, digest)
+        self._pipeline = jobs.pipeline_of(settings, digest)
         self._limit, self._scheduler, self._resources = workers, scheduler, resources
         self._here = Watchdog(abort) if abort else None
         self._pool: Pool | None = None
 
-    def pages_in(self, files: Sequence[str | Failure]) -> list[Task | Failure]:
+    def pages_in(self, files: Sequence[str | FailedPage]) -> list[Task | FailedPage]:
         documents = [Task(file) for file in files if isinstance(file, str) and _has_pages(file)]
         listed = {}
         if documents:
             pool = self._here if self._here and len(files) == 1 else self._workers()
             listings = in_order(pool, jobs.list_pages, documents)
             listed = dict(zip((task.file for task in documents), listings, strict=True))
-        pages: list[Task | Failure] = []
+        pages: list[Task | FailedPage] = []
         for file in files:
-            found = file if isinstance(file, Failure) else listed.get(file, [Task(file)])
-            pages += [found] if isinstance(found, Failure) else found
+            found = file if isinstance(file, FailedPage) else listed.get(file, [Task(file)])
+            pages += [found] if isinstance(found, FailedPage) else found
         return pages
 
-    def read(self, pages: Iterable[Task | Failure], total: int) -> Iterator[Outcome]:
+    def read(self, pages: Iterable[Task | FailedPage], total: int) -> Iterator[Page | FailedPage]:
         if self._scheduler:
             from numerink.batch.cluster import cluster_at
 
             cluster = self._resources.enter_context(cluster_at(self._scheduler))
-            parcels = in_order(self._workers(total), jobs.pack, pages)
-            reader = cluster.share(self._reader)
-            yield from in_order(cluster, jobs.read_parcel, parcels, reader, code_digest())
+            packed = in_order(self._workers(total), jobs.pack, pages)
+            pipeline = cluster.share(self._pipeline)
+            yield from in_order(cluster, jobs.read_packed, packed, pipeline, code_digest())
         elif self._here and total == 1:
             opener = self._resources.enter_context(closing(PageOpener()))
-            yield from in_order(self._here, jobs.read_here, pages, self._reader, opener)
+            yield from in_order(self._here, jobs.read_here, pages, self._pipeline, opener)
         else:
             pool = self._workers(total)
             yield from in_order(pool, jobs.read_in_worker, pages, self._settings, self._digest)

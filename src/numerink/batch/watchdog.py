@@ -4,8 +4,9 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from numerink.batch.jobs import Failure, failure
+from numerink.batch.jobs import failure
 from numerink.batch.order import OVERRAN, SECONDS_PER_JOB
+from numerink.page import FailedPage
 
 R = TypeVar("R")
 
@@ -15,7 +16,7 @@ class Watchdog:
 
     capacity = 1
 
-    def __init__(self, abort: Callable[[Failure], object]) -> None:
+    def __init__(self, abort: Callable[[FailedPage], object]) -> None:
         self._abort = abort
 
     def start(self, work: Callable[..., R], job: Any, *args: Any) -> Callable[[], R]:

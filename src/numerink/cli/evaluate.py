@@ -49,7 +49,7 @@ def _score_reader(folder: str, model: Path | None) -> "ReaderEvaluation":
     from numerink.files.labelled import read_labels
     from numerink.reader.evaluation import evaluate_reader
     from numerink.reader.model import load_reader
-    from numerink.reader.page import PageReader
+    from numerink.reader.pages import PageReader
 
     return evaluate_reader(PageReader(load_reader(model)), read_labels(folder))
 

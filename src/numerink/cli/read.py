@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from numerink.cli.messages import say
-from numerink.cli.reading_options import FormOption, LayoutOption, PatternOption, ThresholdOption
+from numerink.cli.reading_options import (
+    FormOption,
+    LayoutOption,
+    PatternOption,
+    ThresholdOption,
+    TurnOption,
+)
 from numerink.errors import InputError
 from numerink.files.results.formats import ENDINGS, Format
 from numerink.records import Layout, Reading
@@ -36,6 +42,7 @@ def read(
     threshold: ThresholdOption = None,
     pattern: PatternOption = None,
     form: FormOption = None,
+    turn: TurnOption = None,
     format: Annotated[
         Format | None, typer.Option(help="By default text, or what the ending of -o names.")
     ] = None,
@@ -73,9 +80,7 @@ def read(
     from numerink.files.atomic import check_output
     from numerink.files.results.columns import parse_columns
     from numerink.files.results.writer import Writer
-    from numerink.reader.forms.drafting import companions_of
-    from numerink.reader.forms.form import load_form
-    from numerink.reader.forms.rules import columns_of
+    from numerink.forms.form import companions_of, load_form
     from numerink.reader.settings import Settings
 
     format = _format_for(output, format)
@@ -83,10 +88,10 @@ def read(
         raise typer.BadParameter("--columns is for CSV and XLSX; add --format csv or -o FILE.xlsx")
     described = load_form(form) if form else None
     named = [] if columns is None else parse_columns(columns)
-    named = columns_of(described, named) if described else named
+    named = described.columns(named) if described else named
     writer = Writer(format, named, MARKS[decimal_mark])
     threshold = Settings.threshold if threshold is None else threshold
-    settings = Settings(layout, model or Settings.model, threshold, pattern, described)
+    settings = Settings(layout, model or Settings.model, threshold, pattern, described, turn)
 
     inputs = [*paths, model, form, described.page if described else None]
     overlays = Overlays(overlay, inputs) if overlay else None

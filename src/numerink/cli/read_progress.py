@@ -7,10 +7,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from numerink.batch.jobs import Failure
 from numerink.batch.stack import ReadPage
 from numerink.cli.messages import complain, progress_bar
-from numerink.records import Reading, Status
+from numerink.page import FailedPage, Status
+from numerink.records import Reading, readings_of
 
 
 @contextmanager
@@ -32,9 +32,9 @@ def watching(has_bar: bool) -> Iterator[Callable[[ReadPage], None]]:
         yield watch
 
 
-def abort(failure: Failure) -> NoReturn:
+def abort(failure: FailedPage) -> NoReturn:
     """End the command from any thread, even while the main one is stuck in a library."""
-    complain(failure.record.message)
+    complain(failure.message)
     os._exit(1)
 
 
@@ -53,9 +53,10 @@ class Tally:
             self.pages += 1
             self.recalled += page.is_recalled
             self.failed += bool(page.error)
-            self.digests[page.readings[0].file] = page.digest
-            self.statuses.update(reading.status for reading in page.readings)
-            yield from page.readings
+            self.digests[page.page.file] = page.digest
+            readings = readings_of(page.page)
+            self.statuses.update(reading.status for reading in readings)
+            yield from readings
 
     def __str__(self) -> str:
         pages = f"{self.pages:,} page{'s' * (self.pages != 1)}"

@@ -16,6 +16,9 @@ ThresholdOption: TypeAlias = Annotated[
 PatternOption: TypeAlias = Annotated[
     str | None, typer.Option(help=r"A regular expression that numbers fit, such as '\d{5}'.")
 ]
+TurnOption: TypeAlias = Annotated[
+    int | None, typer.Option(help="0, 90, 180 or 270: degrees anticlockwise to make pages upright.")
+]
 FormOption: TypeAlias = Annotated[
     Path | None, typer.Option(help="A form file: one row for each sheet, checked by its rules.")
 ]

@@ -34,8 +34,8 @@ def serve(
 
     A finished `read` with the same options is not read again. Corrections are saved at once.
     """
+    from numerink.forms.form import load_form
     from numerink.reader.forms.drafting import companions_of
-    from numerink.reader.forms.form import load_form
     from numerink.reader.model import load_reader
     from numerink.reader.settings import Settings
     from numerink.web.folder import Folder

@@ -26,10 +26,7 @@ def teach(
             advance(progress.steps_taken, progress.steps_planned)
     taught = teaching.result()
     taught.reader.save(output)
-    print(
-        f"{taught.accuracy_before:.1%} right before and {taught.accuracy_after:.1%} after, "
-        f"on {taught.held_out} examples set aside"
-    )
+    print(taught.summary)
     if not taught.is_better:
         say("That is no better, so the weights are as they were; more examples may help.")
     say(f"Saved {output}.")

@@ -1,7 +1,7 @@
 """The engine: layers, losses and training in NumPy. Arrays only: no files, no printing."""
 
 from numerink.nn.augment import Distortion
-from numerink.nn.ctc import CTCLossLayer, likeliest_spellings
+from numerink.nn.ctc import CTCLossLayer, beam_search
 from numerink.nn.examples import Examples, Score, Source, Validation, held_out
 from numerink.nn.gradient_check import GradientError, check_gradients
 from numerink.nn.layer import PREDICTING, Array, Backward, Layer, Mode
@@ -64,7 +64,7 @@ __all__ = [
     "dense_stack",
     "fit",
     "held_out",
-    "likeliest_spellings",
+    "beam_search",
     "log_softmax",
     "one_cycle",
     "softmax",

@@ -90,12 +90,13 @@ def orthogonalised(matrix: Array) -> Array:
     if len(matrix) < len(matrix.T):
         return orthogonalised(matrix.T).T
     x: Array = matrix / (np.linalg.norm(matrix) + 1e-12)
+    # Each iteration multiplies x by a polynomial of xᵀx, so all can be done on that smaller matrix.
+    gram, identity = x.T @ x, np.eye(len(x.T), dtype=x.dtype)
+    factor = identity
     for _ in range(5):
-        gram = x.T @ x
-        polynomial = 2.0315 * (gram @ gram) - 4.775 * gram
-        polynomial.flat[:: len(gram) + 1] += 3.4445
-        x = x @ polynomial
-    return x
+        polynomial = 2.0315 * (gram @ gram) - 4.775 * gram + 3.4445 * identity
+        factor, gram = factor @ polynomial, polynomial @ gram @ polynomial
+    return np.asarray(x @ factor)
 
 
 Optimiser: TypeAlias = SGD | AdamW | Muon

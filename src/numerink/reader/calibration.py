@@ -1,11 +1,15 @@
 """From the network's own probability for a reading to the chance that the reading is right."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from numerink.checks.candidates import merged
 from numerink.nn import Array
+from numerink.numbers import normalised
+from numerink.page import Candidate
 
 EXTREME = 1e-5  # Probabilities nearer to 0 or 1 than this tell no more.
 
@@ -17,8 +21,20 @@ class Calibration:
     slope: float = 1.0
     intercept: float = 0.0
 
-    def confidence(self, probability: float) -> float:
-        return float(_sigmoid(self.slope * _log_odds(np.array(probability)) + self.intercept))
+    def applied(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Move the likeliest reading along the line, and share out the rest in proportion.
+
+        Part of that rest goes to no candidate, since the truth may not be among them.
+        """
+        (_, best), *others = readings = merged(candidates)
+        odds = min(max(best, EXTREME), 1 - EXTREME)
+        top = 1 / (1 + math.exp(-self.intercept) * (1 / odds - 1) ** self.slope)
+        unlisted = max(1 - sum(p for _, p in readings), EXTREME) ** self.slope
+        share = (1 - top) / (unlisted + sum(p**self.slope for _, p in others))
+        chances = [top, *(min(share * p**self.slope, 0.999 * top) for _, p in others)]
+        factors = {normalised(t): new / p for (t, p), new in zip(readings, chances, strict=True)}
+        moved = (Candidate(text, p * factors[normalised(text)]) for text, p in candidates)
+        return sorted(moved, key=lambda candidate: -candidate.probability)
 
     def fitted(
         self, probabilities: Sequence[float], right: Sequence[bool], pull: float = 1

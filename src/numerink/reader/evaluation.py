@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from numerink.checks import Checks
 from numerink.files.labelled import LabelledPicture
 from numerink.files.pictures import open_picture
-from numerink.reader.alphabet import FOREIGN, STRUCK, digits_of, essence
-from numerink.reader.page import PageReader
-from numerink.reader.verdicts import UNCLEAR
-from numerink.records import Status
+from numerink.numbers import STRUCK, UNKNOWN, digits_of, normalised
+from numerink.page import Page
+from numerink.reader.pages import PageReader
 
 THRESHOLDS = 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99
 WORST_MISTAKES = 10
@@ -45,43 +47,52 @@ class ReaderEvaluation:
 
 def comparison(labels: Iterable[str]) -> Callable[[str], str]:
     """What of a text to compare. Where no label has a mark, the labeller has left them out."""
-    if all(label.isdigit() or label in ("", FOREIGN, STRUCK) for label in labels):
+    if all(label.isdigit() or label in ("", UNKNOWN, STRUCK) for label in labels):
         return digits_of
     return number_of
 
 
 def number_of(text: str) -> str:
-    return essence(text).replace(FOREIGN, "").replace(STRUCK, "")
+    return normalised(text).replace(",", ".").replace(UNKNOWN, "").replace(STRUCK, "")
 
 
 def evaluate_reader(reader: PageReader, pictures: Sequence[LabelledPicture]) -> ReaderEvaluation:
     """A picture is right if its numbers, in reading order, are those of its label."""
     compared = comparison(word for picture in pictures for word in _words(picture.text))
-    outcomes = []
-    for path, label, _ in pictures:
-        readings = reader.read(open_picture(path))
-        read = " ".join(reading.text for reading in readings if reading.text)
-        wanted, found = ([compared(word) for word in _words(text)] for text in (label, read))
-        is_right = list(filter(None, wanted)) == list(filter(None, found))
-        is_accepted = all(reading.status is not Status.REVIEW for reading in readings)
-        # No threshold lets through what is doubted for another reason.
-        confidence = min(
-            r.confidence * (r.status is not Status.REVIEW or r.reason == UNCLEAR) for r in readings
+    pages = [reader.read(np.asarray(open_picture(one.path).convert("RGB"))) for one in pictures]
+
+    def outcome_of(page: Page, picture: LabelledPicture, checks: Checks) -> Outcome:
+        values = [cell.value for cell in checks.checked(page).cells]
+        read = " ".join(value.text for value in values if value.text)
+        wanted, found = ([compared(word) for word in _words(text)] for text in (picture.text, read))
+        return Outcome(
+            str(picture.path),
+            picture.text,
+            read,
+            confidence=min(value.confidence for value in values),
+            is_right=list(filter(None, wanted)) == list(filter(None, found)),
+            is_accepted=not any(value.flags for value in values),
         )
-        outcomes.append(Outcome(str(path), label, read, confidence, is_right, is_accepted))
 
-    def shares(accepted: list[Outcome]) -> tuple[float, float]:
-        wrong = sum(not outcome.is_right for outcome in accepted)
-        return len(accepted) / len(outcomes), wrong / max(1, len(accepted))
+    def outcomes_under(checks: Checks) -> list[Outcome]:
+        return [outcome_of(*pair, checks) for pair in zip(pages, pictures, strict=True)]
 
+    outcomes = outcomes_under(Checks())
     mistakes = [outcome for outcome in outcomes if not outcome.is_right]
     return ReaderEvaluation(
         1 - len(mistakes) / len(outcomes),
         len(outcomes),
-        *shares([outcome for outcome in outcomes if outcome.is_accepted]),
-        [Cut(at, *shares([o for o in outcomes if o.confidence >= at])) for at in THRESHOLDS],
+        *_shares(outcomes),
+        [Cut(at, *_shares(outcomes_under(Checks(at)))) for at in THRESHOLDS],
         sorted(mistakes, key=lambda outcome: -outcome.confidence)[:WORST_MISTAKES],
     )
+
+
+def _shares(outcomes: list[Outcome]) -> tuple[float, float]:
+    """Return the share that is accepted, and the share of those that is wrong."""
+    accepted = [outcome for outcome in outcomes if outcome.is_accepted]
+    wrong = sum(not outcome.is_right for outcome in accepted)
+    return len(accepted) / len(outcomes), wrong / max(1, len(accepted))
 
 
 def _words(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The reader: a network that spells fields, and how far to trust it."""
+"""The recogniser: a network that reads crops of numbers, and how far to trust it."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -8,55 +8,58 @@ from pathlib import Path
 import numpy as np
 
 from numerink import nn
+from numerink.checks.candidates import merged
 from numerink.errors import InputError
 from numerink.files.models import Model, is_tensor_file, load_model, save_model, understanding
 from numerink.files.opening import StrPath
 from numerink.files.pickles import refuse_pickle
 from numerink.nn.folding import folded
-from numerink.reader.alphabet import CLASSES, SYMBOLS, has_digits
+from numerink.numbers import SYMBOLS, has_digits
+from numerink.page import Candidate
 from numerink.reader.calibration import Calibration
-from numerink.reader.spelling import Candidate, averaged, candidates, frame_scores
+from numerink.reader.decoding import WIDTH_STEP, averaged, decoded, frame_logits
 from numerink.vision.ink import Grey, Ink
 from numerink.vision.strips import HEIGHT, stretched, strip_of
 
 SHIPPED = Path(__file__).parent.parent / "data" / "reader.safetensors"
 INPUT = {"kind": "strip", "height": HEIGHT, "paper": 0, "ink": 1}
-# A number less likely than this is read again, so many times as wide and as tall.
+# Test-time augmentation: a number less likely than this is read again, so much wider and taller.
 CLEAR = 0.8
-SECOND_LOOKS = (1.25, 1.15), (0.85, 1.0)
+STRETCHES = (1.25, 1.15), (0.85, 1.0)
 
 
 @dataclass(frozen=True)
 class Reader:
     net: nn.NeuralNet
     calibration: Calibration = field(default_factory=Calibration)
+    symbols: str = SYMBOLS
+    """What the network's classes stand for, after CTC's blank."""
 
-    def spell(self, fields: Sequence[Grey]) -> list[list[Candidate]]:
-        """For each upright picture with dark ink, what it may say, likeliest first."""
-        strips = [strip_of(picture) for picture in fields]
-        spelt = self.glance(strips)
-        unclear = [
-            place
-            for place, (best, *_) in enumerate(spelt)
-            if best.probability < CLEAR and has_digits(best.text)
-        ]
-        looks = [self.glance([stretched(strips[n], *by) for n in unclear]) for by in SECOND_LOOKS]
+    def recognise(self, crops: Sequence[Grey]) -> list[list[Candidate]]:
+        """Return what each upright crop with dark ink may say, likeliest first."""
+        strips = [strip_of(crop) for crop in crops]
+        found = self._decoded(strips)
+        best = (merged(candidates)[0] for candidates in found)
+        unclear = [n for n, (text, p) in enumerate(best) if p < CLEAR and has_digits(text)]
+        looks = [self._decoded([stretched(strips[n], *by) for n in unclear]) for by in STRETCHES]
         for place, *others in zip(unclear, *looks, strict=True):
-            spelt[place] = averaged([spelt[place], *others])
-        return spelt
-
-    def glance(self, strips: Sequence[Ink]) -> list[list[Candidate]]:
-        """What each strip may say, at one look."""
-        scored = iter(frame_scores(self._quick_net, [strip for strip in strips if strip.any()]))
-        return [candidates(next(scored)) if strip.any() else [Candidate("", 1)] for strip in strips]
+            found[place] = averaged([found[place], *others])
+        return [self.calibration.applied(candidates) for candidates in found]
 
     def save(self, path: StrPath, half_precision: bool = False) -> None:
         details = {
-            "labels": ["", *SYMBOLS],
+            "labels": ["", *self.symbols],
             "input": INPUT,
             "calibration": asdict(self.calibration),
         }
         save_model(Model(self.net, "reader", details), path, half_precision)
+
+    def _decoded(self, strips: Sequence[Ink]) -> list[list[Candidate]]:
+        logits = iter(frame_logits(self._quick_net, [strip for strip in strips if strip.any()]))
+        return [
+            decoded(next(logits), self.symbols) if strip.any() else [Candidate("", 1)]
+            for strip in strips
+        ]
 
     @cached_property
     def _quick_net(self) -> nn.NeuralNet:
@@ -73,8 +76,9 @@ def load_reader(path: StrPath | None = None) -> Reader:
     if model.kind != "reader":
         raise InputError(f"this model is a {model.kind}; give one that `numerink teach` made", path)
     with understanding(path):
-        trial = model.net.predict(np.zeros((1, HEIGHT, 8, 1), np.float32))
-        if model.details["labels"] != ["", *SYMBOLS] or trial.shape[1::2] != (1, CLASSES):
+        trial = model.net.predict(np.zeros((1, HEIGHT, WIDTH_STEP, 1), np.float32))
+        blank, *labels = model.details["labels"]
+        if blank or not set(labels) <= set(SYMBOLS) or trial.shape[1::2] != (1, 1 + len(labels)):
             raise ValueError("its outputs are not a reader's")
         calibration = {name: float(value) for name, value in model.details["calibration"].items()}
-        return Reader(model.net, Calibration(**calibration))
+        return Reader(model.net, Calibration(**calibration), "".join(labels))

@@ -1,24 +1,44 @@
 """How to read a page, in a form that is small enough to send to another process."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from PIL import Image
+import numpy as np
+from msgspec.structs import replace
 
+from numerink.checks import THRESHOLD, Checks
 from numerink.errors import InputError
-from numerink.files.documents import Page
-from numerink.reader.forms.columns import ColumnReader
-from numerink.reader.forms.form import Form
-from numerink.reader.forms.sheets import SheetReader
+from numerink.files.documents import Scan, place_of
+from numerink.forms.form import Form
+from numerink.nn import Array
+from numerink.page import FailedPage, Page
+from numerink.reader.columns import ColumnReader
 from numerink.reader.model import SHIPPED, load_reader
-from numerink.reader.page import PageReader
-from numerink.reader.verdicts import THRESHOLD, pattern_rule
-from numerink.records import Layout, Reading
+from numerink.reader.pages import PageReader
+from numerink.records import Layout
+
+TURNS = 0, 90, 180, 270
 
 
-class ReadsPages(Protocol):
-    def read(self, picture: Image.Image, file: str, page: int) -> list[Reading]: ...
+class ReadsPictures(Protocol):
+    def read(self, picture: Array) -> Page:
+        """Raises an InputError for a picture that is not what a form describes."""
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """All the steps from a scan to its checked page."""
+
+    reader: ReadsPictures
+    checks: Checks
+
+    def read(self, scan: Scan, file: str = "", number: int = 1) -> Page | FailedPage:
+        try:
+            page = self.reader.read(np.asarray(scan.picture.convert("RGB")))
+        except InputError as problem:  # One stray page must not cost the others of its PDF.
+            return FailedPage(file, number, str(InputError(str(problem), place_of(file, number))))
+        return self.checks.checked(replace(page, file=file, number=number, dpi=scan.dpi))
 
 
 @dataclass(frozen=True)
@@ -30,26 +50,25 @@ class Settings:
     threshold: float = THRESHOLD
     pattern: str | None = None
     form: Form | None = None
+    turn: int | None = None
 
-    def page_reader(self) -> ReadsPages:
-        if not 0 <= self.threshold <= 1:
-            raise InputError(f"the threshold is {self.threshold}; give one from 0 to 1")
-        if self.form:
-            return self._form_reader(self.form)
-        rule = pattern_rule(self.pattern) if self.pattern else None
-        return PageReader(load_reader(self.model), self.layout, self.threshold, rule)
+    @property
+    def checks(self) -> Checks:
+        return Checks(self.threshold, self.pattern, self.form.fields if self.form else ())
 
-    def _form_reader(self, form: Form) -> ReadsPages:
+    def pipeline(self) -> Pipeline:
+        if self.turn is not None and self.turn not in TURNS:
+            raise InputError(f"the turn is {self.turn}; give 0, 90, 180 or 270")
+        checks, pages = self.checks, PageReader(load_reader(self.model), self.layout, self.turn)
+        return Pipeline(self._form_reader(self.form, pages) if self.form else pages, checks)
+
+    def _form_reader(self, form: Form, pages: PageReader) -> ReadsPictures:
         if self.pattern:
             raise InputError("a form has its own rules; put the pattern under its field")
         if self.layout not in (Layout.AUTO, Layout.TABLE):
             raise InputError(f"a form has its own layout; leave out the layout '{self.layout}'")
-        reader = load_reader(self.model)
         if form.page:
-            return SheetReader(form, reader, self.threshold)
-        return ColumnReader(form, PageReader(reader, self.layout, self.threshold))
+            from numerink.reader.sheets import SheetReader
 
-
-def read_page(reader: ReadsPages, page: Page, file: str, number: int) -> list[Reading]:
-    readings = reader.read(page.picture, file, number)
-    return [replace(reading, dpi=page.dpi) for reading in readings] if page.dpi else readings
+            return SheetReader(form, pages)
+        return ColumnReader(form, pages)

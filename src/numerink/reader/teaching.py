@@ -1,10 +1,11 @@
 """Adapting the reader to somebody's own handwriting, without losing what it knew.
 
-Half of each batch is their pictures, learnt from their labels. The other half is composed, and
-there the reader is held to its own former scores. Batch norm is folded away first, because its
+Half of each batch is their pictures, learnt from their labels. The other half is made up, and
+there the reader is held to its own former output (distillation). Batch norm is folded away first, because its
 averages would drift to the new paper and take every other kind of paper with them.
 """
 
+import math
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from typing import final
 import numpy as np
 
 from numerink import nn
+from numerink.checks.candidates import merged
 from numerink.errors import InputError
 from numerink.files.labelled import LABELS, read_labels
 from numerink.files.opening import StrPath
@@ -21,26 +23,20 @@ from numerink.files.pictures import open_picture
 from numerink.nn.folding import folded
 from numerink.nn.kernels import compiled_twin
 from numerink.nn.losses import Gradient
-from numerink.reader.alphabet import (
-    CLOSING,
-    SYMBOLS,
-    WRITABLE,
-    digits_of,
-    encode,
-    essence,
-    has_digits,
-)
-from numerink.reader.compose import built_in
+from numerink.numbers import SYMBOLS, WRITABLE, digits_of, has_digits, normalised, without_closing
+from numerink.page import Candidate
+from numerink.reader.calibration import Calibration
 from numerink.reader.evaluation import comparison, number_of
-from numerink.reader.lessons import Lessons
 from numerink.reader.model import Reader
-from numerink.reader.spelling import Candidate
-from numerink.vision.ink import Grey, resized, with_dark_ink
+from numerink.synth import EntryPool, built_in
+from numerink.synth.strips import Strips
+from numerink.vision.crops import crop_of_whole
+from numerink.vision.ink import Grey
 
 FEWEST_EXAMPLES = 20
 HELD_OUT_SHARE = 0.2
 LONGEST_LABEL = 40
-TALLEST_FIELD = 96
+REUSED_ENTRIES = 0.9
 CLEAR, OMITTED_SHARE = 0.8, 0.03
 MOST_STEPS = 400
 PLAN = nn.Plan(1, learning_rate=3e-4, batch_size=32, optimiser=nn.AdamW(0), batches_per_run=1)
@@ -54,10 +50,22 @@ class Taught:
     accuracy_after: float
     is_better: bool
     """If not, `reader` has the weights that teaching began with."""
+    margin: float
+    """The true gain lies within this of the measured one, 19 times in 20."""
+
+    @property
+    def summary(self) -> str:
+        gain = self.accuracy_after - self.accuracy_before
+        verdict = "" if abs(gain) > self.margin else ", so these are too few to tell"
+        return (
+            f"{self.accuracy_before:.1%} right before and {self.accuracy_after:.1%} after, "
+            f"on {self.held_out} examples set aside. "
+            f"The change is {100 * gain:+.0f} ± {100 * self.margin:.0f} points{verdict}."
+        )
 
 
 def load_examples(folder: StrPath) -> list[tuple[Grey, str]]:
-    """The fields and texts of a folder with `labels.tsv`."""
+    """The crops and texts of a folder with `labels.tsv`."""
     source, labelled = Path(folder, LABELS), read_labels(folder)
     for _, text, line in labelled:
         if unknown := [symbol for symbol in text if symbol not in SYMBOLS + " "]:
@@ -68,7 +76,11 @@ def load_examples(folder: StrPath) -> list[tuple[Grey, str]]:
     if len(labelled) < FEWEST_EXAMPLES:
         problem = f"there are {len(labelled)} examples; label at least {FEWEST_EXAMPLES}"
         raise InputError(problem, source)
-    return [(_field(path), text.replace(" ", "")) for path, text, _ in labelled]
+    pictures = (np.asarray(open_picture(path).convert("RGB")) for path, _, _ in labelled)
+    return [
+        (crop_of_whole(picture), text.replace(" ", ""))
+        for picture, (_, text, _) in zip(pictures, labelled, strict=True)
+    ]
 
 
 class Teaching:
@@ -78,35 +90,43 @@ class Teaching:
         self.original, self.net, self.plan = reader, folded(reader.net), replace(PLAN, seed=seed)
         # The pictures decide the order, so that a grown folder sets aside what it did before.
         shuffled = sorted(examples, key=lambda example: zlib.crc32(example[0].tobytes(), seed))
-        fields, labels = zip(*shuffled, strict=True)
-        spelt = reader.spell(fields)
-        self.compared = digits_of if _leave_marks_out(labels, spelt) else number_of
+        crops, labels = zip(*shuffled, strict=True)
+        found = list(map(merged, reader.recognise(crops)))
+        self.compared = digits_of if _leave_marks_out(labels, found) else number_of
         cut = round(HELD_OUT_SHARE * len(examples))
         self.held_out = shuffled[:cut]
         self.to_learn = [
-            (field, _with_marks(label, candidates, self.compared))
-            for (field, label), candidates in zip(shuffled[cut:], spelt[cut:], strict=True)
+            (crop, _with_marks(label, candidates, self.compared))
+            for (crop, label), candidates in zip(shuffled[cut:], found[cut:], strict=True)
         ]
 
     def run(self) -> Iterator[nn.Progress]:
         strips = self.plan.batch_size * min(MOST_STEPS, 40 + 2 * len(self.to_learn))
-        lessons = Lessons(built_in(), self.to_learn, 0.5, strips)
-        student = nn.NeuralNet(self.net.layers, _LabelsAndMemory())
-        return nn.train(student, _WithMemory(lessons, folded(self.original.net)), self.plan)
+        pool = EntryPool(built_in(), REUSED_ENTRIES)
+        source = Strips(pool, self.to_learn, 0.5, strips, self.original.symbols)
+        student = nn.NeuralNet(self.net.layers, _DistillationLoss())
+        return nn.train(student, _WithFormerOutput(source, folded(self.original.net)), self.plan)
 
     def result(self) -> Taught:
-        before, after = (self._test(reader) for reader in (self.original, Reader(self.net)))
+        before, after = self._test(self.original.net), self._test(self.net)
         is_better = after.merit > before.merit
         net, test = (self.net, after) if is_better else (self.original.net, before)
         # Few examples say little about confidence, so the original line holds it back.
         calibration = self.original.calibration.fitted(test.probabilities, test.right, pull=8)
         accuracies = float(np.mean(before.right)), float(np.mean(after.right))
-        return Taught(Reader(net, calibration), len(self.held_out), *accuracies, is_better)
+        # Only the examples that changed tell the two apart (Agresti and Min, 2005).
+        changed = np.count_nonzero(np.not_equal(before.right, after.right))
+        margin = 1.96 * math.sqrt(changed + 1) / len(self.held_out)
+        reader = Reader(net, calibration, self.original.symbols)
+        return Taught(reader, len(self.held_out), *accuracies, is_better, margin)
 
-    def _test(self, reader: Reader) -> "_Test":
-        fields, labels = zip(*self.held_out, strict=True)
+    def _test(self, net: nn.NeuralNet) -> "_Test":
+        uncalibrated = Reader(net, Calibration(), self.original.symbols)
+        crops, labels = zip(*self.held_out, strict=True)
         right, probabilities, chances = [], [], []
-        for label, candidates in zip(labels, reader.spell(fields), strict=True):
+        for label, candidates in zip(
+            labels, map(merged, uncalibrated.recognise(crops)), strict=True
+        ):
             fits = [self.compared(text) == self.compared(label) for text, _ in candidates]
             right.append(fits[0])
             probabilities.append(candidates[0].probability)
@@ -124,19 +144,19 @@ class _Test:
     """How many are right and, between equals, the probability given to the labels."""
 
 
-class _WithMemory:
-    """Lessons whose targets also hold what the original reader makes of the composed strips."""
+class _WithFormerOutput:
+    """A source whose targets also hold what the original network makes of the made-up strips."""
 
-    def __init__(self, lessons: Lessons, original: nn.NeuralNet) -> None:
-        self.lessons, self.original = lessons, compiled_twin(original)
+    def __init__(self, strips: Strips, original: nn.NeuralNet) -> None:
+        self.strips, self.original = strips, compiled_twin(original)
 
     def __len__(self) -> int:
-        return len(self.lessons)
+        return len(self.strips)
 
     def take(self, indices: nn.Array, rng: np.random.Generator) -> tuple[nn.Array, nn.Array]:
-        strips, texts, is_real = self.lessons.batch(len(indices), rng)
+        strips, text, is_real = self.strips.batch(len(indices), rng)
         is_real[0] &= not is_real.all()
-        former, text = nn.softmax(self.original.predict(strips[~is_real])), encode(texts)
+        former = nn.softmax(self.original.predict(strips[~is_real]))
         layout = [
             ("is_real", bool),
             ("text", int, text.shape[1:]),
@@ -148,8 +168,8 @@ class _WithMemory:
 
 
 @final
-class _LabelsAndMemory(nn.LossLayer):
-    """CTC for real strips; for the others, each frame's cross-entropy with its former scores."""
+class _DistillationLoss(nn.LossLayer):
+    """CTC for real strips; for the others, each frame's cross-entropy with its former output."""
 
     def forward(self, prediction: nn.Array, target: nn.Array) -> tuple[float, Gradient]:
         labelled, labelled_gradient = nn.CTCLossLayer().forward(prediction, target["text"])
@@ -159,11 +179,11 @@ class _LabelsAndMemory(nn.LossLayer):
         )
 
 
-def _leave_marks_out(labels: Sequence[str], spelt: list[list[Candidate]]) -> bool:
+def _leave_marks_out(labels: Sequence[str], found: list[list[Candidate]]) -> bool:
     """Whether no label has a mark though many pictures do. A few are the reader's mistakes."""
     omissions = sum(
         best.probability > CLEAR and digits_of(best.text) == label != number_of(best.text)
-        for label, (best, *_) in zip(labels, spelt, strict=True)
+        for label, (best, *_) in zip(labels, found, strict=True)
     )
     return comparison(labels) is digits_of and omissions > 1 + OMITTED_SHARE * len(labels)
 
@@ -174,15 +194,10 @@ def _with_marks(label: str, candidates: list[Candidate], compared: Callable[[str
         return label
     numbers = [text for text, _ in candidates if set(text) <= set(WRITABLE)]
     fitting = next((text for text in numbers if compared(text) == compared(label)), "")
-    if essence(fitting) == essence(label):  # At most the closing strokes differ.
-        return label.rstrip(CLOSING) + fitting[len(fitting.rstrip(CLOSING)) :]
+    if normalised(fitting) == normalised(label):  # At most the closing strokes differ.
+        return without_closing(label) + fitting[len(without_closing(fitting)) :]
     seen = fitting or candidates[0].text
     if compared is digits_of and len(compared(seen)) == len(label):
         digits = iter(label)
         return "".join(next(digits) if s.isdigit() else s for s in seen if s in WRITABLE)
     return label
-
-
-def _field(path: Path) -> Grey:
-    grey = np.asarray(open_picture(path).convert("L"))
-    return with_dark_ink(resized(grey, min(1, TALLEST_FIELD / len(grey))))

@@ -26,14 +26,18 @@ def resized(picture: Array, scale: float) -> Array:
 
 
 def with_dark_ink(grey: Grey) -> Grey:
-    """The picture, inverted if its marks are lighter than what surrounds them."""
+    return 255 - grey if has_light_ink(grey) else grey
+
+
+def has_light_ink(grey: Grey) -> bool:
+    """Tell whether a picture's strokes are lighter than what surrounds them."""
     small = resized(grey, min(1, 256 / max(grey.shape)))
     # Whatever lies around the sheet shows at the edges, so the middle counts most.
     middle = np.outer(*(np.hanning(side + 2)[1:-1] for side in small.shape)).astype(np.float32)
     # Fine writing shows in a small neighbourhood and fat strokes in a large one. Each has a vote.
     light, dark = np.array([_marks(small, max(small.shape) // n | 1, middle) for n in (16, 6, 2)]).T
     votes = (light - dark) / (light + dark + 0.25 * max(light + dark) + 1)
-    return 255 - grey if votes.sum() > 0 else grey
+    return bool(votes.sum() > 0)
 
 
 def _marks(grey: Grey, reach: int, weights: Array) -> list[float]:

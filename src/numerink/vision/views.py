@@ -1,58 +1,51 @@
-"""A scaled and turned copy of a picture, which knows the way back to the original's pixels."""
+"""A picture as it is seen scaled and turned, and the way back to its own pixels."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from numerink.records import Box
-from numerink.vision.fields import corners_of
-from numerink.vision.ink import Array, Grey, resized
+from numerink.vision.ink import Array, resized
 
 
 @dataclass(frozen=True)
 class View:
-    grey: Grey
+    original_size: tuple[int, int]
+    scale: float = 1
     rotation: float = 0
-    """Degrees anticlockwise from the original."""
-    to_original: Array = field(default_factory=lambda: np.eye(3))
-    original_size: tuple[int, int] | None = None
+    """Degrees anticlockwise."""
 
-    def scaled(self, scale: float) -> "View":
-        grey = resized(self.grey, scale)
-        height, width = np.divide(self.grey.shape, grey.shape)
-        return self._derived(grey, 0, np.diag([width, height, 1]))
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        """The width and height that hold all of the turned picture."""
+        width, height = np.rint(np.abs(self._linear) @ self.original_size).astype(int).tolist()
+        return max(1, width), max(1, height)
 
-    def turned(self, degrees: float) -> "View":
-        """Anticlockwise, on a canvas that holds all of it."""
-        if degrees % 360 == 0:
-            return self
-        size = np.array(self.grey.shape[::-1])
-        turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)
-        new_size = np.rint(np.abs(turn[:, :2]) @ size).astype(int)
-        turn[:, 2] = (new_size - 1) / 2 - turn[:, :2] @ (size - 1) / 2
-        grey = cv2.warpAffine(self.grey, turn, new_size.tolist(), borderMode=cv2.BORDER_REPLICATE)
+    def of(self, picture: Array) -> Array:
+        scaled = resized(picture, self.scale)
+        quarters, tilt = divmod(self.rotation, 90)
+        if not tilt:
+            return np.ascontiguousarray(np.rot90(scaled, int(quarters)))
+        turn = self._linear / self.scale
         # OpenCV counts from a pixel's middle, and boxes from its corner.
-        turn[:, 2] = new_size / 2 - turn[:, :2] @ size / 2
-        return self._derived(grey, degrees, np.linalg.inv(np.vstack([turn, [0, 0, 1]])))
-
-    def beyond_original(self) -> NDArray[np.bool_]:
-        """Where turning has made the view show more than the picture had."""
-        inside = np.zeros(self.grey.shape, np.uint8)
-        frame = corners_of(0, 0, *(self.original_size or self.grey.shape[::-1]))
-        outline = cv2.perspectiveTransform(frame[None], np.linalg.inv(self.to_original))
-        return np.asarray(cv2.fillConvexPoly(inside, np.rint(outline).astype(np.int32), 1) == 0)
-
-    def box_around(self, points: Array) -> Box:
-        """The box in the original that holds these points of the view."""
-        moved = cv2.perspectiveTransform(np.asarray(points, float)[None], self.to_original)[0]
-        inside = np.clip(moved, 0, self.original_size or self.grey.shape[::-1])
-        left, top, right, bottom = (
-            np.rint([*inside.min(axis=0), *inside.max(axis=0)]).astype(int).tolist()
+        shift = np.subtract(self.size, 1) / 2 - turn @ np.subtract(scaled.shape[1::-1], 1) / 2
+        # Beyond the picture goes its blurred edge, in which there is neither writing nor a line.
+        outside = cv2.resize(cv2.resize(scaled, (4, 4), interpolation=cv2.INTER_AREA), self.size)
+        return cv2.warpAffine(
+            scaled, np.c_[turn, shift], self.size, outside, cv2.INTER_CUBIC, cv2.BORDER_TRANSPARENT
         )
-        return left, top, right, bottom
 
-    def _derived(self, grey: Grey, degrees: float, back: Array) -> "View":
-        size = self.original_size or (self.grey.shape[1], self.grey.shape[0])
-        return View(grey, (self.rotation + degrees) % 360, self.to_original @ back, size)
+    def to_picture(self, points: Array) -> Array:
+        centred = points - np.divide(self.size, 2)
+        return np.asarray(
+            centred @ np.linalg.inv(self._linear).T + np.divide(self.original_size, 2)
+        )
+
+    def from_picture(self, points: Array) -> Array:
+        centred = points - np.divide(self.original_size, 2)
+        return np.asarray(centred @ self._linear.T + np.divide(self.size, 2))
+
+    @cached_property
+    def _linear(self) -> Array:
+        return np.asarray(cv2.getRotationMatrix2D((0, 0), self.rotation, self.scale)[:, :2])

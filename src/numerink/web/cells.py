@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from numerink.nn import Array
+from numerink.page import Box, Status
 from numerink.reader.alphabet import FOREIGN
-from numerink.records import Box, Reading, Status
+from numerink.records import Reading
 from numerink.web.corrections import Correction
 
 SAME_PLACE = 0.5  # The share of two boxes' area that they must have in common.

@@ -16,10 +16,10 @@ from numerink.files.atomic import replacing
 from numerink.files.labelled import LABELS
 from numerink.files.listing import entries_of
 from numerink.files.pictures import save_picture
+from numerink.page import Box
 from numerink.reader.alphabet import FOREIGN
 from numerink.reader.teaching import LONGEST_LABEL
 from numerink.reader.verdicts import WELL_FORMED
-from numerink.records import Box
 
 FORMAT = 1
 

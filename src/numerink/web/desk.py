@@ -15,8 +15,9 @@ from numerink.errors import InputError
 from numerink.files.documents import PageOpener
 from numerink.files.results.crops import MARGIN, crop_of
 from numerink.files.results.rows import Row
+from numerink.page import Box, Status
 from numerink.reader.settings import Settings
-from numerink.records import Box, Reading, Status
+from numerink.records import Reading
 from numerink.web.cells import Cell, corrected
 from numerink.web.corrections import Correction, Corrections
 from numerink.web.folder import Folder

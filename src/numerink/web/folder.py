@@ -11,10 +11,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from numerink.batch.inputs import SUFFIXES, files_in
-from numerink.batch.jobs import Failure
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
 from numerink.files.documents import open_document
+from numerink.page import FailedPage
 
 LONGEST_NAME = 200  # Bytes. File systems stop at 255.
 
@@ -53,7 +53,7 @@ class Folder:
         with lock:
             yield
 
-    def files(self) -> list[str | Failure]:
+    def files(self) -> list[str | FailedPage]:
         try:
             return files_in([self.path], aids=self.aids)
         except InputError:  # It has no pictures yet.

@@ -10,8 +10,8 @@ from PIL import Image
 from numerink.errors import InputError
 from numerink.files.pictures import save_picture
 from numerink.files.text import quoted
-from numerink.reader.forms.form import MAX_FIELDS, SMALLEST_BOX, save_form
-from numerink.records import Box
+from numerink.forms.form import MAX_FIELDS, SMALLEST_BOX, save_form
+from numerink.page import Box
 from numerink.web.folder import Folder
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Path, Request
 
 from numerink.errors import InputError
-from numerink.records import Box
+from numerink.page import Box
 from numerink.web.desk import Desk, Page
 from numerink.web.work import Work
 

@@ -6,10 +6,10 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
-from numerink.batch.jobs import Failure
 from numerink.batch.journal import Journal, journal_for
 from numerink.errors import InputError
 from numerink.files.digests import digest_of
+from numerink.page import FailedPage
 from numerink.reader.settings import Settings
 from numerink.web.folder import Folder
 
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def primed_journal(
-    folder: Folder, settings: Settings, files: Sequence[str | Failure]
+    folder: Folder, settings: Settings, files: Sequence[str | FailedPage]
 ) -> Iterator[Journal]:
     """The folder's own journal, with whatever other runs know of these files."""
     with journal_for(folder.own / "readings", settings) as journal:

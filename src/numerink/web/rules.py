@@ -7,14 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from numerink.forms.form import Form
+from numerink.page import Status
 from numerink.reader.alphabet import has_digits
 from numerink.reader.calibration import Calibration
 from numerink.reader.forms.checking import checked, with_reason
-from numerink.reader.forms.form import Form
 from numerink.reader.forms.repeats import Repeats
 from numerink.reader.settings import Settings
 from numerink.reader.verdicts import UNCLEAR, Verdict, pattern_rule
-from numerink.records import Reading, Status
+from numerink.records import Reading
 from numerink.web.cells import Cell
 
 _Place = tuple[int | None, int | None, str | None]

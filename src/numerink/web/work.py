@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from queue import SimpleQueue
 from typing import Literal
 
-from numerink.batch.jobs import Failure
 from numerink.batch.stack import ReadPage, read_stack
 from numerink.errors import InputError, NumerinkError
+from numerink.page import FailedPage
 from numerink.reader.model import load_reader
 from numerink.reader.settings import Settings
 from numerink.reader.teaching import FEWEST_EXAMPLES, Teaching, load_examples
@@ -51,7 +51,7 @@ class Work:
         """Why the last job broke off."""
         self._desk, self._first = desk, first
         self._progress: Activity | None = None
-        self._arrivals: deque[str | Failure] = deque()
+        self._arrivals: deque[str | FailedPage] = deque()
         self._unfinished: deque[Activity] = deque()
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._stopping = threading.Event()
@@ -68,7 +68,7 @@ class Work:
         """Now, or as soon as teaching ends."""
         return any(job and job.kind == "reading" for job in [self._progress, *self._unfinished])
 
-    def read(self, files: Sequence[str | Failure]) -> None:
+    def read(self, files: Sequence[str | FailedPage]) -> None:
         self._arrivals.extend(files)
         self._start(Activity("reading"), self._read_arrivals)
 
@@ -111,7 +111,7 @@ class Work:
         if files := [self._arrivals.popleft() for _ in range(len(self._arrivals))]:
             self._read(files)
 
-    def _read(self, files: Sequence[str | Failure]) -> None:
+    def _read(self, files: Sequence[str | FailedPage]) -> None:
         def lay(page: ReadPage) -> None:
             """At once, before the rule `unique` is applied: the desk does that as cells change."""
             self._desk.lay(page.readings, "" if page.error else page.digest or "")

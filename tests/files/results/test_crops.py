@@ -5,7 +5,7 @@ from made_up import grid, reading
 from PIL import Image
 
 from numerink.errors import InputError
-from numerink.files.documents import Page
+from numerink.files.documents import Scan
 from numerink.files.results.crops import crop_of, cropper
 
 
@@ -23,7 +23,7 @@ def test_each_page_is_opened_once_and_a_lost_file_gives_no_crop():
         opened.append(file)
         if file == "gone.jpg":
             raise InputError("no such file")
-        return Page(Image.new("L", (400, 100)))
+        return Scan(Image.new("L", (400, 100)))
 
     crops = map(cropper(open_page), grid("1|2") + grid("3|4", file="gone.jpg"))
     assert [crop and crop.size for crop in crops] == [(110, 50), (110, 50), None, None]

@@ -134,7 +134,8 @@ def test_a_full_disk_is_one_error_wherever_it_strikes(tmp_path):
     script = """
 import gc, pathlib, resource, sys
 from numerink.files.results.workbook import write_xlsx
-from numerink.records import Reading, Status
+from numerink.page import Status
+from numerink.records import Reading
 for rows, limit in (1, 100), (1, 3000), (900, 20000):
     readings = [Reading("a", 1, 1, n + 1, 1, "1", 1, Status.OK, None) for n in range(rows)]
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))

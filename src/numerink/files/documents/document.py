@@ -8,7 +8,7 @@ from PIL import Image
 MAX_PAGES = 20_000
 
 
-class Page(NamedTuple):
+class Scan(NamedTuple):
     picture: Image.Image
     dpi: int | None = None
     """Only for a page that has no pixels until it is drawn."""
@@ -16,7 +16,7 @@ class Page(NamedTuple):
 
 class Document(NamedTuple):
     page_count: int
-    page: Callable[[int], Page]
+    page: Callable[[int], Scan]
     """Counting starts at 1."""
 
 

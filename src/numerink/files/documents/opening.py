@@ -10,7 +10,7 @@ from typing import BinaryIO
 from numerink.errors import InputError
 from numerink.files.digests import ChangedError, ContentCheck
 from numerink.files.documents import pdf, tiff
-from numerink.files.documents.document import MAX_PAGES, Document, Page
+from numerink.files.documents.document import MAX_PAGES, Document, Scan
 from numerink.files.opening import opened
 from numerink.files.pictures import PictureSource, decode_picture, open_picture
 
@@ -26,7 +26,7 @@ def open_document(source: PictureSource, name: str | None = None) -> Iterator[Do
         with opened(source) as file:
             yield _document_in(file, name or os.fspath(source))
     else:
-        yield Document(1, lambda _: Page(open_picture(source, name)))
+        yield Document(1, lambda _: Scan(open_picture(source, name)))
 
 
 def _document_in(file: BinaryIO, name: str | None) -> Document:
@@ -35,7 +35,7 @@ def _document_in(file: BinaryIO, name: str | None) -> Document:
     head = file.read(HEAD_BYTES)
     file.seek(0)
     if not may_have_pages(head):
-        return Document(1, lambda _: Page(decode_picture(file, name)))
+        return Document(1, lambda _: Scan(decode_picture(file, name)))
     document = (tiff.document_in if tiff.recognises(head) else pdf.document_in)(file, name)
     if document.page_count > MAX_PAGES:
         raise InputError(f"the file has more than {MAX_PAGES:,} pages; split it", name)
@@ -67,7 +67,7 @@ class PageOpener:
         self._resources = ExitStack()
         self._documents: dict[tuple[str, str | None], Document] = {}
 
-    def page(self, file: str, number: int, digest: str | None = None) -> Page:
+    def page(self, file: str, number: int, digest: str | None = None) -> Scan:
         document = self.document(file, digest)
         if number > document.page_count:
             raise ChangedError(file)
@@ -89,7 +89,7 @@ class PageOpener:
         check()
         document = _document_in(stream, file)
 
-        def page(number: int) -> Page:
+        def page(number: int) -> Scan:
             try:
                 return document.page(number)
             finally:

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from typing import Any, BinaryIO
 
 from numerink.errors import InputError
-from numerink.files.documents.document import Document, Page, place_of
+from numerink.files.documents.document import Document, Scan, place_of
 from numerink.files.documents.truncation import is_cut_short
 from numerink.files.pictures import check_size
 
@@ -26,7 +26,7 @@ def recognises(head: bytes) -> bool:
 
 
 def document_in(file: BinaryIO, name: str | None) -> Document:
-    def page(number: int) -> Page:
+    def page(number: int) -> Scan:
         # Opened afresh, because PDFium keeps what it has drawn until the file is closed.
         with _opened(file, place_of(name, number)) as pdf:
             return _drawn(pdf[number - 1], place_of(name, number))
@@ -35,13 +35,13 @@ def document_in(file: BinaryIO, name: str | None) -> Document:
         return Document(len(pdf), page)
 
 
-def _drawn(page: Any, place: str) -> Page:
+def _drawn(page: Any, place: str) -> Scan:
     inches = max(*page.get_size(), 1) / POINTS_PER_INCH
     dpi = min(DPI, int(MAX_SIDE / inches))
     if not dpi:
         raise InputError("the page is over 100 metres long; print it to a smaller size", place)
     _check_pictures(page, place)
-    return Page(page.render(scale=dpi / POINTS_PER_INCH).to_pil().convert("RGB"), dpi)
+    return Scan(page.render(scale=dpi / POINTS_PER_INCH).to_pil().convert("RGB"), dpi)
 
 
 def _check_pictures(page: Any, place: str) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from PIL import Image
 
 from numerink.errors import InputError
-from numerink.files.documents.document import MAX_PAGES, Document, Page, place_of
+from numerink.files.documents.document import MAX_PAGES, Document, Scan, place_of
 from numerink.files.pictures import DECODING_ERRORS, as_shown, check_size
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def document_in(file: BinaryIO, name: str | None) -> Document:
         raise InputError("the TIFF is cut short or damaged; copy it again", name) from error
     frames, is_whole = _page_frames(tiff)
 
-    def page(number: int) -> Page:
+    def page(number: int) -> Scan:
         place = place_of(name, number)
         if number > len(frames):
             raise InputError("the TIFF is cut short or damaged from here on; copy it again", place)
@@ -41,7 +41,7 @@ def document_in(file: BinaryIO, name: str | None) -> Document:
         check_size(*size, place)
         tiff.seek(frame)
         picture = as_shown(tiff, place)
-        return Page(
+        return Scan(
             picture if size == picture.size else picture.resize(size, Image.Resampling.BILINEAR)
         )
 

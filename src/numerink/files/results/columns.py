@@ -7,12 +7,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from numerink.errors import InputError
+from numerink.numbers import OTHER_SEPARATOR, is_ambiguous, meanings, without_closing
 
 # A long column always holds a few misreadings. Up to this share, they do not decide its type.
 STRAYS = 0.05
-LONGEST_WHOLE = 11  # Digits. A spreadsheet shows more as 1.23E+11.
-LONGEST_EXACT = 15  # It rounds away any after these.
-OTHER_MARK = {".": ",", ",": "."}
 
 
 class Kind(StrEnum):
@@ -38,24 +36,6 @@ def parse_columns(names: str) -> list[Column]:
     return columns
 
 
-def without_closing(text: str) -> str:
-    """`150.-` and `150=` are 150."""
-    return re.sub(r"(?<=\d)[.,]?[-=]?$", "", text)
-
-
-def meanings(text: str) -> dict[str, float]:
-    """The value with each decimal mark that could be meant. `1.990` has two, and a date none."""
-    bare = without_closing(text)
-    digits = sum(map(str.isdecimal, bare))
-    if not 0 < digits <= (LONGEST_EXACT if "." in bare or "," in bare else LONGEST_WHOLE):
-        return {}
-    return {
-        point: float(bare.replace(gap, "").replace(point, "."))
-        for point, gap in OTHER_MARK.items()
-        if re.fullmatch(rf"[-+]?(\d*|[1-9]\d?\d?([{gap}]\d{{3}})+)([{point}]\d+)?", bare)
-    }
-
-
 def has_leading_zero(text: str) -> bool:
     """As an identifier has, or a date or time such as `03.05`."""
     return bool(re.fullmatch(r"0\d+|0\d[.,]\d\d", without_closing(text)))
@@ -75,12 +55,12 @@ class Typing:
     def value(self, text: str) -> float | None:
         """None for what stays text."""
         values = meanings(text) if self.kind is Kind.NUMBER else {}
-        if not _is_ambiguous(values):
+        if not (values and is_ambiguous(text)):
             return next(iter(values.values()), None)
         mark = _mark_in(text)
         if mark in self.decimal_marks:
             return values[mark]
-        return values[OTHER_MARK[mark]] if mark in self.thousands_marks else None
+        return values[OTHER_SEPARATOR[mark]] if mark in self.thousands_marks else None
 
 
 class Survey:
@@ -101,7 +81,7 @@ class Survey:
 
     def typing(self, kind: Kind | None = None, decimal_mark: str | None = None) -> Typing:
         decimal = decimal_mark or self._marks_shown_as("decimal", "thousands")
-        thousands = OTHER_MARK.get(decimal_mark or "") or self._marks_shown_as(
+        thousands = OTHER_SEPARATOR.get(decimal_mark or "") or self._marks_shown_as(
             "thousands", "decimal"
         )
         notice = None if kind else self._reason_for_text(settled=decimal + thousands)
@@ -111,7 +91,7 @@ class Survey:
         """Each mark must show its own role, as a handwritten point and comma look alike."""
         return "".join(
             mark
-            for mark in OTHER_MARK
+            for mark in OTHER_SEPARATOR
             if (shown := self.counts[f"{role} {mark}"]) > STRAYS * self.counts[f"ambiguous {mark}"]
             and self.counts[f"{other_role} {mark}"] <= STRAYS * shown
         )
@@ -122,7 +102,7 @@ class Survey:
             return f"{self.examples['no number']} is not one plain number"
         if zeros > tolerated or (zeros and len(self.lengths) == 1):
             return f"{self.examples['leading zero']} would lose its leading zero"
-        unsettled = [f"ambiguous {mark}" for mark in OTHER_MARK if mark not in settled]
+        unsettled = [f"ambiguous {mark}" for mark in OTHER_SEPARATOR if mark not in settled]
         if sum(self.counts[trait] for trait in unsettled) > tolerated:
             example = self.examples[max(unsettled, key=self.counts.__getitem__)]
             return f"{example} could mean two things; say which with --decimal-mark"
@@ -135,14 +115,10 @@ def _traits(text: str) -> list[str]:
         return ["no number"]
     if has_leading_zero(text):
         return ["leading zero"]
-    if _is_ambiguous(values):
+    if is_ambiguous(text):
         return [f"ambiguous {_mark_in(text)}"]
-    marks = (mark for mark in OTHER_MARK if mark in without_closing(text))
+    marks = (mark for mark in OTHER_SEPARATOR if mark in without_closing(text))
     return [f"{'decimal' if mark in values else 'thousands'} {mark}" for mark in marks]
-
-
-def _is_ambiguous(values: dict[str, float]) -> bool:
-    return len(set(values.values())) > 1
 
 
 def _mark_in(text: str) -> str:

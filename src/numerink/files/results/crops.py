@@ -7,7 +7,7 @@ from typing import TypeAlias
 from PIL import Image
 
 from numerink.errors import InputError
-from numerink.files.documents import Page
+from numerink.files.documents import Scan
 from numerink.records import Reading
 
 Cropper: TypeAlias = Callable[[Reading], Image.Image | None]
@@ -16,7 +16,7 @@ Cropper: TypeAlias = Callable[[Reading], Image.Image | None]
 MARGIN = 0.12  # Of the box's shorter side: a lost sign or point often lies just outside it.
 
 
-def cropper(open_page: Callable[[str, int], Page]) -> Cropper:
+def cropper(open_page: Callable[[str, int], Scan]) -> Cropper:
     """Crops from pages that are opened by file and number, each once if asked for in order."""
 
     @lru_cache(maxsize=1)

@@ -6,7 +6,8 @@ from functools import lru_cache
 from PIL import Image, ImageDraw, ImageFont
 
 from numerink.files.results.rows import WORDS, shown
-from numerink.records import Reading, Status
+from numerink.page import Status
+from numerink.records import Reading
 
 # These differ for colour-blind eyes too, and a doubtful reading also ends in "?".
 COLOURS = {

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from numerink.records import Reading, Status
+from numerink.page import Status
+from numerink.records import Reading
 
 WORDS = "[text]"
 DASH = "-"

@@ -103,7 +103,7 @@ def convolve_backwards(
         own = unfolded[start * len(unfolded) // pictures :]
         weight_gradient(own, count, sweep, dz, outputs, zeros, space, dw[group])
         out = dx[start * len(dx) // pictures :]
-        if len(dx) and sweep.is_strided:
+        if len(dx) and sweep.folds_back:
             no_bias = zeros[: len(sweep.window)]
             apply(dz, count, sweep_back, w_backwards, no_bias, zeros, space, space)
             fold(space, count, sweep, around, out)

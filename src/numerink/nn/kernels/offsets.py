@@ -29,7 +29,8 @@ class Sweep(NamedTuple):
     window: Array
     run: int
     """How many values of a window lie side by side."""
-    is_strided: bool
+    folds_back: bool
+    """Whether outputs are so few that gradients go back by col2im, and not by a convolution."""
 
 
 class Pooling(NamedTuple):
@@ -57,8 +58,9 @@ def sweep_of(
     rows, line = height + 2 * padding[0], (width + 2 * padding[1]) * channels
     down = (rows - window[0]) // stride[0] + 1
     across = (line // channels - window[1]) // stride[1] + 1
-    bands, is_strided, run = 0, stride != (1, 1), window[1] * channels
-    if window[0] == 3 and not is_strided and down >= 3 and channels >= FEWEST_BANDED_CHANNELS:
+    bands, run = 0, window[1] * channels
+    folds_back = stride != (1, 1) or 2 * down <= height
+    if window[0] == 3 and not folds_back and down >= 3 and channels >= FEWEST_BANDED_CHANNELS:
         bands = -(-down // BAND_OUTPUTS)
         rows = bands * BAND_INPUTS
         starts = _grid((count * bands, BAND_INPUTS * line), (across, channels))
@@ -69,7 +71,7 @@ def sweep_of(
     places = _grid((1 if bands else window[0], line), (run, 1))
     margins = padding[0], padding[1] * channels
     return Sweep(
-        height, (down, across), bands, (rows, line), margins, starts, places, run, is_strided
+        height, (down, across), bands, (rows, line), margins, starts, places, run, folds_back
     )
 
 

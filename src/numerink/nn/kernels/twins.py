@@ -130,12 +130,12 @@ class BlockTwin(Twin):
         groups = groups_of(count, height * width)
         work = count * height * width * conv.w.size
 
-        # Back through strides, each output is spread over its window: a 1×1 convolution.
-        way_back = ((1, 1), (0, 0)) if ahead.is_strided else (conv.window, conv.padding_backwards)
+        # For col2im, each output is spread over its window: a 1×1 convolution.
+        way_back = ((1, 1), (0, 0)) if ahead.folds_back else (conv.window, conv.padding_backwards)
         back = sweep_of((count, height, width, channels), *way_back, (1, 1))
         # Every step's array for one group fits in this much.
         longest_line = max(conv.inputs, channels) * (width + 2 * conv.window[1])
-        if ahead.is_strided:
+        if ahead.folds_back:
             longest_line = max(longest_line, ahead.unfolded_shape[1], width * len(ahead.window))
         room = int(groups[1]) * max(ahead.unfolded_shape[0], back.unfolded_shape[0]) * longest_line
         spaces = self.space("work", self.cores.count, 3, -(-room // 16) * 16)
@@ -184,7 +184,7 @@ class BlockTwin(Twin):
 
             dw = self.space("dw", len(groups) - 1, len(w))
             dx = self.space("dx", *x.shape) if self.passes_back else _NO_GRADIENT
-            w_back = conv.w.reshape(-1, channels).T if ahead.is_strided else conv.w_backwards
+            w_back = conv.w.reshape(-1, channels).T if ahead.folds_back else conv.w_backwards
             self.cores.share(
                 block.convolve_backwards, len(dw), work, groups, z, through_batch, pooling,
                 picked, passed, zeros, spaces, ahead, unfolded, dw,

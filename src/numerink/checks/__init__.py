@@ -1,0 +1,16 @@
+"""From the candidates in a page's cells to their values and flags. No pixel is looked at.
+
+candidates  a cell's candidates, and weighing them by other evidence
+formats     what a column's cells say about each other
+rules       what a field may hold; patterns has its regular expressions
+sums        what a total says about its parts
+values      one cell's value
+rows        the values of a form's row, under all its rules
+repeats     `unique`, which spans a whole stack
+pages       all of that in order
+"""
+
+from numerink.checks.pages import Checks
+from numerink.checks.values import THRESHOLD
+
+__all__ = ["THRESHOLD", "Checks"]

@@ -1,0 +1,67 @@
+"""A cell's candidates, and weighing them by what else is known."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
+
+from numerink.numbers import NO_VALUE, STRUCK, UNKNOWN, has_digits, normalised
+from numerink.page import Candidate, Cell
+
+Candidates: TypeAlias = Sequence[Candidate]
+
+LEAST_PLAUSIBLE = 0.02
+"""People do break rules and habits, so that makes a reading only this much less likely."""
+MOST_COMBINED = 12
+
+
+def candidates_of(cell: Cell) -> Candidates:
+    """Return what a cell's writings may say together. Print beside handwriting is its label."""
+    if cell.typed is not None:
+        return [Candidate(cell.typed, 1)]
+    own = [writing for writing in cell.writings if writing.is_printed == cell.is_printed]
+    together: Candidates = own[0].candidates if own else [Candidate("", 1)]
+    for writing in own[1:]:
+        pairs = (
+            Candidate(_beside(a, b), p * q) for a, p in together for b, q in writing.candidates
+        )
+        together = merged(pairs, str)[:MOST_COMBINED]
+    if cell.is_printed:  # A printed `Q1` is a heading, and no doubtful 1.
+        return merged((Candidate(UNKNOWN if _has_letters(t) else t, p) for t, p in together), str)
+    return together
+
+
+def merged(
+    candidates: Iterable[Candidate], key: Callable[[str], str] = normalised
+) -> list[Candidate]:
+    """Add up the candidates that share a key, under the first of them. The likeliest comes first."""
+    groups: dict[str, Candidate] = {}
+    for text, probability in candidates:
+        first, so_far = groups.get(key(text), (text, 0.0))
+        groups[key(text)] = Candidate(first, so_far + probability)
+    return sorted(groups.values(), key=lambda candidate: -candidate.probability)
+
+
+def weighed(candidates: Candidates, fit: Callable[[str], float]) -> list[Candidate]:
+    """Apply Bayes' rule. A text that is not listed is taken to fit as well as the likeliest."""
+    products = sorted(
+        (Candidate(t, p * fit(t)) for t, p in candidates), key=lambda c: -c.probability
+    )
+    unlisted = max(0, 1 - sum(p for _, p in candidates)) * fit(products[0].text)
+    total = unlisted + sum(p for _, p in products) or 1
+    return [Candidate(text, product / total) for text, product in products]
+
+
+def chance_of_no_number(candidates: Candidates) -> float:
+    return sum(p for text, p in candidates if STRUCK in text or not has_digits(text))
+
+
+def _beside(first: str, second: str) -> str:
+    if has_digits(first) and has_digits(second):
+        return f"{first} {second}"
+    if has_digits(first) or has_digits(second):
+        # A stroke after a number fills the rest of its cell.
+        return first if second == NO_VALUE else first + second
+    return first if second in ("", first) else second if not first else UNKNOWN
+
+
+def _has_letters(text: str) -> bool:
+    return UNKNOWN in text or STRUCK in text or "(" in text or ")" in text

@@ -1,0 +1,105 @@
+"""Checking a whole page. It is a pure function, so it is simply run again after a correction."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from numerink.checks.candidates import Candidates, candidates_of, merged
+from numerink.checks.formats import Peers
+from numerink.checks.patterns import pattern_check
+from numerink.checks.rows import values_of_row
+from numerink.checks.rules import FieldRules
+from numerink.checks.values import THRESHOLD, value_of
+from numerink.errors import InputError
+from numerink.numbers import has_digits
+from numerink.page import Candidate, Cell, Content, Line, Page, Table, Value
+
+NOTHING = [Candidate("", 1)]
+CLEARLY_ALIKE = 0.25  # The rows must agree this much better than the columns to be the peers.
+
+
+@dataclass(frozen=True)
+class Checks:
+    threshold: float = THRESHOLD
+    pattern: str | None = None
+    fields: Sequence[FieldRules] = ()
+    """The rules for the tables that a form has named."""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.threshold <= 1:
+            raise InputError(f"the threshold is {self.threshold}; give one from 0 to 1")
+        try:
+            if self.pattern:
+                pattern_check(self.pattern)
+        except ValueError as problem:
+            raise InputError(f"the pattern {self.pattern!r} {problem}; mend it") from None
+
+    def checked(self, page: Page) -> Page:
+        """Give every cell its value, whatever value it had."""
+        return replace(page, blocks=tuple(map(self._block, page.blocks)))
+
+    def _block(self, block: Table | Line) -> Table | Line:
+        cells = block.cells
+        candidates = [candidates_of(cell) for cell in cells]
+        peers = _peers_of(cells, candidates) if isinstance(block, Table) else {}
+        for place, (group, own) in peers.items():
+            candidates[place] = group.weighed(own)
+        if isinstance(block, Table) and block.fields:
+            values = list(self._values_by_form(block, candidates))
+        else:
+            rule = pattern_check(self.pattern) if self.pattern else None
+            values = [value_of(own, self.threshold, rule) for own in candidates]
+        for place, (group, own) in peers.items():
+            value = values[place]
+            if group.are_words and value.flags and not (isinstance(block, Table) and block.fields):
+                values[place] = Value("", Content.WORDS)
+            elif value.text and not value.flags and cells[place].typed is None:
+                values[place] = value.flagged(*group.flags(own, value.text))
+        return replace(block, cells=tuple(map(_with_value, cells, values)))
+
+    def _values_by_form(self, table: Table, candidates: list[Candidates]) -> Iterator[Value]:
+        rows, each = table.rows, iter(candidates)
+        for row in rows:
+            own = {cell.column: next(each) for cell in row}
+            # In a table, a row without a number is a heading or unused, and need hold nothing.
+            if len(rows) > 1 and not any(has_digits(merged(one)[0].text) for one in own.values()):
+                yield from (value_of(one, self.threshold) for one in own.values())
+                continue
+            whole = [own.get(column + 1, NOTHING) for column in range(len(self.fields))]
+            values = values_of_row(self.fields, whole, self.threshold)
+            yield from (values[column - 1] for column in own)
+
+
+def _with_value(cell: Cell, value: Value) -> Cell:
+    if cell.is_confirmed:
+        value = replace(value, flags=())
+    elif cell.typed is None and (value.text or not cell.writings):
+        value = value.flagged(*cell.flags)
+    return replace(cell, value=value)
+
+
+def _peers_of(cells: Sequence[Cell], candidates: list[Candidates]) -> dict[int, tuple[Peers, int]]:
+    """Return, by its place, each written cell's peers and its own place among them.
+
+    They are those of its column, unless the table is one in which each row holds a quantity.
+    """
+
+    def grouped(line_of: Callable[[Cell], int]) -> list[tuple[Peers, list[int]]]:
+        groups = defaultdict(list)
+        for place, cell in enumerate(cells):
+            if cell.writings or cell.typed:
+                groups[line_of(cell), cell.is_printed].append(place)
+        return [(Peers([candidates[n] for n in places]), places) for places in groups.values()]
+
+    def agreement(groups: list[tuple[Peers, list[int]]]) -> float:
+        pairs = [peers.agreement for peers, _ in groups]
+        return sum(alike for alike, _ in pairs) / (2 + sum(count for _, count in pairs))
+
+    columns, rows = grouped(lambda cell: cell.column), grouped(lambda cell: cell.row)
+    is_sheet = cells[-1].row == 1
+    chosen = (
+        rows if not is_sheet and agreement(rows) > agreement(columns) + CLEARLY_ALIKE else columns
+    )
+    return {place: (peers, own) for peers, places in chosen for own, place in enumerate(places)}

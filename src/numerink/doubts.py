@@ -1,0 +1,45 @@
+"""Why a person should look at a cell. Code tests the kind, and only output shows the sentence."""
+
+from collections.abc import Iterable
+from enum import Enum
+
+from msgspec import Struct
+
+
+class Doubt(Enum):
+    # About the writing.
+    UNCLEAR = "is not clear"
+    SEPARATOR = "may have a decimal mark more or less"
+    STRUCK = "is crossed out"
+    LETTERS = "has letters or signs beside its digits"
+    MALFORMED = "is not in the form of a number"
+    BRACKETS = "is in brackets, which may mean a minus"
+    DITTO = "is a ditto mark"
+    # About its place.
+    ONE_OR_SEVERAL = "may be one number or several"
+    BETWEEN_ROWS = "may belong to either of two rows"
+    WAY_UP = "may be upside down"
+    NO_LAYOUT = "could not be laid out, and has {} unclear pieces of writing"
+    # About the cells round it.
+    STANDS_OUT = "is unlike the rest of its column, such as {}"
+    # About the rules that a user gave.
+    PATTERN = "does not fit {}"
+    SLOW_PATTERN = "takes too long to check against {}"
+    NOT_LISTED = "is not in the form's list"
+    NO_QUANTITY = "is not one plain number"
+    RANGE = "is not from {}"
+    STEP = "is not in steps of {}"
+    REQUIRED = "is required, but holds no number"
+    WRONG_TOTAL = "is not the sum of its parts, which is {}"
+    WRONG_PART = "does not add up to {}"
+    REPEATED = "is also in {}"
+
+
+class Flag(Struct, frozen=True, array_like=True):
+    doubt: Doubt
+    detail: str = ""
+    """Fills the gap in the doubt's sentence."""
+
+
+def reason_of(flags: Iterable[Flag]) -> str:
+    return ", and ".join(flag.doubt.value.format(flag.detail) for flag in flags)

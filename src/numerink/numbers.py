@@ -1,0 +1,96 @@
+"""How numbers are written: the symbols that the recogniser knows, and what a text comes to."""
+
+import re
+from functools import lru_cache
+
+DIGITS = "0123456789"
+HALF = "½"
+WRITABLE = DIGITS + ".,-+/:=" + HALF + "()"
+"""The symbols that a reading's text may hold."""
+UNKNOWN = "?"
+"""Stands for any run of what is not writable: a word, a unit, a tick, a scribble."""
+STRUCK = "#"
+"""Stands for a number that is crossed out."""
+UNUSED = "x"
+"""Stands for the cross or star that fills a digit box with no digit."""
+DITTO = '"'
+SYMBOLS = WRITABLE + UNKNOWN + STRUCK + UNUSED + DITTO
+NO_VALUE = "-"
+
+LONGEST_WHOLE = 11  # Digits. A spreadsheet shows more as 1.23E+11.
+LONGEST_EXACT = 15  # It rounds away any after these.
+OTHER_SEPARATOR = {".": ",", ",": "."}
+
+_DIGIT = re.compile(r"[0-9½]")
+_PLAIN, _GROUPED = r"\d*[.,]?\d+|\d*½", r"\d{1,3}([.,]\d{3})+([.,]\d+)?"
+_DATE = r"\d\d?\.\d\d?\.\d\d(\d\d)?|\d{4}\.\d\d?\.\d\d?"
+_PART = f"(?>({_DATE}|{_GROUPED}|{_PLAIN})(?![.,]?[\\d½]))"
+_WELL_FORMED = re.compile(f"[-+]?{_PART}([-/:]{_PART})*[.,/]?[-=]?")
+
+
+def has_digits(text: str) -> bool:
+    return bool(_DIGIT.search(text))
+
+
+def digits_of(text: str) -> str:
+    return "".join(filter(DIGITS.__contains__, text))
+
+
+def is_well_formed(text: str) -> bool:
+    """Tell whether a text is a number, a date, a time or a ratio, or several such."""
+    return all(map(_WELL_FORMED.fullmatch, text.split()))
+
+
+def without_closing(text: str) -> str:
+    """Drop the strokes that close an amount: `150.-`, `150/-` and `150=` are 150."""
+    return re.sub(r"(?<=[\d½])([.,/]?[-=]+|[.,])$", "", text)
+
+
+def without_fillers(text: str) -> str:
+    """Drop what only keeps others from adding a digit: `-58-` and `xx58` are 58."""
+    if not has_digits(text):
+        return NO_VALUE if text and not text.strip("-=/" + UNUSED) else text
+    if guarded := re.fullmatch(r"[-=]+(.*[\d½])[-=]+", text):
+        return guarded[1]
+    return re.sub(r"^-{2,}", "", text).strip(UNUSED).replace(UNUSED, UNKNOWN)
+
+
+@lru_cache(maxsize=2**16)
+def normalised(text: str) -> str:
+    """Return what two readings share if they are the same one.
+
+    A point equals a comma unless one of them may part thousands, and closing strokes do not count.
+    Without a digit, only the kind of ink is left.
+    """
+    if STRUCK in text:
+        return STRUCK
+    if not has_digits(text):
+        return text if text in ("", NO_VALUE, DITTO) else UNKNOWN
+    bare = re.sub(r"\?+", UNKNOWN, without_closing(text))
+    return bare if is_ambiguous(bare) else bare.replace(",", ".")
+
+
+def meanings(text: str) -> dict[str, float]:
+    """Return the value under each decimal separator that fits: `1.990` has two, and a date none."""
+    bare = without_closing(text)
+    if halves := re.fullmatch(r"([-+]?\d{0,11})½", bare):
+        return dict.fromkeys(OTHER_SEPARATOR, float(halves[1] + ".5"))
+    digits = sum(map(str.isdecimal, bare))
+    if not 0 < digits <= (LONGEST_EXACT if "." in bare or "," in bare else LONGEST_WHOLE):
+        return {}
+    return {
+        point: float(bare.replace(gap, "").replace(point, "."))
+        for point, gap in OTHER_SEPARATOR.items()
+        if re.fullmatch(rf"[-+]?(\d*|[1-9]\d?\d?([{gap}]\d{{3}})+)([{point}]\d+)?", bare)
+    }
+
+
+def is_ambiguous(text: str) -> bool:
+    """Tell whether a number's value depends on which separator starts its decimals."""
+    return bool(re.fullmatch(r"[-+]?[1-9]\d?\d?[.,]\d{3}", without_closing(text)))
+
+
+def transcribed(written: str) -> str:
+    """Return what the recogniser should give for a text: its numbers, and `?` for the rest."""
+    words = re.sub(r"[^\d½]*[^\d½.,+/:=() -][^\d½]*", UNKNOWN, written)
+    return words.replace(" ", "").rstrip(".,")

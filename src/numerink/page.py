@@ -1,0 +1,164 @@
+"""A page as it was read: tables and lines, their cells, and what each cell may say.
+
+Nothing here changes. Checking a page gives another, whose cells have their values.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from typing import NamedTuple, Self, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from numerink.doubts import Flag
+
+Box: TypeAlias = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels of the picture as a viewer shows it."""
+Outline: TypeAlias = tuple[tuple[int, int], ...]
+"""Four corners in those pixels, clockwise from the upper left of the writing."""
+
+
+class Status(StrEnum):
+    OK = "ok"
+    REVIEW = "review"
+    """Doubtful: a person should look."""
+    BLANK = "blank"
+    OTHER = "other"
+    """Ink, but no number."""
+    ERROR = "error"
+
+
+class Content(StrEnum):
+    NUMBER = "number"
+    NOTHING = "nothing"
+    DASH = "dash"
+    """A stroke that means no value."""
+    WORDS = "words"
+    """Any other ink."""
+
+
+class Candidate(NamedTuple):
+    text: str
+    probability: float
+
+
+class Writing(Struct, frozen=True, array_like=True):
+    """One number, or one run of words."""
+
+    frame: tuple[float, float, float, float, float]
+    """It and its margins, as a tilted box in the picture; see `vision.boxes`."""
+    candidates: tuple[Candidate, ...]
+    """Likeliest first. What their probabilities leave is the chance of some other text."""
+    is_printed: bool = False
+    is_light: bool = False
+    """Whether it is lighter than its ground."""
+
+
+class Value(Struct, frozen=True, array_like=True):
+    """What a cell is taken to say."""
+
+    text: str = ""
+    content: Content = Content.NOTHING
+    confidence: float = 1.0
+    flags: tuple[Flag, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        if self.flags:
+            return Status.REVIEW
+        return {Content.NUMBER: Status.OK, Content.NOTHING: Status.BLANK}.get(
+            self.content, Status.OTHER
+        )
+
+    def flagged(self, *flags: Flag) -> "Value":
+        return replace(self, flags=tuple(dict.fromkeys(self.flags + flags))) if flags else self
+
+
+class Cell(Struct, frozen=True, omit_defaults=True):
+    """A place in a table, or a piece of a line. Rows and columns count from 1."""
+
+    outline: Outline
+    row: int = 1
+    column: int = 1
+    row_span: int = 1
+    column_span: int = 1
+    writings: tuple[Writing, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    """Doubts about its place, which hold whatever it says."""
+    typed: str | None = None
+    """What a person says that it holds, in place of its writings."""
+    is_confirmed: bool = False
+    """Whether they have seen it break a rule, and kept it."""
+    value: Value = Value()
+
+    @property
+    def box(self) -> Box:
+        xs, ys = zip(*self.outline, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    @property
+    def is_printed(self) -> bool:
+        return bool(self.writings) and all(writing.is_printed for writing in self.writings)
+
+
+class Line(Struct, frozen=True, tag=True):
+    """Writing outside any table, from left to right."""
+
+    cells: tuple[Cell, ...]
+
+
+class Table(Struct, frozen=True, tag=True, omit_defaults=True):
+    cells: tuple[Cell, ...]
+    """Row by row, empty ones too. A merged cell is here once, at its first place."""
+    fields: tuple[str, ...] = ()
+    """The names that a form gives the columns."""
+
+    @property
+    def width(self) -> int:
+        return max(cell.column + cell.column_span - 1 for cell in self.cells)
+
+    @property
+    def rows(self) -> list[list[Cell]]:
+        return self._grouped(lambda cell: cell.row)
+
+    @property
+    def columns(self) -> list[list[Cell]]:
+        return self._grouped(lambda cell: cell.column)
+
+    def _grouped(self, place_of: Callable[[Cell], int]) -> list[list[Cell]]:
+        groups = defaultdict(list)
+        for cell in self.cells:
+            groups[place_of(cell)].append(cell)
+        return [groups[place] for place in sorted(groups)]
+
+
+class Page(Struct, frozen=True, omit_defaults=True):
+    file: str
+    number: int
+    blocks: tuple[Table | Line, ...]
+    """In reading order. A picture with no writing has one line of one empty cell."""
+    rotation: int = 0
+    """Degrees anticlockwise by which the picture was turned to be read."""
+    dpi: int | None = None
+    """The resolution at which a PDF's page was drawn."""
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for block in self.blocks if isinstance(block, Table)]
+
+    @property
+    def cells(self) -> Iterator[Cell]:
+        return (cell for block in self.blocks for cell in block.cells)
+
+    def with_cells(self, change: Callable[[Cell], Cell]) -> Self:
+        blocks = (replace(block, cells=tuple(map(change, block.cells))) for block in self.blocks)
+        return replace(self, blocks=tuple(blocks))
+
+
+class FailedPage(Struct, frozen=True):
+    """A page that could not be read or, without a number, a whole file."""
+
+    file: str
+    number: int | None
+    message: str

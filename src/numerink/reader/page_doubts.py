@@ -1,0 +1,56 @@
+"""Doubts about a page as a whole: which way is up, and whether it could be laid out at all."""
+
+from msgspec.structs import replace
+
+from numerink.checks.candidates import candidates_of, merged
+from numerink.doubts import Doubt, Flag
+from numerink.numbers import digits_of
+from numerink.page import Cell, Line, Page
+from numerink.reader.cells import WORDS
+
+ONE_WAY_UP = set("23457")  # Turned over, these are no digit at all.
+TURNED_OVER = str.maketrans("69", "96")
+PLAINLY_UPRIGHT, MAYBE_TURNED = 0.97, 0.3
+CLEAR, SCRAP = 0.9, 0.5
+MOST_SCRAPS = 20
+
+
+def with_way_up_doubted(page: Page, uprightness: float) -> Page:
+    """Doubt the numbers of a page that would read as well upside down, as 806 and 908 do."""
+    if uprightness > PLAINLY_UPRIGHT:
+        return page
+    best = [(cell, merged(candidates_of(cell))[0]) for cell in page.cells]
+    signs = sum(
+        p > CLEAR and bool(cell.is_printed or ONE_WAY_UP & set(text)) for cell, (text, p) in best
+    )
+    digits = "".join(digits_of(text) for _, (text, _) in best)
+    if signs >= (1 if uprightness > MAYBE_TURNED else 3) or digits == digits[::-1].translate(
+        TURNED_OVER
+    ):
+        return page
+    flags = (Flag(Doubt.WAY_UP),)
+    return page.with_cells(
+        lambda cell: replace(cell, flags=cell.flags + flags) if cell.writings else cell
+    )
+
+
+def with_scraps_gathered(page: Page) -> Page:
+    """Where many loose pieces are hardly readable, ask a person once to look at them all."""
+    loose = (cell for block in page.blocks if isinstance(block, Line) for cell in block.cells)
+    scraps = {
+        cell
+        for cell in loose
+        if cell.writings and merged(candidates_of(cell))[0].probability < SCRAP
+    }
+    if len(scraps) <= MOST_SCRAPS:
+        return page
+
+    def silenced(cell: Cell) -> Cell:
+        writings = tuple(replace(writing, candidates=WORDS) for writing in cell.writings)
+        return replace(cell, writings=writings) if cell in scraps else cell
+
+    lefts, tops, rights, bottoms = zip(*(cell.box for cell in scraps), strict=True)
+    left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
+    outline = (left, top), (right, top), (right, bottom), (left, bottom)
+    notice = Line((Cell(outline, flags=(Flag(Doubt.NO_LAYOUT, str(len(scraps))),)),))
+    return replace(page, blocks=(*page.with_cells(silenced).blocks, notice))

@@ -1,0 +1,140 @@
+"""What a phone or a scanner makes of a flat sheet."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from numerink.nn import Array
+from numerink.synth.rng import Rng
+
+GRID_STEP = 8
+
+
+@dataclass(frozen=True)
+class View:
+    """Where each point of a square picture lies on the sheet: a perspective, and waves for curl."""
+
+    side: int
+    homography: Array
+    waves: Array
+    """For each direction of displacement: its amplitude, two wave numbers and a phase."""
+
+    @classmethod
+    def any(cls, side: int, rng: Rng) -> "View":
+        angle = rng.gauss(0, rng.weighted({0: 2, 0.015: 4, 0.06: 3, 0.22: 1.2}))
+        cos, sin, skew = np.cos(angle), np.sin(angle), rng.gauss(0, 0.04) * bool(angle)
+        tilt = rng.arrays.normal(0, 0.06 / side, 2) * rng.happens(0.4)
+        centred = np.array([[cos, skew - sin, 0], [sin, cos, 0], [*tilt, 1]])
+        homography = centred @ [[1, 0, -side / 2], [0, 1, -side / 2], [0, 0, 1]]
+        amplitudes = rng.arrays.uniform(0, 0.014 * side, 2) * rng.happens(0.35)
+        waves = np.c_[
+            amplitudes, rng.arrays.normal(0, 3.5 / side, (2, 2)), rng.arrays.uniform(0, 7, 2)
+        ]
+        around = cls(side, homography, waves).to_sheet(_grid(side))
+        left, top = around.min(axis=(0, 1)) - 2
+        return cls(side, np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ homography, waves)
+
+    @property
+    def sheet_shape(self) -> tuple[int, int]:
+        width, height = self.to_sheet(_grid(self.side)).max(axis=(0, 1)).astype(int) + 3
+        return height, width
+
+    def to_sheet(self, points: Array) -> Array:
+        return _projected(points, self.homography) + self._curl(points)
+
+    def to_picture(self, points: Array) -> Array:
+        inverse = np.linalg.inv(self.homography)
+        seen = _projected(points, inverse)
+        for _ in range(2):
+            seen = _projected(points - self._curl(seen), inverse)
+        return seen
+
+    def of(self, sheet: Array, rng: Rng) -> Array:
+        coarse = (self.to_sheet(_grid(self.side)) - 0.5).astype(np.float32)
+        fine = cv2.resize(coarse, None, fx=GRID_STEP, fy=GRID_STEP)
+        inside = fine[GRID_STEP : GRID_STEP + self.side, GRID_STEP : GRID_STEP + self.side]
+        return cv2.remap(sheet, inside, None, rng.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC]))  # type: ignore[call-overload, no-any-return]
+
+    def _curl(self, points: Array) -> Array:
+        return np.asarray(
+            self.waves[:, 0] * np.sin(points @ self.waves[:, 1:3].T + self.waves[:, 3])
+        )
+
+
+def _projected(points: Array, homography: Array) -> Array:
+    moved = points @ homography[:, :2].T + homography[:, 2]
+    return np.asarray(moved[..., :2] / moved[..., 2:])
+
+
+@cache
+def _grid(side: int) -> Array:
+    steps = (np.arange(-1, side // GRID_STEP + 2) + 0.5) * GRID_STEP
+    return np.dstack(np.meshgrid(steps, steps))
+
+
+@cache
+def _noise() -> Array:
+    """Drawing noise afresh would take longer than all else that the camera does."""
+    return np.random.default_rng(0).standard_normal((1024, 1024), np.float32)
+
+
+def exposed(picture: Array, size: float, faintest: float, rng: Rng) -> Array:
+    """Light, blur, noise and compress a picture, but leave writing `size` high legible.
+
+    `faintest` is the opacity of its pen.
+    """
+    shape = picture.shape[:2]
+    if rng.happens(0.5):
+        most = min(2.2, 0.25 + size / 22)
+        picture = cv2.GaussianBlur(
+            picture, (0, 0), rng.uniform(0.3, most), sigmaY=rng.uniform(0.3, most)
+        )
+    if rng.happens(0.25):  # Phones sharpen, and a picture that is shrunk is crisp.
+        picture = cv2.addWeighted(picture, 1.8, cv2.blur(picture, (3, 3)), -0.8, 0)
+    grain = rng.scale(0.5, 9) * faintest * _some_noise(shape, rng)
+    if rng.happens(0.1) and faintest > 0.5:
+        return _bilevel(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) + grain, size, rng)
+
+    light = rng.uniform(0.55, 1.12) * (1 - rng.scale(0.02, 0.45) * rng.clouds(shape, shape[0]))
+    if rng.happens(0.15):  # The edge of a shadow, or of glare.
+        edge = np.clip(rng.scale(4, 60) * (rng.clouds(shape, shape[0]) - 0.5), 0, 1)
+        light *= 1 - rng.uniform(-0.15, 0.55) * edge
+    grain = cv2.blur(grain, (2, 2)) * 1.5 if rng.happens(0.5) else grain
+    haze = rng.uniform(0, 60) * rng.happens(0.3)
+    balance = rng.arrays.normal(1 - haze / 255, 0.04, 3).tolist()
+    channels = [
+        cv2.convertScaleAbs(np.maximum((channel * np.float32(gain) + haze + grain) * light, 0))
+        for channel, gain in zip(cv2.split(picture), balance, strict=True)
+    ]
+    picture = cv2.merge(channels)
+    if rng.happens(0.2):
+        picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    if rng.happens(0.45):
+        quality = rng.randint(35 if size > 14 and faintest > 0.5 else 70, 95)
+        _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])
+        return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+    return picture
+
+
+def _some_noise(shape: tuple[int, ...], rng: Rng) -> Array:
+    noise = np.tile(_noise(), (1 + max(shape) // 1024,) * 2) if max(shape) > 1024 else _noise()
+    top, left = (rng.randint(0, len(noise) - side) for side in shape)
+    return noise[top : top + shape[0], left : left + shape[1]]
+
+
+def _bilevel(grey: Array, size: float, rng: Rng) -> Array:
+    """A photocopier's or a fax machine's black and white, perhaps shrunk afterwards."""
+    if size > 16 and rng.happens(0.15):
+        bilevel = np.array(Image.fromarray(cv2.convertScaleAbs(grey)).convert("1").convert("L"))
+    else:
+        larger = 2 if size < 16 or rng.happens(0.4) else 1
+        fine = cv2.resize(grey, None, fx=larger, fy=larger, interpolation=cv2.INTER_CUBIC)
+        paper = cv2.resize(cv2.blur(grey, (31, 31)), fine.shape[::-1])
+        if np.median(grey[::8, ::8]) < 110:  # Chalk would be lost.
+            return cv2.cvtColor(cv2.convertScaleAbs(grey), cv2.COLOR_GRAY2RGB)
+        white = (fine > np.maximum(paper * rng.uniform(0.84, 0.95), 100)) * np.uint8(255)
+        bilevel = cv2.resize(white, grey.shape[::-1], interpolation=cv2.INTER_AREA)
+    return cv2.cvtColor(bilevel, cv2.COLOR_GRAY2RGB)

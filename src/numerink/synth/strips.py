@@ -1,0 +1,179 @@
+"""Batches for the recogniser: crops of made-up pages, mixed with real crops distorted afresh."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from numerink.nn import Array
+from numerink.numbers import SYMBOLS, UNKNOWN, has_digits
+from numerink.synth.clutter import pattern
+from numerink.synth.entries import EntryPool
+from numerink.synth.pages import SynthPage, synth_page
+from numerink.synth.rng import Rng
+from numerink.vision.boxes import ANGLE, HEIGHT, corners, grown, room_around
+from numerink.vision.crops import crop, framed
+from numerink.vision.ink import Grey, Ink, darkness
+from numerink.vision.strips import HEIGHT as STRIP_HEIGHT
+from numerink.vision.strips import strip_of
+
+WIDTHS = 48, 64, 80, 112, 160, 256
+"""A batch has one of these widths, so that little of it is padding."""
+MOST_SQUEEZE = 1.12
+HEIGHTS = {(10, 16): 1, (16, 36): 5}
+PAGE_SIDE = 15  # In heights of the writing.
+ONE_WAY_UP = set("2347")  # Turned over, these are no digit at all.
+KEPT_STRIPS = 40_000  # Of each width.
+LEVELS = 200  # Strips are kept as bytes, with this for full ink.
+
+
+class Strips:
+    """A source for `nn.train`, to be taken one batch at a time.
+
+    Making a strip takes as long as learning it, so each is shown `showings` times on average.
+    """
+
+    def __init__(
+        self,
+        pool: EntryPool,
+        real: Sequence[tuple[Grey, str]],
+        real_share: float,
+        epoch: int,
+        symbols: str = SYMBOLS,
+        showings: float = 3,
+    ) -> None:
+        self.pool, self.real, self.real_share = pool, real, real_share
+        self.epoch, self.symbols, self.showings = epoch, symbols, showings
+        self.kept: dict[int, list[tuple[Grey, str, bool]]] = {width: [] for width in WIDTHS}
+        self.made = dict.fromkeys(WIDTHS, 0)
+        self.made_of_real = self.shown = 0
+
+    def __len__(self) -> int:
+        return self.epoch
+
+    def take(self, indices: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+        return self.batch(len(indices), rng)[:2]
+
+    def _encoded(self, texts: list[str]) -> Array:
+        target = np.zeros((len(texts), max(1, *map(len, texts))), np.int64)
+        for row, text in zip(target, texts, strict=True):
+            row[: len(text)] = [1 + self.symbols.index(symbol) for symbol in text]
+        return target
+
+    def batch(self, count: int, arrays: np.random.Generator) -> tuple[Array, Array, Array]:
+        """Return strips of one width, their CTC target, and which of them are real."""
+        rng = Rng(int(arrays.integers(2**63)))
+        self.shown += count
+        while sum(self.made.values()) < self.shown / self.showings + 20 * count:
+            self._make_more(rng)
+        width = rng.weighted(self.made)
+        strips, texts = np.zeros((count, STRIP_HEIGHT, width, 1), np.float32), []
+        chosen = rng.choices(self.kept[width], k=count)
+        for row, (strip, text, _) in zip(strips, chosen, strict=True):
+            if len(ONE_WAY_UP & set(text)) > 1 and rng.happens(0.03):  # To tell the way up by.
+                strip, text = cv2.rotate(strip, cv2.ROTATE_180), UNKNOWN
+            row[..., 0] = _jittered(strip, width, rng)
+            texts.append(text)
+        return strips, self._encoded(texts), np.array([is_real for *_, is_real in chosen])
+
+    def _make_more(self, rng: Rng) -> None:
+        if is_real := self.made_of_real < self.real_share * sum(self.made.values()):
+            grey, text = rng.choice(self.real)
+            crops = [(varied(grey, rng), text)]
+            self.made_of_real += 1
+        else:
+            size = rng.scale(*rng.weighted(HEIGHTS))
+            page = synth_page(self.pool, 8 * round(PAGE_SIDE * size / 8), size, rng, desks=0)
+            crops = crops_of(page, rng)
+        for grey, text in crops:
+            if set(text) <= set(self.symbols):
+                strip = strip_of(grey)
+                if text == UNKNOWN:  # Half a word is still a word.
+                    strip = strip[:, : rng.choice(WIDTHS[2:5])]
+                width = next((w for w in WIDTHS if len(strip.T) <= MOST_SQUEEZE * w), WIDTHS[-1])
+                rng.keep(
+                    ((LEVELS * strip).astype(np.uint8), text, is_real),
+                    self.kept[width],
+                    KEPT_STRIPS,
+                )
+                self.made[width] += 1
+
+
+def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
+    """Cut a page's entries out: most as the detector's boxes give them, and some as whole cells."""
+    boxes, count = page.boxes.copy(), len(page.boxes)
+    boxes[:, ANGLE] += rng.arrays.normal(0, 0.02, count) * np.minimum(
+        1, 3 * boxes[:, 3] / boxes[:, 2]
+    )
+    frames = framed(grown(boxes, rng.arrays.normal(0, [0.09, 0.06, 0.09, 0.06], (count, 4))))
+    most = np.clip(room_around(boxes, 1.5) + np.array([0, 0.2, 0, 0.2]), 0.05, [1.4, 0.9, 1.4, 0.9])
+    loose = grown(
+        boxes, most * rng.arrays.random((count, 4)) * rng.arrays.choice([0.3, 1], (count, 1))
+    )
+    frames = np.where(rng.arrays.random((count, 1)) < 0.3, loose, frames)
+    outline = corners(page.boxes)
+    is_whole = (outline.min(axis=(1, 2)) > 0) & (outline.max(axis=(1, 2)) < len(page.picture))
+    crops = []
+    for place in np.flatnonzero(is_whole & (page.boxes[:, HEIGHT] > 6)):
+        text, is_handwritten, is_light = page.labels[place]
+        if rng.happens(1 if is_handwritten else 0.6 if has_digits(text) else 0.25):
+            crops.append((crop(page.picture, frames[place], is_light), text))
+    return crops
+
+
+def _jittered(strip: Grey, width: int, rng: Rng) -> Ink:
+    """Stretch, slant and shift a strip a little, within a row `width` wide."""
+    natural, middle = strip.shape[1], STRIP_HEIGHT / 2
+    wider = min(rng.around_one(0.12), width / natural)
+    taller, slant = rng.around_one(0.04), rng.gauss(0, 0.09)
+    start = rng.uniform(0, width - wider * natural)
+    move = [
+        [wider, slant, start - slant * middle],
+        [0, taller, (1 - taller) * middle + rng.gauss(0, 0.6)],
+    ]
+    moved = cv2.warpAffine(strip, np.array(move), (width, STRIP_HEIGHT))
+    return np.asarray(moved * np.float32(rng.around_one(0.1) / LEVELS))
+
+
+def varied(grey: Grey, rng: Rng) -> Grey:
+    """Make a real crop look written again by the same hand, on other paper, and photographed again."""
+    height, width = grey.shape
+    scale = min(48 / height, 1.5)
+    rows, columns = 5, max(3, round(4 * width / height))
+    x = ((np.arange(columns) + 0.5)[None] / columns - 0.5) * width
+    y = ((np.arange(rows) + 0.5)[:, None] / rows - 0.5) * height
+    slant, tilt = rng.gauss(0, 0.13), rng.gauss(0, 0.06 * height / width)
+    origins = np.dstack([x + slant * y + (width - 1) / 2, y + tilt * x + (height - 1) / 2])
+    origins += rng.arrays.normal(0, height * rng.uniform(0.002, 0.028), origins.shape)
+    size = max(4, round(width * scale * rng.around_one(0.1))), round(height * scale)
+    fine = cv2.resize(origins.astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
+    grey = cv2.remap(
+        grey, fine[..., 0], fine[..., 1], cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    if rng.happens(0.3):
+        grey = rng.choice([cv2.erode, cv2.dilate])(grey, np.ones((2, 2), np.uint8))
+    if rng.happens(0.35):
+        soft = cv2.GaussianBlur(grey, (0, 0), rng.uniform(0.6, 1.2))
+        grey = soft if rng.happens(0.5) else cv2.addWeighted(grey, 2.5, soft, -1.5, 0)
+    if rng.happens(0.3):
+        return grey
+
+    ink = darkness(grey, len(grey) // 2)
+    ink = np.maximum(ink - np.median(ink[::3, ::3]), 0)
+    contrast = max(0.05, float(ink.max()))
+    if rng.happens(0.3):
+        ink *= 1 - 0.5 * rng.clouds(ink.shape, 8)
+    if rng.happens(0.4):
+        ink = np.pad(ink, (rng.arrays.uniform(0, [[0.2], [0.5]], (2, 2)) * len(ink)).astype(int))
+    if rng.happens(0.15):
+        ink += contrast * rng.scale(0.08, 0.35) * pattern(ink.shape, len(ink) / 2, rng)
+    for _ in range(rng.choice([0, 0, 1, 2])):
+        pitch = rng.choice([1, 1, rng.randint(4, 7)])
+        row = round(len(ink) * rng.choice([rng.uniform(0, 0.15), rng.uniform(0.7, 0.97)]))
+        ink[row : row + rng.randint(1, 2), np.arange(len(ink.T)) % pitch < 2] += (
+            contrast * rng.scale(0.2, 1)
+        )
+    ink += rng.arrays.standard_normal(ink.shape, np.float32) * contrast * rng.scale(0.003, 0.06)
+    if rng.happens(0.12):
+        ink = np.float32(0.9) * (ink > contrast * rng.uniform(0.2, 0.35))
+    return cv2.convertScaleAbs(np.clip(1 - ink, 0, 1.1), alpha=225)

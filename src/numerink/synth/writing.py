@@ -1,0 +1,223 @@
+"""A line of writing: characters set side by side, joined, bent and inked as a hand would."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from numerink.nn import Array
+from numerink.synth import strokes
+from numerink.synth.hands import SIZE, Hand, Piece, Point
+from numerink.synth.rng import Rng
+from numerink.vision.ink import resized
+
+TOP = 26  # Rows above the digits, for tall strokes and a line that climbs.
+HEIGHT = 2 * TOP + SIZE
+SIDE = 26
+
+
+@dataclass(frozen=True)
+class Line:
+    ink: Array
+    """Bytes. The digits are about SIZE high, from row TOP."""
+    spans: list[tuple[int, int]]
+    """The columns of each character."""
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How a line is written, whatever the shapes of its characters. Lengths are digit heights."""
+
+    gap: float
+    unevenness: float = 0
+    shrinking: float = 1
+    """The size at the end of the line, beside that at its start."""
+    noughts: tuple[float, float] = 1, 1
+    """Their width and height, beside other digits'."""
+    tails: float = 0
+    """How far the digits with tails or necks stand out."""
+    joining: float = 0
+    """How often the pen stays down between digits."""
+    tucks_commas: bool = False
+    """Whether a comma hangs under the digits, and takes no room between them."""
+    separator_room: float = 0
+    """How far a decimal separator stands off from its digits."""
+    raises_cents: bool = False
+    """Whether two decimals are written small and high, with no separator."""
+    climb: float = 0
+    """From the start of the line to its end."""
+
+    @classmethod
+    def of(cls, rng: Rng) -> "Manner":
+        gap = rng.uniform(0.25, 0.6) if rng.happens(0.12) else rng.gauss(0.09, 0.12)
+        nought = rng.uniform(0.5, 0.9) if rng.happens(0.35) else 1
+        return cls(
+            gap,
+            unevenness=rng.uniform(0.3, 1.3),
+            shrinking=rng.uniform(0.62, 1) if rng.happens(0.2) else 1,
+            noughts=(nought ** rng.random(), nought),
+            tails=rng.uniform(0.1, 0.45) * rng.happens(0.3),
+            joining=rng.uniform(0.1, 0.7) * (gap < 0.35 and rng.happens(0.4)),
+            tucks_commas=rng.happens(0.3),
+            separator_room=rng.uniform(0.1, 0.55) * rng.happens(0.25),
+            raises_cents=rng.happens(0.05),
+            climb=rng.gauss(0.2, 0.25) * rng.happens(0.2),
+        )
+
+    def space(self, before: str, symbol: str, rng: Rng) -> float:
+        space = self.gap + rng.gauss(0, (0.06 + 0.2 * max(0, self.gap)) * self.unevenness)
+        if self.tucks_commas and "," in (before, symbol):
+            return rng.uniform(-0.15, 0)
+        if symbol in ".,:" or before in ".,:":
+            return max(space * 0.6, rng.uniform(-0.06, 0.12), self.separator_room * rng.random())
+        return space
+
+    def shaped(self, piece: Piece, symbol: str, progress: float, rng: Rng) -> Piece:
+        """Sized and leant, `progress` of the way along the line."""
+        size = rng.around_one(0.09 * self.unevenness) * self.shrinking**progress
+        wider, taller = self.noughts if symbol == "0" else (1, 1)
+        wider, taller = wider * size * rng.around_one(0.11 * self.unevenness), taller * size
+        top = piece.top * taller + ((1 - taller) * 0.7 - self.climb * (progress - 0.4)) * SIZE
+        if symbol in "345679":
+            growth = self.tails * rng.random()
+            top -= growth * SIZE * (symbol in "46")
+            taller *= 1 + growth
+        height, width = piece.ink.shape
+        lean = rng.gauss(0, 0.07 * self.unevenness)
+        move = np.array([[wider, lean, max(0, -lean * height)], [0, taller, 0]])
+        shape = math.ceil(width * wider + abs(lean) * height), math.ceil(height * taller)
+        entry, exit = (end and tuple(move @ [*end, 1]) for end in (piece.entry, piece.exit))
+        return Piece(cv2.warpAffine(piece.ink, move, shape)[:HEIGHT], top, entry, exit)
+
+    def joins(self, before: str, symbol: str, rng: Rng) -> bool:
+        if not (self.joining and before.isdigit() and symbol.isdigit()):
+            return False
+        return rng.happens(0.9 if symbol == "0" == before else self.joining)
+
+
+def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = None) -> Line:
+    """`gap` is the usual space between characters, in digit heights."""
+    manner = Manner.of(rng)
+    manner = manner if gap is None else replace(manner, gap=gap, joining=0)
+    room = round(len(symbols) * SIZE * (2.6 + max(0, manner.gap)))
+    canvas = np.zeros((HEIGHT, 2 * SIDE + room), np.uint8)
+    spans: list[tuple[int, int]] = []
+    has_cents = manner.raises_cents and re.fullmatch(r"\d+\.\d\d", "".join(symbols))
+    raised_from = len(symbols) - 3 if has_cents else len(symbols)
+    cursor, drift, pen_at = float(SIDE), 0.0, None
+    for place, (before, symbol) in enumerate(pairwise(["", *symbols])):
+        if symbol == " " or place == raised_from:
+            cursor += SIZE * 0.4 * (symbol == " ")
+            continue
+        ink, top, entry, exit = manner.shaped(hand.write(symbol), symbol, place / len(symbols), rng)
+        if place > raised_from:
+            ink, top, entry, exit = resized(ink, 0.52), top - 0.12 * SIZE, None, None
+        if spans:
+            narrowest = min(ink.shape[1], spans[-1][1] - spans[-1][0])
+            overlap = 0.6 if "," in (before, symbol) else 0.25
+            cursor += max(manner.space(before, symbol, rng) * SIZE, -overlap * narrowest)
+        drift = 0.7 * drift + rng.gauss(0, 0.055 * SIZE * manner.unevenness)
+        x, y = round(cursor), min(max(round(TOP + drift + top), 0), HEIGHT - len(ink))
+        spot = canvas[y : y + len(ink), x : x + ink.shape[1]]
+        pressure = min(1, rng.around_one(0.13 * manner.unevenness))
+        if symbol in ".," and rng.happens(0.3):
+            pressure *= rng.uniform(0.45, 1)
+        np.maximum(spot, (ink[:, : spot.shape[1]] * pressure).astype(np.uint8), out=spot)
+
+        if entry and pen_at and manner.joins(before, symbol, rng):
+            _join(canvas, pen_at, (x + entry[0], y + entry[1]), hand, rng)
+        pen_at = exit and (x + exit[0], y + exit[1])
+        spans.append((x, x + ink.shape[1]))
+        cursor += ink.shape[1]
+    return Line(canvas[:, : round(cursor) + SIDE], spans)
+
+
+def _join(canvas: Array, start: Point, end: Point, hand: Hand, rng: Rng) -> None:
+    middle = np.mean([start, end], axis=0) + np.array([0, rng.gauss(1, 1.5)])
+    path = strokes.curve(np.array([start, middle, end]))
+    strokes.draw(canvas, [path], hand.pen - rng.random(), rng.uniform(0.5, 1))
+
+
+def cross_out(line: Line, hand: Hand, rng: Rng) -> None:
+    left, right = (
+        line.spans[0][0] - rng.uniform(2, 10),
+        line.spans[-1][1] + rng.uniform(2, 10),
+    )
+    style = rng.random()
+    if style < 0.45:
+        count = rng.choice([1, 2, 2, 3]) if len(line.spans) > 1 else 3
+        levels = [rng.uniform(0.3, 0.7) for _ in range(count)]
+        tilt = rng.gauss(0, 0.2)
+        paths = [np.array([[left, level + tilt], [right, level - tilt]]) for level in levels]
+    elif style < 0.6:
+        paths = [
+            np.array([[left, y], [right, 1 - y]]) for y in (rng.gauss(0, 0.1), rng.gauss(1, 0.1))
+        ]
+    elif style < 0.8:
+        turns = np.linspace(left, right, round((right - left) / rng.uniform(2, 5)))
+        paths = [
+            np.array(
+                [[x + rng.gauss(0, 2), i % 2 + rng.gauss(0, 0.12)] for i, x in enumerate(turns)]
+            )
+        ]
+    else:
+        levels = list(np.linspace(0.15, 0.85, rng.randint(4, 7)))
+        paths = [
+            np.array([[(left, right)[i % 2], y + rng.gauss(0, 0.1)] for i, y in enumerate(levels)])
+        ]
+    strokes.draw(line.ink, [strokes.curve(path * [1, SIZE] + [0, TOP]) for path in paths], hand.pen)
+
+
+def scribble(hand: Hand, rng: Rng, length: int) -> Line:
+    """Loops and arches, as of a signature or of joined-up writing."""
+    count = 3 * length + rng.randint(4, 7)
+    advance, loopiness = rng.scale(3, 12), rng.uniform(1, 6)
+    heights = [
+        rng.gauss(0.95, 0.08) if i % 2 else rng.choice([0.45, 0.45, 0.5, -0.1, 1.4])
+        for i in range(count)
+    ]
+    x = SIDE + advance * np.arange(count) + rng.arrays.normal(0, loopiness, count)
+    ink = np.zeros((HEIGHT, round(advance * count) + 2 * SIDE), np.uint8)
+    strokes.draw(
+        ink, [strokes.curve(np.column_stack([x, TOP + SIZE * np.array(heights)]))], hand.pen
+    )
+    return Line(ink, [(SIDE, ink.shape[1] - SIDE)])
+
+
+def bent(ink: Array, rng: Rng) -> Array:
+    """Slanted, tilted, narrowed or widened, and warped a little everywhere."""
+    height, width = ink.shape
+    stretch = max(0.62, rng.around_one(0.21))
+    slant = rng.gauss(0.05, 0.18) if rng.happens(0.8) else rng.uniform(0.2, 0.75)
+    tilt = rng.gauss(0, min(0.05, 10 / width))
+    # The warp is worked out on a coarse grid, and enlarged.
+    rows, columns, out_width = 7, max(3, width // 12), max(8, round(width * stretch))
+    x = (np.arange(columns) + 0.5)[None] * width / columns - 0.5
+    y = (np.arange(rows) + 0.5)[:, None] * height / rows - 0.5
+    origins = np.dstack([x + slant * (y - height / 2), y + tilt * (x - width / 2)])
+    origins += rng.arrays.normal(0, rng.uniform(0.3, 1.5), origins.shape)
+    fine = cv2.resize(
+        origins.astype(np.float32), (out_width, height), interpolation=cv2.INTER_LINEAR
+    )
+    return cv2.remap(ink, fine[..., 0], fine[..., 1], cv2.INTER_LINEAR)
+
+
+def with_another_pen(ink: Array, rng: Rng) -> Array:
+    """Make the strokes finer or broader, and perhaps let the pen run dry in places."""
+    depth = cv2.distanceTransform((ink > ink.max() // 2).view(np.uint8), cv2.DIST_L2, 3)
+    is_broad, draw = np.count_nonzero(depth > 1.5) > 0.12 * np.count_nonzero(depth), rng.random()
+    if is_broad and draw < 0.35:
+        ridge = (depth > cv2.dilate(depth, np.ones((3, 3), np.uint8)) - 0.6) * np.float32(0.8) + 0.2
+        ink = np.minimum(1.4 * ink * cv2.blur(ridge, (2, 2)) ** 2, 255).astype(np.uint8)
+    elif is_broad and draw < 0.65:
+        ink = cv2.addWeighted(cv2.erode(ink, np.ones((2, 2), np.uint8)), 0.85, ink, 0.15, 0)
+    elif not is_broad and draw < 0.2:
+        ink = cv2.dilate(ink, np.ones((rng.randint(2, 3), rng.randint(2, 3)), np.uint8))
+    flow = ink * np.float32(255 / max(1, int(ink.max())))
+    if rng.happens(0.4):
+        flow *= 1 - rng.uniform(0.3, 0.75) * rng.clouds(ink.shape, rng.scale(2, 14)) ** 2
+    return np.asarray(flow, np.uint8)

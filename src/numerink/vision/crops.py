@@ -1,0 +1,39 @@
+"""From a box on a colour picture to the grey crop that the recogniser is shown."""
+
+import cv2
+import numpy as np
+
+from numerink.vision.boxes import cut, grown, room_around
+from numerink.vision.ink import Array, Grey, has_light_ink, resized
+from numerink.vision.strips import WORKING_HEIGHT
+
+MARGINS = np.array([0.5, 0.27, 0.5, 0.3])  # Left, top, right and bottom, in heights of the writing.
+LEAST_MARGINS = np.array([0.08, 0.2, 0.08, 0.22])
+SHARE_OF_GAP = 0.6
+
+
+def framed(boxes: Array) -> Array:
+    """Add the margins in which tails and faint points may lie, but stop short of neighbours."""
+    room = room_around(boxes, MARGINS.max() / SHARE_OF_GAP)
+    return grown(boxes, np.clip(SHARE_OF_GAP * room, LEAST_MARGINS, MARGINS))
+
+
+def crop(picture: Array, frame: Array, is_light: bool = False) -> Grey:
+    """Cut out a frame, with dark ink on light paper. Nothing in it is erased."""
+    colour = cut(picture, frame, WORKING_HEIGHT)
+    return grey_of(255 - colour if is_light else colour)
+
+
+def crop_of_whole(picture: Array) -> Grey:
+    """Take a whole colour picture for the crop of one upright number."""
+    small = resized(picture, min(1, WORKING_HEIGHT / len(picture)))
+    return grey_of(255 - small if has_light_ink(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)) else small)
+
+
+def grey_of(colour: Array) -> Grey:
+    """Mix the channels in which the ink is darker than its paper, so that blue on red shows."""
+    pixels = colour[::2, ::2].reshape(-1, 3).astype(np.float32)
+    paper = pixels.mean(axis=0)
+    below = np.maximum(paper - pixels, 0) / (paper + 20)
+    weights = (below * below * below).sum(axis=0) + 1e-9
+    return cv2.transform(colour, (weights / weights.sum())[None])

@@ -1,0 +1,135 @@
+"""Rows and columns that the writing itself shows, with nothing ruled."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from numerink.vision.boxes import HANDWRITTEN, HEIGHT, NUMERIC, X, Y, bounds, groups, overlapping
+from numerink.vision.ink import Array
+
+FEWEST_ROWS = 3  # Two lines may stand under each other by chance.
+LEAST_FILLED = 0.5
+WIDEST_LEADING = 5  # Heights of bare paper between the rows of one table.
+DRIFT = 0.4  # How far a row or column follows its latest entry.
+
+
+def lines_of(boxes: Array) -> list[Array]:
+    """Group entries into lines from top to bottom, each from left to right.
+
+    A line is followed from entry to entry, so it may climb or sag.
+    """
+    if not len(boxes):
+        return []
+    rectangles, pitch = bounds(boxes), _pitch(boxes)
+    levels, ends, heights = np.full((3, len(boxes)), np.inf)
+    line_of, count = np.empty(len(boxes), int), 0
+    for entry in np.argsort(rectangles[:, 0]).tolist():
+        (left, top, right, bottom), level = rectangles[entry], boxes[entry, Y]
+        height = np.maximum(heights[:count], bottom - top)
+        distance = np.abs(levels[:count] - level) / np.clip(pitch / 2, 0.55 * height, height)
+        # What stands under a line's last entry starts another line.
+        distance[ends[:count] > (left + right) / 2] *= 2
+        if count and distance.min() < 1:
+            line = int(distance.argmin())
+            levels[line] += DRIFT * (level - levels[line])
+        else:
+            line, count = count, count + 1
+            levels[line] = level
+        line_of[entry], ends[line], heights[line] = (
+            line,
+            right,
+            min(bottom - top, boxes[entry, HEIGHT]),
+        )
+    lines = [line[np.argsort(boxes[line, X])] for line in groups(line_of)]
+    return sorted(lines, key=lambda line: float(np.median(boxes[line, Y])))
+
+
+def _pitch(boxes: Array) -> float:
+    """Return the usual distance from an entry to the one under it."""
+    reach = bounds(boxes)
+    reach[:, 3] += 3 * boxes[:, HEIGHT]
+    first, second = overlapping(reach)
+    steps = boxes[second, Y] - boxes[first, Y]
+    nearest = np.full(len(boxes), np.inf)
+    np.minimum.at(nearest, first[steps > 0], steps[steps > 0])
+    return float(np.median(nearest[nearest < np.inf])) if (nearest < np.inf).any() else np.inf
+
+
+def gutters(boxes: Array, rows: int) -> Array:
+    """Return where upright strips of bare paper part the entries of so many rows into columns.
+
+    A few entries, such as a title, may lie across one.
+    """
+    left, _, right, _ = bounds(boxes).T
+    events = np.r_[left, right]
+    order = np.argsort(events)
+    places, depth = events[order], np.cumsum(np.where(order < len(boxes), 1, -1))[:-1]
+    found, peak, valley = [], 0, 0
+    for place, count in enumerate(depth.tolist()):
+        is_deeper = (count, places[place] - places[place + 1]) < (
+            depth[valley],
+            places[valley] - places[valley + 1],
+        )
+        if count > 3 * depth[valley] and depth[valley] < min(peak / 3, rows / 4 + 0.5) and valley:
+            found.append((places[valley] + places[valley + 1]) / 2)
+            peak, valley = count, place
+        elif count >= peak:
+            peak, valley = count, place
+        elif is_deeper:
+            valley = place
+    return np.array(found)
+
+
+def aligned_blocks(boxes: Array, insist: bool) -> Iterator[Array]:
+    """Yield the entries of each run of lines that keep to common columns."""
+    lines, first = lines_of(boxes), 0
+    rectangles = bounds(boxes)
+    while first < len(lines):
+        end, columns = first + 1, rectangles[lines[first]][:, ::2]
+        while end < len(lines):
+            line, above = rectangles[lines[end]], rectangles[lines[end - 1]]
+            leading = (np.median(line[:, 1]) - np.median(above[:, 3])) / np.median(
+                boxes[lines[end], HEIGHT]
+            )
+            if leading > WIDEST_LEADING or (followed := _continued(columns, line[:, ::2])) is None:
+                break
+            end, columns = end + 1, followed
+        rows = lines[first:end]
+        while rows and len(rows[0]) < 2 <= len(rows[-1]):
+            rows = rows[1:]
+        if rows and _is_tabular(boxes, rows, len(columns), insist):
+            yield np.concatenate(rows)
+            first = end
+        else:
+            first += max(1, len(rows) - 2 * FEWEST_ROWS)
+
+
+def _continued(columns: Array, spans: Array) -> Array | None:
+    """Return the columns' left and right ends after another line, or None if it does not keep to them."""
+    shared = np.minimum(spans[:, None, 1], columns[:, 1]) - np.maximum(
+        spans[:, None, 0], columns[:, 0]
+    )
+    meets = shared > 0.2 * np.minimum(np.diff(spans), np.diff(columns).T)
+    is_single = meets.sum(axis=1) == 1
+    clashes = (meets.sum(axis=1) > 1).sum() + (meets.sum(axis=0) > 1).sum()
+    if clashes > 0.25 * max(len(spans), len(columns)) or is_single.sum() < 0.5 * min(
+        len(spans), len(columns)
+    ):
+        return None
+    followed, own = columns.copy(), shared.argmax(axis=1)[is_single]
+    followed[own] += DRIFT * (spans[is_single] - columns[own])
+    return np.vstack([followed, spans[~meets.any(axis=1)]])
+
+
+def _is_tabular(boxes: Array, rows: list[Array], columns: int, insist: bool) -> bool:
+    full_rows, entries = sum(len(row) > 1 for row in rows), boxes[np.concatenate(rows)]
+    if insist:
+        return full_rows > 1
+    numbers = entries[entries[:, NUMERIC] > 0.5]
+    is_print = (numbers[:, HANDWRITTEN] < 0.5).all()
+    is_filled = len(entries) >= LEAST_FILLED * len(rows) * columns or len(numbers) > 6 * FEWEST_ROWS
+    return bool(
+        full_rows >= FEWEST_ROWS
+        and is_filled
+        and len(numbers) >= len(entries) / (2.5 if is_print else 4)
+    )

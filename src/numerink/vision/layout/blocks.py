@@ -1,0 +1,139 @@
+"""A page's tables and lines, in reading order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from numerink.vision.boxes import CONFIDENCE, X, Y, bounds, hull, moved
+from numerink.vision.detection import Detection
+from numerink.vision.ink import Array
+from numerink.vision.layout.alignment import aligned_blocks, lines_of
+from numerink.vision.layout.cells import Slot, slots_of
+from numerink.vision.layout.dewarp import Dewarp
+from numerink.vision.layout.grids import grid_of
+from numerink.vision.layout.growing import grown, inside, joined_grids
+from numerink.vision.layout.ruling import Edges, Rules, ruled_grids, straight_rules
+
+SURE_ALONE = 0.75  # A fainter find counts only within a table.
+MOST_CELLS_PER_ENTRY = 200  # An emptier grid is the paper's own.
+
+
+@dataclass(frozen=True)
+class Block:
+    """A table, or else a line."""
+
+    slots: list[Slot]
+    edges: Edges | None = None
+
+    @property
+    def bounds(self) -> Array:
+        return hull(np.array([slot.bounds for slot in self.slots]))
+
+
+@dataclass(frozen=True)
+class FlatPage:
+    blocks: list[Block]
+    """In coordinates in which the page is upright and flat."""
+    to_picture: Callable[[Array], Array]
+    """Takes points from there to the picture's own pixels."""
+
+
+def laid_out(detection: Detection, tables: bool = True, insist: bool = False) -> FlatPage:
+    """Lay out a page that has some writing. To insist on `tables` is to take any aligned lines for one."""
+    size, dewarp = (
+        detection.size,
+        Dewarp.fitted(detection.boxes, detection.across, detection.down, detection.size),
+    )
+    loose = moved(detection.boxes, dewarp.flattened)
+    down, across = (
+        [dewarp.flattened(path) for path in paths] for paths in (detection.down, detection.across)
+    )
+    rules = straight_rules(down, X, size), straight_rules(across, Y, size)
+    blocks: list[Block] = []
+    if tables:
+        blocks, loose = _ruled_tables(loose, rules, size)
+    loose = loose[loose[:, CONFIDENCE] > SURE_ALONE]
+    is_loose = np.ones(len(loose), bool)
+    for members in aligned_blocks(loose, insist) if tables else ():
+        table = _table(_edges_around(loose[members], rules, size), loose[members], rules, size)
+        blocks.append(table)
+        is_loose[members] = False
+    loose = loose[is_loose]
+    for line in lines_of(loose):
+        blocks.append(
+            Block([Slot(bounds(box), box[None], column=n) for n, box in enumerate(loose[line])])
+        )
+    return FlatPage(
+        _in_reading_order(blocks), lambda points: detection.view.to_picture(dewarp.restored(points))
+    )
+
+
+def _ruled_tables(boxes: Array, rules: Rules, size: float) -> tuple[list[Block], Array]:
+    """Return the tables, and the entries that none of them takes."""
+    grids = joined_grids(list(ruled_grids(rules, size)), boxes, size)
+    grids = [grid for grid in grids if _cell_count(grid) > 1]
+    # A small grid within a large one takes its entries first.
+    grids.sort(key=lambda grid: np.ptp(grid[X]) * np.ptp(grid[Y]))
+    owners = np.full(len(boxes), -1)
+    for number, grid in enumerate(grids):
+        owners[(owners < 0) & inside(boxes, grid, 0.1 * size)] = number
+    tables, released = [], []
+    for number, grid in sorted(enumerate(grids), key=lambda pair: -_cell_count(pair[1])):
+        sure = np.count_nonzero(boxes[owners == number, CONFIDENCE] > SURE_ALONE)
+        if sure * MOST_CELLS_PER_ENTRY < _cell_count(grid):
+            owners[owners == number] = -1
+            continue
+        grid = grown(grid, boxes[owners < 0], size)
+        owners[(owners < 0) & inside(boxes, grid)] = number
+        table = _table(grid, boxes[owners == number], rules, size)
+        released += [slot.boxes for slot in table.slots if slot.is_panel]
+        slots = [
+            replace(slot, boxes=slot.boxes[:0]) if slot.is_panel else slot for slot in table.slots
+        ]
+        if len(slots) > 1 and any(len(slot.boxes) for slot in slots):
+            tables.append(replace(table, slots=slots))
+        else:
+            released += [slot.boxes for slot in slots]
+    return tables, np.vstack([boxes[owners < 0], *released])
+
+
+def _cell_count(edges: Edges) -> int:
+    return (len(edges[X]) - 1) * (len(edges[Y]) - 1)
+
+
+def _edges_around(boxes: Array, rules: Rules, size: float) -> Edges:
+    """Frame aligned writing. Lines that run right across it part its rows, empty ones too."""
+    left, top, right, bottom = hull(bounds(boxes)) + 0.3 * size * np.array([-1, -1, 1, 1])
+    level, start, end = rules[Y].T
+    is_through = np.minimum(end, right) - np.maximum(start, left) > 0.7 * (right - left)
+    levels = level[is_through & (level > top + size / 2) & (level < bottom - size / 2)]
+    return np.array([left, right]), np.sort(np.r_[top, levels, bottom])
+
+
+def _table(edges: Edges, boxes: Array, rules: Rules, size: float) -> Block:
+    grid = grid_of(edges, boxes, rules, size)
+    return Block(slots_of(grid, rules, size), grid.edges)
+
+
+def _in_reading_order(blocks: list[Block]) -> list[Block]:
+    """From top to bottom, and from left to right where two tables stand side by side."""
+    ordered: list[Block] = []
+    for block in sorted(
+        blocks, key=lambda block: block.bounds[1] if block.edges else block.bounds[1::2].mean()
+    ):
+        place = len(ordered)
+        while (
+            place
+            and block.edges
+            and ordered[place - 1].edges
+            and _is_left_of(block.bounds, ordered[place - 1].bounds)
+        ):
+            place -= 1
+        ordered.insert(place, block)
+    return ordered
+
+
+def _is_left_of(own: Array, other: Array) -> bool:
+    shared = min(own[3], other[3]) - max(own[1], other[1])
+    return bool(own[0] < other[0] and shared > min(own[3] - own[1], other[3] - other[1]) / 2)

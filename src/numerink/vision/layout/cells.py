@@ -1,0 +1,147 @@
+"""A grid's cells: which are merged, and what is written in each."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from numerink.vision.boxes import HANDWRITTEN, HEIGHT, NUMERIC, WIDTH, X, Y, bounds, groups, joined
+from numerink.vision.ink import Array
+from numerink.vision.layout.alignment import lines_of
+from numerink.vision.layout.grids import ONE_DIGIT, Grid, crossings
+from numerink.vision.layout.ruling import Rules, coverage
+
+# In heights of the writing:
+CLOSE = 0.7  # Within a cell, pieces this near to each other are one number.
+FARTHEST_DIGITS = 2.5
+BETWEEN_ROWS = 0.12
+PANEL_ENTRIES = 4
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A cell, or an entry outside any table. Rows and columns count from 0."""
+
+    bounds: Array
+    boxes: Array
+    """What is written in it, in reading order."""
+    row: int = 0
+    column: int = 0
+    row_span: int = 1
+    column_span: int = 1
+    may_be_several: bool = False
+    """Whether digits that were joined, or parted, may be meant otherwise."""
+    is_between_rows: bool = False
+
+    @property
+    def is_panel(self) -> bool:
+        """Whether it is a framed part of a form, with numbers of its own in several places."""
+        is_number = (self.boxes[:, [HANDWRITTEN, NUMERIC]] > 0.5).all(axis=1)
+        return (
+            len(self.boxes) >= PANEL_ENTRIES and is_number.any() and len(lines_of(self.boxes)) > 1
+        )
+
+
+def slots_of(grid: Grid, rules: Rules, size: float) -> list[Slot]:
+    """Return the cells row by row. A merged cell has one slot, at its first place."""
+    xs, ys = grid.edges
+    is_walled = coverage(rules[X], xs, ys, size).T > 0.5
+    is_floored = coverage(rules[Y], ys, xs, size) > 0.5
+    grid, was_parted = _parted_at_walls(grid, is_walled)
+    is_open = _open(grid, is_walled, X), _open(grid, is_floored.T, Y).T
+    owners = np.full((len(ys) - 1, len(xs) - 1), -1)
+    spans = []
+    for row, column in np.ndindex(owners.shape):
+        if owners[row, column] < 0:
+            right, bottom = column + 1, row + 1
+            while is_open[X][row, right] and owners[row, right] < 0:
+                right += 1
+            while (
+                is_open[Y][bottom, column:right].all()
+                and is_open[X][bottom, column + 1 : right].all()
+            ):
+                bottom += 1
+            owners[row:bottom, column:right] = len(spans)
+            spans.append((row, column, bottom, right))
+
+    owner_of = owners[grid.places[:, Y], grid.places[:, X]]
+    members = {int(owner_of[group[0]]): group for group in groups(owner_of)}
+    slots, nothing = [], grid.boxes[:0]
+    for owner, (row, column, bottom, right) in enumerate(spans):
+        area = np.array([xs[column], ys[row], xs[right], ys[bottom]])
+        slot = Slot(area, nothing, row, column, bottom - row, right - column)
+        if (own := members.get(owner)) is not None:
+            slot = filled(slot, grid.boxes[own])
+            level = np.average(grid.boxes[own, Y], weights=grid.boxes[own, WIDTH])
+            is_near = np.abs(level - area[1::2]) < BETWEEN_ROWS * size
+            is_between = (is_near & [row > 0, bottom < len(owners)]).any()
+            slot = replace(
+                slot,
+                may_be_several=slot.may_be_several or was_parted[own].any(),
+                is_between_rows=is_between,
+            )
+        slots.append(slot)
+    return slots
+
+
+def filled(slot: Slot, boxes: Array) -> Slot:
+    """Put entries in a slot in reading order, and join the pieces of one handwritten number."""
+    if len(boxes) < 2:
+        return replace(slot, boxes=boxes)
+    entries, may_be_several = [], False
+    for line in lines_of(boxes):
+        runs = [[boxes[line[0]]]]
+        for before, after in pairwise(boxes[line]):
+            pair = np.array([before, after])
+            gap = (bounds(after)[0] - bounds(before)[2]) / pair[:, HEIGHT].mean()
+            are_digits = (pair[:, WIDTH] < ONE_DIGIT * pair[:, HEIGHT]).all()
+            is_number = (pair[:, HANDWRITTEN] > 0.5).all() and (pair[:, NUMERIC] > 0.3).all()
+            is_level = abs(after[Y] - before[Y]) < 0.45 * pair[:, HEIGHT].max()
+            if is_number and is_level and gap < (FARTHEST_DIGITS if are_digits else CLOSE):
+                runs[-1].append(after)
+            else:
+                runs.append([after])
+                may_be_several |= bool(is_number and is_level)
+        entries += [joined(np.array(run)) if len(run) > 1 else run[0] for run in runs]
+    return replace(slot, boxes=np.array(entries), may_be_several=may_be_several)
+
+
+def _parted_at_walls(grid: Grid, is_walled: Array) -> tuple[Grid, Array]:
+    """Cut the numbers that were found as one across a wall. Also tells which entries were cut."""
+    xs, (columns, rows) = grid.edges[X], grid.places.T
+    is_taken = np.zeros(is_walled.shape, bool)
+    is_taken[rows, columns] = True
+    stands = is_walled[rows] | (is_walled.mean(axis=0) < 0.2)
+    cuts = crossings(grid.boxes, xs, X) & stands & (grid.boxes[:, NUMERIC, None] > 0.5)
+    cuts[:, [0, -1]] = False
+    boxes, places, was_parted = [], [], []
+    for box, (column, row), own in zip(grid.boxes, grid.places.tolist(), cuts, strict=True):
+        walls = np.flatnonzero(own).tolist()
+        reached = range(walls[0] - 1, walls[-1] + 1) if walls else [column]
+        # Next to a cell with a number of its own, it only runs over.
+        if len(reached) != len(walls) + 1 or is_taken[row, reached].sum() > 1 or not walls:
+            boxes.append(box), places.append((column, row)), was_parted.append(bool(walls))
+            continue
+        left, _, right, _ = bounds(box)
+        for column, (start, end) in zip(reached, pairwise([left, *xs[walls], right]), strict=True):
+            piece = box.copy()
+            piece[[X, WIDTH]] = (start + end) / 2, end - start
+            boxes.append(piece), places.append((column, row)), was_parted.append(True)
+    return Grid(grid.edges, np.array(boxes), np.array(places)), np.array(was_parted)
+
+
+def _open(grid: Grid, is_ruled: Array, axis: int) -> Array:
+    """Tell, for each band and each level along `axis`, whether the cells on its two sides are one.
+
+    They are where nothing is ruled, if writing crosses the place, or if the line belongs to a
+    small part of the table and there is no writing on both sides.
+    """
+    bands, own = grid.places[:, 1 - axis], grid.places[:, axis]
+    is_crossed, is_filled = np.zeros((2, *is_ruled.shape), bool)
+    np.logical_or.at(is_crossed, bands, crossings(grid.boxes, grid.edges[axis], axis))
+    is_filled[bands, own] = True
+    has_both = is_filled & np.roll(is_filled, 1, axis=1)
+    share = is_ruled.mean(axis=0)
+    is_open = ~is_ruled & ~has_both & (share > 0) & (is_crossed | (share < 0.35))
+    is_open[:, [0, -1]] = False
+    return np.asarray(is_open)

@@ -1,0 +1,135 @@
+"""One table's rows and columns, from its ruling lines and its writing together."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from numerink.vision.boxes import HANDWRITTEN, HEIGHT, NUMERIC, WIDTH, X, Y, bounds, groups
+from numerink.vision.ink import Array
+from numerink.vision.layout.alignment import gutters, lines_of
+from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, Rules, coverage
+
+MOST_CROSSED = 0.35  # A line through more of the entries beside it parts nothing.
+TALL_BAND = 1.5  # Beside the usual row, a band this tall may have lost a line.
+ONE_DIGIT = 1.15  # The widest that it is found, in heights.
+
+
+@dataclass(frozen=True)
+class Grid:
+    edges: Edges
+    boxes: Array
+    places: Array
+    """The column and the row of each box."""
+
+
+def grid_of(edges: Edges, boxes: Array, rules: Rules, size: float) -> Grid:
+    """Drop the lines that the writing ignores, and add those that it shows to be missing."""
+    xs, ys = (_respected(edges, axis, boxes, rules, size) for axis in (X, Y))
+    ys, rows = _rows(_without_slivers(ys, boxes, Y, size), boxes, xs)
+    xs = _without_slivers(_with_gutters(xs, boxes, rows), boxes, X, size)
+    return Grid((xs, ys), boxes, np.c_[bands_of(boxes, xs, X), rows])
+
+
+def bands_of(boxes: Array, levels: Array, axis: int) -> Array:
+    """Return the band between `levels` that holds most of each entry."""
+    low, high = bounds(boxes)[:, axis::2].T
+    last = len(levels) - 2
+    middle = np.searchsorted(levels, (low + high) / 2) - 1
+    options = np.clip(middle[:, None] + [0, -1, 1], 0, last)
+    shares = np.minimum(high[:, None], levels[options + 1]) - np.maximum(
+        low[:, None], levels[options]
+    )
+    return np.asarray(options[np.arange(len(boxes)), shares.argmax(axis=1)])
+
+
+def crossings(boxes: Array, levels: Array, axis: int) -> Array:
+    """Tell, for each entry and level, whether a good part of the entry lies on either side."""
+    low, high = bounds(boxes)[:, axis::2].T
+    slack = np.minimum(0.33 * (high - low), 0.8 * boxes[:, HEIGHT])
+    return np.asarray(((low + slack)[:, None] < levels) & (levels < (high - slack)[:, None]))
+
+
+def _respected(edges: Edges, axis: int, boxes: Array, rules: Rules, size: float) -> Array:
+    levels = edges[axis]
+    crossed = crossings(boxes, levels, axis).sum(axis=0)
+    counts = np.bincount(bands_of(boxes, levels, axis), minlength=len(levels) - 1)
+    beside = np.maximum(np.r_[0, counts], np.r_[counts, 0])
+    ruled = coverage(rules[axis], levels, edges[1 - axis][[0, -1]], size)[:, 0]
+    # Writing may lie along a row's line, as it cannot along a column's.
+    tolerated = np.where(
+        ruled > 0.5, 1 + (2 * (axis == Y) + 1) * MOST_CROSSED * beside, MOST_CROSSED * beside
+    )
+    is_kept = crossed <= tolerated
+    is_kept[[0, -1]] = True
+    return np.asarray(levels[is_kept])
+
+
+def _without_slivers(levels: Array, boxes: Array, axis: int, size: float) -> Array:
+    """Close the empty bands that are too narrow to write in, as between separate boxes."""
+    widths = np.diff(levels)
+    is_filled = np.bincount(bands_of(boxes, levels, axis), minlength=len(widths)) > 0
+    narrowest = NARROWEST_BAND * size
+    if axis == Y:
+        narrowest = max(0.8 * narrowest, min(0.6 * np.median(widths[is_filled]), 2 * size))
+    kept = np.flatnonzero(is_filled | (widths > narrowest))
+    starts, ends = levels[kept], levels[kept + 1]
+    return np.r_[starts[0], (ends[:-1] + starts[1:]) / 2, ends[-1]]
+
+
+def _rows(ys: Array, boxes: Array, xs: Array) -> tuple[Array, Array]:
+    """Part the bands that hold several rows. Returns the new edges, and each entry's row."""
+    bands, heights = bands_of(boxes, ys, Y), np.diff(ys)
+    members = {int(bands[group[0]]): group for group in groups(bands)}
+    levels, rows = [ys[0]], np.empty(len(boxes), int)
+    for band, bottom in enumerate(ys[1:]):
+        own = members.get(band, np.empty(0, int))
+        lines = [own]
+        if len(own) > 1 and heights[band] > 1.8 * np.median(boxes[own, HEIGHT]):
+            is_tall = len(heights) < 4 or heights[band] > TALL_BAND * np.median(heights)
+            lines = _rows_within(boxes, own, xs, is_tall)
+        for line, below in pairwise([*lines, None]):
+            rows[line] = len(levels) - 1
+            middle = (
+                bottom
+                if below is None
+                else (np.median(boxes[line, Y]) + np.median(boxes[below, Y])) / 2
+            )
+            levels.append(min(bottom, max(levels[-1], middle)))
+    return np.array(levels), rows
+
+
+def _rows_within(boxes: Array, own: Array, xs: Array, is_tall: bool) -> list[Array]:
+    """Words run on to a second line within a cell, and numbers seldom do."""
+    lines = [own[line] for line in lines_of(boxes[own])]
+    numbers = np.array([np.count_nonzero(boxes[line, NUMERIC] > 0.5) for line in lines])
+    full = np.count_nonzero(numbers >= max(1, 0.4 * numbers.max()))
+    if full < (2 if is_tall and (numbers.max() > 1 or len(xs) < 4) else 3):
+        return [own]
+    # A lone entry that is squeezed in between two rows corrects one of them.
+    levels = np.array([np.median(boxes[line, Y]) for line in lines])
+    gaps = np.diff(levels, prepend=-np.inf, append=np.inf)
+    usual, sizes = np.median(np.diff(levels)), np.array(list(map(len, lines)))
+    is_row = (sizes > 0.4 * np.median(sizes)) | (np.minimum(gaps[:-1], gaps[1:]) > 0.7 * usual)
+    nearest = np.abs(levels[:, None] - levels[is_row]).argmin(axis=1)
+    return [np.concatenate([lines[n] for n in group]) for group in groups(nearest)]
+
+
+def _with_gutters(xs: Array, boxes: Array, rows: Array) -> Array:
+    """Part the bands in which most rows have entries on both sides of a strip of bare paper."""
+    found = []
+    for own in groups(bands_of(boxes, xs, X)):
+        entries, row_count = boxes[own], len(set(rows[own].tolist()))
+        if len(own) == row_count and len(xs) > 2:
+            continue
+        is_number = entries[:, NUMERIC] > 0.5
+        are_digits = (entries[:, WIDTH] < ONE_DIGIT * entries[:, HEIGHT]) & (
+            entries[:, HANDWRITTEN] > 0.5
+        )
+        for gutter in gutters(entries, row_count):
+            is_left = entries[:, X] < gutter
+            both = set(rows[own][is_left].tolist()) & set(rows[own][~is_left].tolist())
+            is_spaced = are_digits[is_number].all() if is_number.any() else True
+            if len(xs) == 2 or (len(both) >= max(3, 0.4 * row_count) and not is_spaced):
+                found.append(gutter)
+    return np.sort(np.r_[xs, found])

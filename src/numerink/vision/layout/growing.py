@@ -1,0 +1,99 @@
+"""Ruled grids joined to each other, and grown over the writing that continues them."""
+
+import numpy as np
+
+from numerink.vision.boxes import NUMERIC, X, Y, bounds
+from numerink.vision.ink import Array
+from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, agreement
+
+LEAST_AGREEMENT = 0.75
+# In heights of the writing, by axis:
+WIDEST_GAP = 4, 2.5
+
+
+def inside(boxes: Array, edges: Edges, margin: float = 0) -> Array:
+    """Tell which entries have their centre within a grid."""
+    (left, right), (top, bottom) = (levels[[0, -1]] + (-margin, margin) for levels in edges)
+    x, y = boxes[:, X], boxes[:, Y]
+    return np.asarray((left < x) & (x < right) & (top < y) & (y < bottom))
+
+
+def joined_grids(grids: list[Edges], boxes: Array, size: float) -> list[Edges]:
+    """Join grids that lie close and have the same columns, and then those with the same rows."""
+    for axis in (Y, X, Y):
+        joined: list[Edges] = []
+        for grid in sorted(grids, key=lambda grid: grid[axis][0]):
+            place = next(
+                (n for n, other in enumerate(joined) if _continues(other, grid, axis, boxes, size)),
+                None,
+            )
+            if place is None:
+                joined.append(grid)
+            else:
+                first, second = (
+                    _united(a, b, size) for a, b in zip(joined[place], grid, strict=True)
+                )
+                joined[place] = first, second
+        grids = joined
+    return grids
+
+
+def _continues(before: Edges, after: Edges, axis: int, boxes: Array, size: float) -> bool:
+    gap = after[axis][0] - before[axis][-1]
+    if not -size < gap < WIDEST_GAP[axis] * size:
+        return False
+    own, other = before[1 - axis], after[1 - axis]
+    spans = np.array([own[[0, -1]], other[[0, -1]]])
+    common = (spans[:, 1].min() - spans[:, 0].max()) / np.diff(spans).max()
+    if (
+        common < 0.6
+        or agreement(own, other, size) < LEAST_AGREEMENT
+        or (len(own) > 2) != (len(other) > 2)
+    ):
+        return False
+    between = np.array([before[axis][-1], after[axis][0]])
+    # Words between two grids are the title of the second.
+    return axis == X or not (boxes[inside(boxes, (own, between)), NUMERIC] < 0.5).any()
+
+
+def _united(some: Array, others: Array, size: float) -> Array:
+    is_new = np.abs(others[:, None] - some).min(axis=1) > NARROWEST_BAND * size
+    return np.sort(np.r_[some, others[is_new]])
+
+
+def grown(edges: Edges, loose: Array, size: float) -> Edges:
+    """Add the rows and columns of loose writing that continue a grid, such as totals and day labels."""
+    levels = list(edges)
+    for axis, side in (Y, 1), (X, -1), (X, 1), (Y, -1):
+        while (
+            edge := _next_edge(levels[axis], levels[1 - axis], loose, axis, side, size)
+        ) is not None:
+            levels[axis] = np.sort(np.append(levels[axis], edge))
+    return levels[X], levels[Y]
+
+
+def _next_edge(
+    own: Array, crossing: Array, loose: Array, axis: int, side: int, size: float
+) -> float | None:
+    """Return the far edge of the next band on one side, if its entries keep to the crossing bands."""
+    rectangles, edge = bounds(loose), own[-1 if side > 0 else 0]
+    near, far = np.sort(side * (rectangles[:, axis::2] - edge), axis=1).T
+    start, end = rectangles[:, 1 - axis :: 2].T
+    is_beside = (near + far > 0) & (end > crossing[0]) & (start < crossing[-1])
+    if not is_beside.any():
+        return None
+    first = np.flatnonzero(is_beside)[(near + far)[is_beside].argmin()]
+    is_member = is_beside & (near < far[first] - 0.2 * size)
+    if near[first] > WIDEST_GAP[axis] * size:
+        return None
+    slack = np.minimum(0.3 * (end - start), size)[is_member]
+    firsts, lasts = (
+        np.searchsorted(crossing, ends)
+        for ends in (start[is_member] + slack, end[is_member] - slack)
+    )
+    filled = len(set(firsts[firsts == lasts].tolist()))
+    is_numbers = loose[is_member, NUMERIC].mean() > 0.5
+    needed = 2 if is_numbers and axis == Y else max(2, 0.45 * (len(crossing) - 1))
+    if filled < max(needed, 0.75 * is_member.sum()) or (axis == Y and side > 0 and not is_numbers):
+        return None
+    return float(edge + side * (np.quantile(far[is_member], 0.9) + 0.15 * size))

@@ -1,0 +1,128 @@
+"""The ruling lines of a flat page, and the grids that they make.
+
+A line is a row of three numbers: its level, its start and its end. Those that run down have their
+level in x, so `rules[X]` holds them and `rules[Y]` those that run across.
+"""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from numerink.vision.boxes import X, Y, components, groups, hull, overlapping
+from numerink.vision.ink import Array
+
+Rules: TypeAlias = tuple[Array, Array]
+Edges: TypeAlias = tuple[Array, Array]
+"""Where a grid's columns part, and where its rows do, the outer edges included."""
+
+LEVEL, START, END = range(3)
+# In heights of the writing:
+SAME_LEVEL = 0.5
+LONGEST_BREAK = 1.5
+TOUCHING = 0.6
+NARROWEST_BAND = 0.8
+
+
+def straight_rules(paths: list[Array], axis: int, size: float) -> Array:
+    """Turn flattened paths into lines, and mend those that are broken."""
+    pieces = np.array(
+        [[np.median(p[:, axis]), p[0, 1 - axis], p[-1, 1 - axis]] for p in paths]
+    ).reshape(-1, 3)
+    reach = _rectangles(pieces, Y, SAME_LEVEL * size / 3, LONGEST_BREAK * size / 2)
+    lines = [pieces[group] for group in components(len(pieces), *overlapping(reach))]
+    return np.array(
+        [[_mean_level(line), line[:, START].min(), line[:, END].max()] for line in lines]
+    ).reshape(-1, 3)
+
+
+def ruled_grids(rules: Rules, size: float) -> Iterator[Edges]:
+    """Yield the grid of each network of crossing lines, or of each part with columns of its own."""
+    reach = np.vstack([_rectangles(rules[axis], axis, 0, TOUCHING * size) for axis in (X, Y)])
+    first, second = overlapping(reach + np.array([-1, -1, 1, 1]))
+    count = len(rules[X])
+    cross = (first < count) != (second < count)
+    for group in components(len(reach), first[cross], second[cross]):
+        network = rules[X][group[group < count]], rules[Y][group[group >= count] - count]
+        if len(group) > 1:
+            area = hull(np.vstack([_rectangles(network[axis], axis, 0, 0) for axis in (X, Y)]))
+            for band in _parts(area, network, Y, size):
+                for part in _parts(band, network, X, size):
+                    yield _edges(part, network, X, size), _edges(part, network, Y, size)
+
+
+def coverage(lines: Array, levels: Array, bands: Array, size: float) -> Array:
+    """Return, for each level and each band between the edges `bands`, the share that is ruled."""
+    ruled = np.zeros((len(levels), len(bands) - 1))
+    if len(lines):
+        nearest = np.abs(lines[:, LEVEL, None] - levels).argmin(axis=1)
+        is_on = np.abs(lines[:, LEVEL] - levels[nearest]) < NARROWEST_BAND * size
+        covered = np.minimum(lines[:, END, None], bands[1:]) - np.maximum(
+            lines[:, START, None], bands[:-1]
+        )
+        np.add.at(ruled, nearest[is_on], np.maximum(covered[is_on], 0))
+    return np.asarray(np.minimum(ruled / np.maximum(np.diff(bands), 1), 1))
+
+
+def agreement(some: Array, others: Array, size: float) -> float:
+    """Return the share of the fewer levels that the others have too."""
+    if not (len(some) and len(others)):
+        return 1
+    distances = np.abs(some[:, None] - others).min(axis=int(len(some) <= len(others)))
+    return float(np.mean(distances < NARROWEST_BAND * size))
+
+
+def _parts(area: Array, network: Rules, axis: int, size: float) -> Iterator[Array]:
+    """Cut an area at the lines right through it on whose two sides the crossing lines disagree."""
+    edges, span = _edges(area, network, axis, size), area[[1 - axis, 3 - axis]]
+    is_through = coverage(network[axis], edges, span, size)[:, 0] > 0.85
+    is_through[[0, -1]] = True
+    cuts, walls = edges[is_through], _edges(area, network, 1 - axis, size)[1:-1]
+    stand = (
+        coverage(network[1 - axis], walls, cuts, size).T > 0.5
+        if len(walls)
+        else np.zeros((len(cuts) - 1, 0), bool)
+    )
+    runs: list[list[int]] = [[]]
+    so_far = np.zeros(len(walls), bool)
+    for band, own in enumerate(stand):
+        fewer = min(own.sum(), so_far.sum())
+        if (own & so_far).sum() < 0.6 * fewer and fewer > (axis == X):
+            runs.append([])
+            so_far = own
+        so_far = so_far | own
+        runs[-1].append(band)
+    for run in runs:
+        # A title or a footnote within the frame is no row.
+        walled = [band for band in run if axis == X or stand[band].any()] or run
+        part = area.copy()
+        part[[axis, 2 + axis]] = cuts[walled[0]], cuts[walled[-1] + 1]
+        yield part
+
+
+def _edges(area: Array, network: Rules, axis: int, size: float) -> Array:
+    """Return the levels of the lines in an area, and its own edges where no line is near them."""
+    (low, high), (start, end) = area[[axis, 2 + axis]], area[[1 - axis, 3 - axis]]
+    lines = network[axis]
+    lengths = np.minimum(lines[:, END], end) - np.maximum(lines[:, START], start)
+    margin = NARROWEST_BAND * size
+    is_inside = (lines[:, LEVEL] > low - margin) & (lines[:, LEVEL] < high + margin)
+    lines = lines[is_inside & (lengths > min(1.3 * size, 0.7 * (end - start)))]
+    lines = lines[np.argsort(lines[:, LEVEL])]
+    clusters = groups(np.cumsum(np.diff(lines[:, LEVEL], prepend=-np.inf) > SAME_LEVEL * size))
+    levels = [_mean_level(lines[cluster]) for cluster in clusters]
+    if not levels or levels[0] - low > 1.5 * margin:
+        levels.insert(0, low)
+    if len(levels) < 2 or high - levels[-1] > 1.5 * margin:
+        levels.append(high)
+    return np.array(levels)
+
+
+def _mean_level(lines: Array) -> float:
+    return float(np.average(lines[:, LEVEL], weights=np.abs(lines[:, END] - lines[:, START]) + 1))
+
+
+def _rectangles(lines: Array, axis: int, thicker: float, longer: float) -> Array:
+    level, start, end = lines.T
+    across = np.c_[start - longer, level - thicker, end + longer, level + thicker]
+    return np.asarray(across if axis == Y else across[:, [1, 0, 3, 2]])

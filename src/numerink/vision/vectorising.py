@@ -1,0 +1,90 @@
+"""From the detector's maps to boxes round writing and the paths of ruling lines."""
+
+import cv2
+import numpy as np
+
+from numerink.vision import maps as channels
+from numerink.vision.boxes import COLUMNS, groups
+from numerink.vision.ink import Array
+
+CORE_LOGIT, RULE_LOGIT = -0.3, -0.2
+LEAST_FILL = 0.25  # Of the area that the core of one digit has.
+ELONGATED = 2.2  # In heights. A longer core tells its tilt better than the direction maps do.
+RULE_STEP = 8  # Fine pixels between the points of a ruling line.
+
+
+def boxes_in(maps: Array) -> Array:
+    """Return a box, with the detector's probabilities, for each connected component of the cores."""
+    logits = channels.fine(maps, channels.CORE)
+    count, owners = cv2.connectedComponents((logits > CORE_LOGIT).view(np.uint8), connectivity=4)
+    rows, columns = np.nonzero(owners)
+    if not len(rows):
+        return np.empty((0, COLUMNS))
+    order = np.argsort(owners[rows, columns], kind="stable")
+    rows, columns = rows[order], columns[order]
+    owner = owners[rows, columns] - 1
+    starts, areas = np.searchsorted(owner, np.arange(count - 1)), np.bincount(owner)
+
+    def mean(values: Array) -> Array:
+        return np.asarray((np.add.reduceat(values, starts).T / areas).T)
+
+    traits = maps[rows // 2, columns // 2, channels.HANDWRITTEN :]
+    kinds = mean(_sigmoid(traits[:, :3]))
+    log_height, cos, sin = mean(traits[:, 3:]).T
+    points = np.c_[columns, rows] * 2.0 + 1
+    centres = mean(points)
+    x, y = (points - centres[owner]).T
+    heights, angles = channels.USUAL_HEIGHT * np.exp(log_height), np.arctan2(sin, cos)
+
+    # The long axis of a core is known only up to a half turn, which the direction maps settle.
+    axis = np.arctan2(2 * mean(x * y), mean(x * x - y * y)) / 2
+    is_long = np.sqrt(12 * mean(x * x + y * y)) > ELONGATED * heights
+    angles += is_long * ((axis - angles + np.pi / 2) % np.pi - np.pi / 2)
+    along = x * np.cos(angles)[owner] + y * np.sin(angles)[owner]
+    first, last = np.minimum.reduceat(along, starts), np.maximum.reduceat(along, starts)
+    centres += np.c_[np.cos(angles), np.sin(angles)] * (first + last)[:, None] / 2
+    widths = last - first + 1 + 2 * channels.CORE_INSET * heights
+
+    confidence = np.maximum.reduceat(_sigmoid(logits[rows, columns]), starts)
+    boxes = np.c_[centres, widths, heights, angles, confidence, kinds]
+    return np.asarray(boxes[4 * areas > LEAST_FILL * (channels.CORE_HEIGHT * heights) ** 2])
+
+
+def direction_votes(maps: Array) -> Array:
+    """Return the direction of reading as complex numbers, of length 1 where it is plain.
+
+    There is one for each pixel of writing.
+    """
+    written = maps[maps[..., channels.CORE].max(axis=2) > 1]
+    return np.asarray(written[:, channels.COS] + 1j * written[:, channels.SIN])
+
+
+def rules_in(maps: Array, shortest: float) -> tuple[list[Array], list[Array]]:
+    """Return the points along each ruling line that runs across, and each that runs down."""
+    across = _paths(channels.fine(maps, channels.ACROSS), shortest)
+    down = _paths(channels.fine(maps, channels.DOWN).T, shortest)
+    return across, [path[:, ::-1] for path in down]
+
+
+def _paths(logits: Array, shortest: float) -> list[Array]:
+    mask = np.ascontiguousarray(logits > RULE_LOGIT).view(np.uint8)
+    _, owners, stats, _ = cv2.connectedComponentsWithStats(mask)
+    is_long = 2 * stats[:, cv2.CC_STAT_WIDTH] > shortest
+    is_long[0] = False
+    rows, columns = np.nonzero(is_long[owners])
+    steps = mask.shape[1] // RULE_STEP + 1
+    keys, step = np.unique(
+        owners[rows, columns] * steps + columns // RULE_STEP, return_inverse=True
+    )
+    points = np.c_[np.bincount(step, columns), np.bincount(step, rows)] / np.bincount(step)[:, None]
+    paths = []
+    for places in groups(keys // steps):
+        left, _, width, *_ = stats[keys[places[0]] // steps]
+        path = points[places if len(places) > 1 else places[[0, 0]]]
+        path[[0, -1], 0] = left, left + width - 1
+        paths.append(2 * path + 1)
+    return paths
+
+
+def _sigmoid(logits: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
