@@ -61,7 +61,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(
         if page.done == 3:
             workers[0].kill()
     assert remote == local
-    assert sum(page.readings[0].status == "ok" for page in remote) == 34
+    assert sum(not page.error for page in remote) == 34
     assert len(scheduler.scheduler.workers) == 1
 
     with closing(read_stack(files, ShadeSettings(), workers=1, scheduler=address)) as pages:

@@ -13,6 +13,7 @@ from numerink.batch.stack import read_stack
 from numerink.errors import InputError
 from numerink.files.digests import digest_of
 from numerink.files.documents import PageOpener
+from numerink.records import readings_of
 
 
 @pytest.fixture
@@ -23,10 +24,11 @@ def run(tmp_path):
         settings = ShadeSettings(**options)
         with journal_for(tmp_path / "out.txt", settings, overwrite) as journal:
             (page,) = read_stack([str(file)], settings, journal=journal, abort=print)
-            assert page.readings[0].file == str(file)
+            (reading,) = readings_of(page.page)
+            assert reading.file == str(file)
             with journal.replacing_result() as path:
-                path.write_text(f"read {page.readings[0].text}")
-        return page.readings[0].text, page.is_recalled
+                path.write_text(f"read {reading.text}")
+        return reading.text, page.is_recalled
 
     return run
 

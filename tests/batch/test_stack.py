@@ -14,6 +14,7 @@ from numerink.batch import jobs, watchdog, workers
 from numerink.batch.jobs import Task
 from numerink.batch.order import CRASHED, WorkerLostError, in_order
 from numerink.batch.stack import read_stack
+from numerink.records import readings_of
 
 
 def test_pages_come_in_order_and_each_failure_costs_only_itself(tmp_path):
@@ -27,7 +28,7 @@ def test_pages_come_in_order_and_each_failure_costs_only_itself(tmp_path):
         save_shades(tmp_path / "b.pdf", 128),
     ]
     pages = list(read_stack(files, ShadeSettings(), workers=2))
-    readings = [reading for page in pages for reading in page.readings]
+    readings = [reading for page in pages for reading in readings_of(page.page)]
     assert [r.text for r in readings] == [
         str(SLOW), "1", "", "2", "", *map(str, range(3, 30)), "", "", "128",
     ]  # fmt: skip
@@ -47,7 +48,7 @@ def test_stopping_early_ends_a_busy_worker(tmp_path):
     with closing(
         read_stack([save_shades(tmp_path / "a.tif", 1, HANGS)], ShadeSettings(), workers=1)
     ) as pages:
-        assert next(pages).readings[0].text == "1"
+        assert readings_of(next(pages).page)[0].text == "1"
     assert not multiprocessing.active_children()
 
 
@@ -86,7 +87,7 @@ def test_a_lone_page_that_overruns_aborts(tmp_path, monkeypatch):
     monkeypatch.setattr(watchdog, "SECONDS_PER_JOB", 0.01)
     aborted = []
     list(read_stack([save_shades(tmp_path / "a.png", SLOW)], ShadeSettings(), abort=aborted.append))
-    assert "a.png: reading it took more than" in aborted[0].record.message
+    assert "a.png: reading it took more than" in aborted[0].message
 
 
 def test_a_lone_page_that_may_not_abort_has_a_worker(tmp_path):
@@ -101,14 +102,14 @@ def test_opencv_s_lack_of_memory_is_named(tmp_path):
 
     with closing(jobs.PageOpener()) as opener:
         failed = jobs.read_here(Task(save_shades(tmp_path / "a.png", 1)), Greedy(), opener)
-    assert "too little memory" in failed.record.message
+    assert "too little memory" in failed.message
 
 
 def test_a_picture_that_has_become_a_document_is_not_cut_to_one_page(tmp_path):
     task = Task(save_shades(tmp_path / "a.tif", 1, 2))
     with closing(jobs.PageOpener()) as opener:
-        failed = jobs.read_here(task, ShadeSettings().page_reader(), opener)
-    assert "has changed" in failed.record.message
+        failed = jobs.read_here(task, ShadeSettings().pipeline(), opener)
+    assert "has changed" in failed.message
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent as a signal")

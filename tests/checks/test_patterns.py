@@ -3,7 +3,8 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numerink.reader.patterns import pattern_check
+
+from numerink.checks.patterns import pattern_check
 
 PATTERNS = r"\d{4}", r"(\d+,?)+\.\d\d", r"(?!0)\d{1,3}(,\d{3})*", r"[-+(]?\d+|\d/\d", r"(\d)\1"
 
@@ -15,7 +16,7 @@ def test_a_pattern_means_what_it_does_in_python(pattern, text):
 
 @pytest.mark.parametrize("pattern", [r"(\d+,?)+\.\d\d", r"(\d|\d\d)+\."])
 def test_backtracking_ends_in_a_doubt(pattern):
-    assert pattern in pattern_check(pattern)("1" * 80 + "-.")
+    assert pattern in pattern_check(pattern)("1" * 80 + "-.").detail
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
-import json
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import msgspec
 import openpyxl
 import pytest
 from made_up import ShadeSettings, save_shades
@@ -87,7 +87,7 @@ def test_the_overlays_folder_hides_earlier_overlays_but_no_scans(scans):
 def test_python_gives_the_command_s_records_by_path_and_by_bytes(scans):
     lines = read("scans/10.pdf", "--format", "jsonl", "--workers", "1").stdout.splitlines()
     readings = numerink.read(Path("scans/10.pdf"))
-    assert [numerink.Reading.from_json(json.loads(line)) for line in lines] == readings
+    assert [msgspec.json.decode(line, type=numerink.Reading) for line in lines] == readings
     by_bytes = numerink.read((scans / "10.pdf").read_bytes())
     assert [(r.page, r.text, r.dpi) for r in by_bytes] == [(1, "482", 300), (2, "935", 300)]
 

@@ -96,7 +96,7 @@ def pdf_with_scan(data, filters):
     return b"""%%PDF-1.5
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
-3 0 obj <</Type/Scan/Parent 2 0 R/MediaBox[0 0 48 48]/Contents 4 0 R
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 48 48]/Contents 4 0 R
 /Resources<</XObject<</Scan 5 0 R>> >> >> endobj
 4 0 obj <</Length 25>> stream
 48 0 0 48 0 0 cm /Scan Do

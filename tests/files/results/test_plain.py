@@ -1,6 +1,6 @@
 import io
-import json
 
+import msgspec
 from made_up import error, grid, reading
 
 from numerink.files.results.plain import write_json_lines, write_text
@@ -49,7 +49,7 @@ def test_each_of_several_pages_is_named():
 def test_json_lines_hold_everything():
     readings = [*grid("1?|w|", dpi=300, rotation=90, file="é\n.pdf"), error("b.png")]
     lines = written(write_json_lines, readings).splitlines()
-    assert [Reading.from_json(json.loads(line)) for line in lines] == readings
+    assert [msgspec.json.decode(line, type=Reading) for line in lines] == readings
 
 
 def test_a_spool_can_be_gone_through_twice():
