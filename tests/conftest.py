@@ -1,3 +1,4 @@
+import os
 import signal
 from pathlib import Path
 
@@ -11,6 +12,8 @@ ROOT = Path(__file__).parent.parent
 
 # A background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime is an oracle here, and stays offline.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
