@@ -4,13 +4,18 @@ import io
 import threading
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from unittest.mock import patch
 
 import httpx
-from made_up import grid, reading
+from made_up import cell, page_of
+from msgspec.structs import replace
 from PIL import Image
 
-from numerink.reader.settings import Settings
+from numerink.batch import jobs
+from numerink.page import Line
+from numerink.reader.settings import Pipeline, Settings
+from numerink.records import Layout
 from numerink.web.folder import Folder
 from numerink.web.network import load_dense
 from numerink.web.server import application, listen, server_for
@@ -24,18 +29,40 @@ class GridReader:
     def __init__(self, is_taught):
         self.is_taught = is_taught
 
-    def read(self, picture, file, page):
-        rows = ("w|w|w", "13|75|", "8|6|4.5") if self.is_taught else ("w|w|w", "12|7?|", "3?|6|4.5")
-        shade = picture.convert("L").getpixel((0, 0))
-        readings = [*grid(*rows, file=file, page=page), reading("2024", 6, 1, None, file, page)]
-        readings[-1] = replace(readings[-1], row=1)
-        return [replace(r, confidence=(shade + 100 * r.row) / 1000) for r in readings]
+    def read(self, picture):
+        seven, three = (
+            {text: 0.3 + (int(picture[0, 0, 0]) + 100 * row) / 2000, "?": 0.3}
+            for text, row in [("7", 2), ("3", 3)]
+        )
+        rows = [["12", seven, ""], [three, "6", "4.5"]]
+        if self.is_taught:
+            rows = [["13", "75", ""], ["8", "6", "4.5"]]
+        page = page_of(["?", "?", "?"], *rows)
+        return replace(page, blocks=(*page.blocks, Line((replace(cell("2024", 6), row=1),))))
 
 
 @dataclass(frozen=True)
 class GridSettings(Settings):
-    def page_reader(self):
-        return GridReader(self.model.name == "taught.safetensors")
+    def pipeline(self):
+        if self.layout is Layout.FIELD:
+            return super().pipeline()
+        return Pipeline(GridReader(self.model.name == "taught.safetensors"), self.checks)
+
+
+class SameProcess:
+    """Stands in for the worker processes, which take seconds to start."""
+
+    capacity = 1
+
+    def __init__(self, count):
+        pass
+
+    def start(self, work, *args):
+        return lambda: work(*args)
+
+    def close(self):
+        jobs._pipeline_of_worker.cache_clear()
+        jobs._opener_of_worker().close()
 
 
 def png(shade=255):
@@ -56,7 +83,12 @@ def settled(client):
 @contextmanager
 def served(path, settings=GridSettings(), port=0):
     """Gives a client of the server."""
-    with listen(port) as socket, application(Folder(path), settings, settings, load_dense()) as app:
+    with (
+        patch("numerink.batch.workers.Workers", SameProcess),
+        patch("numerink.batch.jobs._keep_to_one_thread"),
+        listen(port) as socket,
+        application(Folder(path), settings, settings, load_dense()) as app,
+    ):
         server, address = server_for(app), f"http://127.0.0.1:{socket.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=[[socket]])
         thread.start()

@@ -20,6 +20,9 @@ class Doubt(Enum):
     BETWEEN_ROWS = "may belong to either of two rows"
     WAY_UP = "may be upside down"
     NO_LAYOUT = "could not be laid out, and has {} unclear pieces of writing"
+    # About a correction that was made before the page was read as it now is.
+    OVERLAPS_TYPED = "overlaps a number that was typed"
+    READ_ANEW = "was answered when the page was read in another way"
     # About the cells round it.
     STANDS_OUT = "is unlike the rest of its column, such as {}"
     # About the rules that a user gave.
@@ -33,6 +36,13 @@ class Doubt(Enum):
     WRONG_TOTAL = "is not the sum of its parts, which is {}"
     WRONG_PART = "does not add up to {}"
     REPEATED = "is also in {}"
+
+
+OF_READING = frozenset(
+    {Doubt.UNCLEAR, Doubt.SEPARATOR, Doubt.STRUCK, Doubt.LETTERS, Doubt.MALFORMED}
+    | {Doubt.BRACKETS, Doubt.DITTO}
+)
+"""The doubts that end when a person types what the writing says."""
 
 
 class Flag(Struct, frozen=True, array_like=True):

@@ -6,9 +6,10 @@ import shutil
 
 import openpyxl
 import pytest
-from numerink.reader.forms.form import load_form
 from playwright.sync_api import expect, sync_playwright
 from serving import SIZE, GridSettings, png, served
+
+from numerink.forms.form import load_form
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
 expect.set_options(timeout=60_000)
@@ -135,7 +136,7 @@ def test_skip_edit_add_remove_undo_and_draw_a_form(page, tmp_path):
 def test_the_least_sure_comes_next_and_a_slip_comes_back(page, tmp_path):
     (tmp_path / "a.png").write_bytes(png())
     (tmp_path / "b.png").write_bytes(png(200))
-    with served(tmp_path, GridSettings(pattern=r"\d")) as client:
+    with served(tmp_path, GridSettings(pattern="12|[^1]+")) as client:
         # As when the first pages are read between the page's two requests.
         early = client.get("/api/state").json() | {"pages": [], "activity": {"kind": "reading"}}
         page.route("**/api/state", lambda route: route.fulfill(json=early), times=1)
@@ -156,7 +157,7 @@ def test_the_least_sure_comes_next_and_a_slip_comes_back(page, tmp_path):
         page.keyboard.press("ArrowDown")
         page.keyboard.type("\n\n\n")
         expect(page.locator("#left")).to_have_text("1 cell to check")
-        expect(page.locator("#why")).to_have_text(r"This does not fit \d. Accept to keep it.")
+        expect(page.locator("#why")).to_have_text("This does not fit 12|[^1]+. Accept to keep it.")
         page.keyboard.press("Enter")
         expect(page.locator("#saved")).to_have_text("Saved")
         assert client.get("/api/queue").json()["total"] == 0

@@ -1,17 +1,19 @@
+import csv
 import io
 import json
 import os
 import shutil
 import sys
 from http.client import HTTPConnection
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import openpyxl
 import pytest
 from drawing import written
-from made_up import grid
-from numerink.reader.forms.form import load_form
+from made_up import page_of as made_up_page
+from msgspec.structs import replace
 from PIL import Image
 from serving import GridSettings, png, served, settled
 from typer.testing import CliRunner
@@ -21,6 +23,7 @@ from numerink.cli.main import app
 from numerink.errors import InputError
 from numerink.files.digests import digest_of
 from numerink.files.labelled import read_labels
+from numerink.forms.form import load_form
 from numerink.reader.settings import Settings
 from numerink.reader.teaching import Taught
 from numerink.web import work
@@ -63,31 +66,35 @@ def table_of(client):
     return [line.split(",")[4:7] for line in client.get("/api/results.csv").text.splitlines()[2:4]]
 
 
-def test_a_run_is_reused_and_gives_the_same_records_as_the_command_line(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    picture = tmp_path / "scans" / "a.png"
-    picture.parent.mkdir()
+def test_the_records_are_those_of_the_command_line_and_are_read_once(tmp_path, monkeypatch):
+    picture = tmp_path / "a.png"
     Image.fromarray(written("42")).save(picture)
-    CliRunner().invoke(app, ["read", str(picture.parent), "-o", "run.jsonl"])
-    lines = (tmp_path / "run.jsonl").read_text()
-
-    with monkeypatch.context() as patch:
-        patch.setattr("numerink.batch.workers.Workers.start", lambda *_: 1 / 0)
-        with served(picture.parent, Settings()) as client:
+    lines = CliRunner().invoke(app, ["read", str(picture), "--format", "jsonl"]).stdout
+    for _ in range(2):
+        with served(tmp_path, Settings()) as client:
             assert client.get("/api/results.jsonl").text == lines
             once = client.post(f"/api/read?name={picture}", content=picture.read_bytes())
+        monkeypatch.setattr("numerink.batch.jobs.read_in_worker", lambda *_: 1 / 0)
     assert once.json() == [json.loads(line) for line in lines.splitlines()]
 
 
-def test_a_run_with_other_options_is_not_reused(scans):
-    for settings in GridSettings(threshold=0.5), GridSettings():
-        with journal_for(scans / "run.csv", settings) as journal:
-            journal.keep(journal.key_of(digest_of(scans / "a.png"), 1), grid("1?"))
-        shutil.rmtree(scans / ".numerink", ignore_errors=True)
-        with served(scans) as client:
-            assert client.get("/api/queue").json()["total"] == (
-                2 if settings.threshold < 0.9 else 1
-            )
+def test_the_corrections_of_0_2_0_each_take_the_place_of_their_reading(real_data, tmp_path):
+    released = real_data.parent / "released" / "0.2.0"
+    folder = shutil.copytree(released / "scans", tmp_path / "scans")
+    with served(folder, Settings()) as client:
+        records = list(map(json.loads, client.get("/api/results.jsonl").text.splitlines()))
+    with (released / "corrections.tsv").open() as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            x, y = np.array(row["box"].split(), int).reshape(2, 2).mean(axis=0)
+            there = [
+                (record["text"], record["status"])
+                for record in records
+                if Path(record["file"]).name == row["file"]
+                and record["box"][0] < x < record["box"][2]
+                and record["box"][1] < y < record["box"][3]
+            ]
+            assert there == [(row["corrected"], "ok")]
+            assert sum(row["corrected"] in record["text"] for record in records) == 1
 
 
 def test_one_queue_spans_all_pages_and_a_bad_file_costs_only_itself(scans):
@@ -139,7 +146,7 @@ def test_a_second_server_is_kept_out(scans):
 def test_teaching_rereads_only_what_is_unchecked(scans, monkeypatch, is_better):
     class Teaching:
         def __init__(self, reader, examples):
-            self.result = lambda: Taught(reader, len(examples), 0.5, 0.75, is_better)
+            self.result = lambda: Taught(reader, len(examples), 0.5, 0.75, is_better, 0.1)
 
         def run(self):
             yield SimpleNamespace(steps_taken=1, steps_planned=1)
@@ -264,8 +271,9 @@ def test_a_form_drawn_on_a_sideways_page_is_saved_upright(scans):
     picture = np.full((400, 600), 255, np.uint8)
     picture[20:120, 30:80] = 0
     Image.fromarray(picture).save(scans / "a.png")
-    with journal_for(scans / "run.csv", GridSettings()) as journal:
-        journal.keep(journal.key_of(digest_of(scans / "a.png"), 1), grid("1", rotation=90))
+    with journal_for(scans / ".numerink" / "readings", GridSettings()) as journal:
+        sideways = replace(made_up_page(["1"]), rotation=90)
+        journal.keep(journal.key_of(digest_of(scans / "a.png"), 1), sideways)
     field = {"name": 'roll "A"', "box": [30, 20, 80, 120]}
     with served(scans) as client:
         first, second, repeated = (

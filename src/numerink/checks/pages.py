@@ -12,8 +12,9 @@ from numerink.checks.patterns import pattern_check
 from numerink.checks.rows import values_of_row
 from numerink.checks.rules import FieldRules
 from numerink.checks.values import THRESHOLD, value_of
+from numerink.doubts import OF_READING
 from numerink.errors import InputError
-from numerink.numbers import has_digits
+from numerink.numbers import NO_VALUE, UNKNOWN, has_digits
 from numerink.page import Candidate, Cell, Content, Line, Page, Table, Value
 
 NOTHING = [Candidate("", 1)]
@@ -73,11 +74,19 @@ class Checks:
 
 
 def _with_value(cell: Cell, value: Value) -> Cell:
-    if cell.is_confirmed:
-        value = replace(value, flags=())
-    elif cell.typed is None and (value.text or not cell.writings):
+    if cell.typed is not None:
+        value = _as_typed(cell.typed, value).flagged(*cell.flags)
+    elif value.text or not cell.writings:
         value = value.flagged(*cell.flags)
-    return replace(cell, value=value)
+    return replace(cell, value=replace(value, flags=()) if cell.is_confirmed else value)
+
+
+def _as_typed(typed: str, value: Value) -> Value:
+    """Keep what a person typed to the letter. Only a rule can doubt it."""
+    flags = tuple(flag for flag in value.flags if flag.doubt not in OF_READING)
+    if content := {"": Content.NOTHING, NO_VALUE: Content.DASH, UNKNOWN: Content.WORDS}.get(typed):
+        return Value("", content, flags=flags)
+    return Value(typed, Content.NUMBER, flags=flags)
 
 
 def _peers_of(cells: Sequence[Cell], candidates: list[Candidates]) -> dict[int, tuple[Peers, int]]:

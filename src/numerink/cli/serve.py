@@ -6,7 +6,13 @@ from typing import Annotated
 import typer
 
 from numerink.cli.messages import say
-from numerink.cli.reading_options import FormOption, LayoutOption, PatternOption, ThresholdOption
+from numerink.cli.reading_options import (
+    FormOption,
+    LayoutOption,
+    PatternOption,
+    ThresholdOption,
+    TurnOption,
+)
 from numerink.errors import InputError
 from numerink.records import Layout
 
@@ -26,16 +32,16 @@ def serve(
     threshold: ThresholdOption = None,
     pattern: PatternOption = None,
     form: FormOption = None,
+    turn: TurnOption = None,
     network: Annotated[
         Path | None, typer.Option(help="A dense digit classifier to show in the Draw view.")
     ] = None,
 ) -> None:
     """Serve a browser page to read and correct, or to draw and watch a network.
 
-    A finished `read` with the same options is not read again. Corrections are saved at once.
+    Corrections are saved at once.
     """
-    from numerink.forms.form import load_form
-    from numerink.reader.forms.drafting import companions_of
+    from numerink.forms.form import companions_of, load_form
     from numerink.reader.model import load_reader
     from numerink.reader.settings import Settings
     from numerink.web.folder import Folder
@@ -47,7 +53,7 @@ def serve(
     served = Folder(folder or NEW_FOLDER, (form, *companions_of(form)) if form else ())
     described = load_form(form) if form else None
     threshold = Settings.threshold if threshold is None else threshold
-    first = current = Settings(layout, model or Settings.model, threshold, pattern, described)
+    first = current = Settings(layout, model or Settings.model, threshold, pattern, described, turn)
     if not model and served.taught_reader.exists():
         try:
             load_reader(served.taught_reader)

@@ -15,9 +15,9 @@ from numerink.files.results.crops import cropper
 from numerink.files.results.formats import ENDINGS
 from numerink.files.results.writer import Writer
 from numerink.reader.api import read
-from numerink.reader.forms.rules import columns_of
 from numerink.reader.teaching import FEWEST_EXAMPLES
-from numerink.web.given import Content, TheDesk, TheWork
+from numerink.records import readings_of
+from numerink.web.given import Content, TheSession, TheWork
 from numerink.web.guard import LARGEST_UPLOAD
 from numerink.web.page_routes import summary
 
@@ -28,31 +28,31 @@ router = APIRouter(prefix="/api")
 
 
 @router.get("/state")
-def state(desk: TheDesk, work: TheWork) -> dict[str, Any]:
+def state(session: TheSession, work: TheWork) -> dict[str, Any]:
     return {
         # First, so that whoever sees no activity also sees all that the last job did.
         "activity": work.activity,
         "problem": work.problem,
         "lesson": work.lesson,
-        "is_taught": work.settings.model == desk.folder.taught_reader,
-        "examples": desk.corrections.example_count,
+        "is_taught": work.settings.model == session.folder.taught_reader,
+        "examples": session.store.example_count,
         "fewest_examples": FEWEST_EXAMPLES,
         "largest_upload": LARGEST_UPLOAD,
-        "folder": desk.folder.path.resolve().name,
-        "pages": [summary(page) for page in desk.pages],
+        "folder": session.folder.path.resolve().name,
+        "pages": [summary(page) for page in session.pages],
     }
 
 
 @router.get("/queue")
-def queue(desk: TheDesk, limit: Annotated[int, Query(ge=0)] = 1000) -> dict[str, Any]:
-    doubtful = desk.queue()
+def queue(session: TheSession, limit: Annotated[int, Query(ge=0)] = 1000) -> dict[str, Any]:
+    doubtful = session.queue()
     cells = [{"page": page.id, "record": reading.as_json()} for page, reading in doubtful[:limit]]
     return {"total": len(doubtful), "cells": cells}
 
 
 @router.post("/files", status_code=202)
-def upload(desk: TheDesk, work: TheWork, name: str, content: Content) -> dict[str, str]:
-    file = desk.folder.add(content, name)
+def upload(session: TheSession, work: TheWork, name: str, content: Content) -> dict[str, str]:
+    file = session.folder.add(content, name)
     work.read([file])
     return {"name": Path(file).name}
 
@@ -65,16 +65,16 @@ def read_once(work: TheWork, content: Content, name: str = "") -> list[dict[str,
 
 
 @router.post("/teach", status_code=202)
-def teach(desk: TheDesk, work: TheWork) -> dict[str, Any]:
+def teach(session: TheSession, work: TheWork) -> dict[str, Any]:
     if work.activity:
         raise HTTPException(409, f"numerink is still {work.activity.kind}; wait for it to end")
     work.teach()
-    return state(desk, work)
+    return state(session, work)
 
 
 @router.get("/results.{ending}")
 def results(
-    desk: TheDesk,
+    session: TheSession,
     work: TheWork,
     ending: Literal["xlsx", "csv", "jsonl", "txt"],
     columns: str = "",
@@ -82,11 +82,11 @@ def results(
 ) -> Response:
     if work.is_reading:
         raise HTTPException(409, "some pages are still being read; wait, so that none is left out")
-    if not (records := desk.records()):
+    if not (records := [r for page in session.pages for r in readings_of(page.result)]):
         raise HTTPException(409, "there are no pages yet; add a photo or a PDF")
     named = parse_columns(columns) if columns else []
     if work.settings.form:
-        named = columns_of(work.settings.form, named)
+        named = work.settings.form.columns(named)
     writer = Writer(ENDINGS[f".{ending}"], named, decimal_mark or None)
     with TemporaryDirectory() as folder, closing(PageOpener()) as opener:
         path = Path(folder, f"results.{ending}")

@@ -6,13 +6,13 @@ from fastapi import Depends, HTTPException, Path, Request
 
 from numerink.errors import InputError
 from numerink.page import Box
-from numerink.web.desk import Desk, Page
+from numerink.web.session import ReviewPage, ReviewSession
 from numerink.web.work import Work
 
 
-def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+def _session(request: Request) -> ReviewSession:
+    session: ReviewSession = request.app.state.session
+    return session
 
 
 def _work(request: Request) -> Work:
@@ -20,8 +20,8 @@ def _work(request: Request) -> Work:
     return work
 
 
-def _page(request: Request, id: str) -> Page:
-    if not (page := _desk(request).page(id)):
+def _page(request: Request, id: str) -> ReviewPage:
+    if not (page := _session(request).page(id)):
         raise HTTPException(404, "there is no such page; reload to see those that there are")
     return page
 
@@ -37,8 +37,8 @@ async def _content(request: Request) -> bytes:
     return await request.body()
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+TheSession = Annotated[ReviewSession, Depends(_session)]
 TheWork = Annotated[Work, Depends(_work)]
-ThePage = Annotated[Page, Depends(_page)]
+ThePage = Annotated[ReviewPage, Depends(_page)]
 TheBox = Annotated[Box, Depends(_box)]
 Content = Annotated[bytes, Depends(_content)]

@@ -8,13 +8,11 @@ from fastapi import APIRouter, Response
 from PIL import Image
 
 from numerink.errors import InputError
-from numerink.reader.model import load_reader
-from numerink.reader.page import PageReader
-from numerink.records import Layout
-from numerink.web.corrections import Correction
-from numerink.web.desk import Page
+from numerink.files.documents import Scan
+from numerink.records import Layout, readings_of
 from numerink.web.forms import DrawnField, save_drawn_form
-from numerink.web.given import TheBox, TheDesk, ThePage, TheWork
+from numerink.web.given import TheBox, ThePage, TheSession, TheWork
+from numerink.web.session import ReviewPage
 
 LONGEST_TEXT = 200
 PICTURE_SIDE = 2400
@@ -29,55 +27,57 @@ class Typed:
 router = APIRouter(prefix="/api/pages/{id}")
 
 
-def summary(page: Page) -> dict[str, Any]:
+def summary(page: ReviewPage) -> dict[str, Any]:
     return {"id": page.id, "name": page.name, "doubtful": len(page.doubtful), "error": page.error}
 
 
 @router.get("")
-def cells(desk: TheDesk, page: ThePage) -> dict[str, Any]:
-    page = desk.page(page.id) or page
-    size = None if page.error else desk.picture(page).size
-    return summary(page) | {"size": size, "records": [cell.as_json() for cell in page.cells]}
+def cells(session: TheSession, page: ThePage) -> dict[str, Any]:
+    page = session.page(page.id) or page
+    size = None if page.error else session.picture(page).size
+    checks = {box: {"check": answer.check} for box, answer in page.answers.items()}
+    records = [r.as_json() | (checks.get(r.box, {}) if r.box else {}) for r in page.readings]
+    return summary(page) | {"size": size, "records": records}
 
 
 @router.get("/picture")
-def picture(desk: TheDesk, page: ThePage) -> Response:
-    return _jpeg(desk.picture(page), PICTURE_SIDE)
+def picture(session: TheSession, page: ThePage) -> Response:
+    return _jpeg(session.picture(page), PICTURE_SIDE)
 
 
 @router.get("/boxes/{box}/picture")
-def crop(desk: TheDesk, page: ThePage, box: TheBox) -> Response:
-    return _jpeg(desk.crop(page, box), CROP_SIDE)
+def crop(session: TheSession, page: ThePage, box: TheBox) -> Response:
+    return _jpeg(session.crop(page, box), CROP_SIDE)
 
 
 @router.get("/boxes/{box}/guess")
-def guess(desk: TheDesk, work: TheWork, page: ThePage, box: TheBox) -> dict[str, Any]:
+def guess(session: TheSession, work: TheWork, page: ThePage, box: TheBox) -> dict[str, Any]:
     """What the reader makes of a box that a person has dragged."""
-    reader = PageReader(load_reader(work.settings.model), Layout.FIELD, work.settings.threshold)
-    first = page.readings[0]
-    (reading,) = reader.read(desk.crop(page, box), first.file, first.page or 1)
+    settings = replace(work.settings, layout=Layout.FIELD, form=None, turn=None)
+    scan = Scan(session.crop(page, box))
+    (reading,) = readings_of(settings.pipeline().read(scan, page.read.file, page.read.number or 1))
     return replace(reading, box=box).as_json()
 
 
 @router.put("/boxes/{box}")
-def correct(desk: TheDesk, page: ThePage, box: TheBox, typed: Typed) -> dict[str, Any]:
+def correct(session: TheSession, page: ThePage, box: TheBox, typed: Typed) -> dict[str, Any]:
     text = typed.text and " ".join(typed.text.split())
     if text and (len(text) > LONGEST_TEXT or not text.isprintable()):
         raise InputError(f"a cell holds up to {LONGEST_TEXT} visible characters; type it again")
-    desk.correct(page, Correction(box, text))
-    return cells(desk, page)
+    session.correct(page, box, text)
+    return cells(session, page)
 
 
 @router.delete("/boxes/{box}")
-def take_back(desk: TheDesk, page: ThePage, box: TheBox) -> dict[str, Any]:
-    desk.take_back(page, box)
-    return cells(desk, page)
+def take_back(session: TheSession, page: ThePage, box: TheBox) -> dict[str, Any]:
+    session.take_back(page, box)
+    return cells(session, page)
 
 
 @router.post("/form", status_code=201)
-def form(desk: TheDesk, page: ThePage, fields: list[DrawnField]) -> dict[str, str]:
-    path = save_drawn_form(desk.folder, desk.picture(page), page.readings[0].rotation, fields)
-    return {"form": str(path), "folder": str(desk.folder.path)}
+def form(session: TheSession, page: ThePage, fields: list[DrawnField]) -> dict[str, str]:
+    path = save_drawn_form(session.folder, session.picture(page), page.readings[0].rotation, fields)
+    return {"form": str(path), "folder": str(session.folder.path)}
 
 
 def _jpeg(picture: Image.Image, side: int) -> Response:

@@ -20,11 +20,11 @@ except ImportError as error:
 
 from numerink.reader.settings import Settings
 from numerink.web import folder_routes, page_routes
-from numerink.web.desk import Desk
 from numerink.web.folder import Folder
 from numerink.web.given import Content
 from numerink.web.guard import AsciiJson, guard, problem
 from numerink.web.network import Trace, trace
+from numerink.web.session import ReviewSession
 from numerink.web.work import Work
 
 LOOPBACK = "127.0.0.1"
@@ -39,7 +39,7 @@ def application(
     folder: Folder, first: Settings, current: Settings, network: Classifier
 ) -> Iterator[FastAPI]:
     """It starts to read the folder at once, with `current`. Teaching starts from `first`."""
-    current.page_reader()  # Bad settings are refused here, and not later in the page.
+    current.pipeline()  # Bad settings are refused here, and not later in the page.
     # FastAPI's documentation pages would load scripts from the network.
     app = FastAPI(
         title="numerink",
@@ -60,8 +60,8 @@ def application(
 
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     with folder.held():
-        app.state.desk = Desk(folder, current)
-        with closing(Work(app.state.desk, first, current)) as app.state.work:
+        app.state.session = ReviewSession(folder, current)
+        with closing(Work(app.state.session, first, current)) as app.state.work:
             app.state.work.read(folder.files())
             yield app
 

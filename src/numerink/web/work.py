@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from queue import SimpleQueue
 from typing import Literal
 
+from numerink.batch.journal import journal_for
 from numerink.batch.stack import ReadPage, read_stack
 from numerink.errors import InputError, NumerinkError
 from numerink.page import FailedPage
 from numerink.reader.model import load_reader
 from numerink.reader.settings import Settings
 from numerink.reader.teaching import FEWEST_EXAMPLES, Teaching, load_examples
-from numerink.web.desk import Desk
-from numerink.web.journals import primed_journal
+from numerink.web.session import ReviewSession
 
 log = logging.getLogger(__name__)
 
@@ -44,12 +44,12 @@ class _StoppedError(Exception):
 class Work:
     """Teaching always starts from `first`, which has seen none of the examples set aside."""
 
-    def __init__(self, desk: Desk, first: Settings, current: Settings) -> None:
+    def __init__(self, session: ReviewSession, first: Settings, current: Settings) -> None:
         self.settings = current
         self.lesson: Lesson | None = None
         self.problem: str | None = None
         """Why the last job broke off."""
-        self._desk, self._first = desk, first
+        self._session, self._first = session, first
         self._progress: Activity | None = None
         self._arrivals: deque[str | FailedPage] = deque()
         self._unfinished: deque[Activity] = deque()
@@ -74,7 +74,7 @@ class Work:
 
     def teach(self) -> None:
         """Then, if the reader is better for it, read every page again."""
-        if (count := self._desk.corrections.example_count) < FEWEST_EXAMPLES:
+        if (count := self._session.store.example_count) < FEWEST_EXAMPLES:
             raise InputError(f"{count} numbers are checked; check at least {FEWEST_EXAMPLES}")
         self.lesson = None
         self._start(Activity("teaching"), self._teach)
@@ -113,20 +113,20 @@ class Work:
 
     def _read(self, files: Sequence[str | FailedPage]) -> None:
         def lay(page: ReadPage) -> None:
-            """At once, before the rule `unique` is applied: the desk does that as cells change."""
-            self._desk.lay(page.readings, "" if page.error else page.digest or "")
+            """Take it before the rule `unique` is applied, as that must follow corrections."""
+            self._session.lay(page.page, page.digest or "")
             self._report(Activity("reading", page.done, page.total))
 
         self._report(Activity("reading"))
         with (
-            primed_journal(self._desk.folder, self.settings, files) as journal,
+            journal_for(self._session.folder.own / "readings", self.settings) as journal,
             closing(read_stack(files, self.settings, journal=journal, watch=lay)) as pages,
         ):
             for _ in pages:
                 pass
 
     def _teach(self) -> None:
-        folder = self._desk.folder
+        folder = self._session.folder
         teaching = Teaching(load_reader(self._first.model), load_examples(folder.corrections))
         for progress in teaching.run():
             self._report(Activity("teaching", progress.steps_taken, progress.steps_planned))

@@ -1,0 +1,46 @@
+"""What a person has done to a page. All of it is tied to places on the paper, not to a reading."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from numerink.numbers import NO_VALUE, UNKNOWN, is_well_formed
+from numerink.page import Box, Outline
+from numerink.reader.teaching import LONGEST_LABEL
+
+
+class Check(StrEnum):
+    """What a person has done to a cell."""
+
+    ACCEPTED = "accepted"
+    CORRECTED = "corrected"
+    ADDED = "added"
+    REMOVED = "removed"
+
+
+class Correction(Struct, frozen=True, omit_defaults=True):
+    """What the writing in one place says."""
+
+    box: Box
+    text: str | None
+    """None leaves it out of the results."""
+    confirmed: bool = False
+    """Whether it was accepted as it was shown, so that no rule may doubt it again."""
+    outline: Outline | None = None
+    """The place within its box, and which way was up. Format 1 has none."""
+
+    @property
+    def is_void(self) -> bool:
+        """Whether it says that there is no value here."""
+        return self.text in (None, "", NO_VALUE, UNKNOWN)
+
+    @property
+    def is_teachable(self) -> bool:
+        """An emptied cell is not: people also empty what they only do not want."""
+        text = self.text or ""
+        is_number = 0 < len(text) <= LONGEST_LABEL and " " not in text and is_well_formed(text)
+        return (is_number and text.isascii()) or text in (UNKNOWN, NO_VALUE)
+
+
+class Edits(Struct, frozen=True, omit_defaults=True):
+    corrections: tuple[Correction, ...] = ()

@@ -1,0 +1,115 @@
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from made_up import page_of
+from serving import png
+
+from numerink.errors import InputError
+from numerink.files.digests import digest_of
+from numerink.forms.form import Form, FormField
+from numerink.page import Status
+from numerink.reader.settings import Settings
+from numerink.web.folder import Folder
+from numerink.web.session import ReviewSession
+
+FIELDS = (
+    FormField("roll", unique=True, required=True),
+    FormField("a", range=(Decimal(0), Decimal(20))),
+    FormField("b"),
+    FormField("total", sum=("a", "b")),
+)
+NAMES = [field.name for field in FIELDS]
+SHEET = Settings(form=Form(FIELDS, Path("blank.png")))
+PART, TOTAL = "does not add up to total", "is not the sum of its parts, which is 7"
+
+
+def session_of(folder, *rows, settings=SHEET):
+    """A page for each text, in which `2?` is unclear and `/` starts a row."""
+    session = ReviewSession(Folder(folder), settings)
+    for n, row in enumerate(rows):
+        (file := folder / f"{n}.png").write_bytes(png(255 - n))
+        said = (
+            [{text[0]: 0.5} if text[1:] == "?" else text for text in line.split("|")]
+            for line in row.split("/")
+        )
+        page = page_of(*said, fields=NAMES if settings.form else (), file=str(file))
+        session.lay(settings.checks.checked(page), digest_of(file))
+    return session
+
+
+def type_in(session, field, text, page=0):
+    page = session.pages[page]
+    session.correct(page, page.readings[NAMES.index(field)].box, text)
+
+
+def doubts_of(session):
+    return {(page.name, NAMES[one.column - 1]): one.reason for page, one in session.queue()}
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "reason"),
+    [("a", "200", "is not from 0 to 20"), ("roll", "", "is required, but holds no number")],
+)
+def test_a_typed_value_that_breaks_a_rule_is_doubted_until_it_is_given_again(
+    tmp_path, field, text, reason
+):
+    session = session_of(tmp_path, "7|2|3|")
+    type_in(session, field, text)
+    assert doubts_of(session) == {("0.png", field): reason}
+    type_in(session, field, text)
+    assert not doubts_of(session)
+    assert not doubts_of(session_of(tmp_path, "7|2|3|"))  # Nor after a restart.
+
+
+def test_a_correction_that_breaks_a_sum_doubts_all_but_what_was_accepted(tmp_path):
+    session = session_of(tmp_path, "7|2|3|5")
+    type_in(session, "b", "3")
+    type_in(session, "a", "4")
+    assert doubts_of(session) == {("0.png", "a"): PART, ("0.png", "total"): TOTAL}
+    type_in(session, "total", "7")
+    assert not doubts_of(session)
+
+
+def test_a_correction_that_mends_a_sum_leaves_only_other_doubts(tmp_path):
+    session = session_of(tmp_path, "7?|2|3|9")
+    assert len(doubts_of(session)) == 4
+    type_in(session, "a", "6")
+    assert doubts_of(session) == {("0.png", "roll"): "is not clear"}
+    assert session.pages[0].readings[-1].status is Status.OK
+
+
+def test_repeats_come_and_go_across_pages(tmp_path):
+    session = session_of(tmp_path, "7|||", "7|||", "8|||")
+    assert set(doubts_of(session)) == {("0.png", "roll"), ("1.png", "roll")}
+    type_in(session, "roll", "08")
+    assert set(doubts_of(session)) == {("0.png", "roll"), ("2.png", "roll")}
+    type_in(session, "roll", "9", page=2)
+    assert not doubts_of(session)
+
+
+def test_a_heading_typed_over_a_column_breaks_no_rule(tmp_path):
+    session = session_of(tmp_path, "?|?|?|?/7|2|3|5", settings=Settings(form=Form(FIELDS)))
+    type_in(session, "a", "Marks")
+    assert not doubts_of(session)
+
+
+def test_a_pattern_holds_for_typed_numbers_but_not_for_words(tmp_path):
+    session = session_of(tmp_path, "11|22|33|44", settings=Settings(pattern=r"\d\d"))
+    for field, text in ("roll", "Ann"), ("a", "123"), ("b", "12"):
+        type_in(session, field, text)
+    assert doubts_of(session) == {("0.png", "a"): r"does not fit \d\d"}
+
+
+def test_a_value_on_which_a_pattern_backtracks_is_saved_and_doubted(tmp_path):
+    settings = Settings(pattern=r"(\d|\d\d)+\.")
+    type_in(session_of(tmp_path, "1|2|3|5", settings=settings), "a", "1" * 80 + "-.1")
+    restarted = session_of(tmp_path, "1|2|3|5", settings=settings)
+    assert doubts_of(restarted)["0.png", "a"].startswith("takes too long to check")
+
+
+def test_no_crop_is_taken_from_a_file_that_has_been_replaced(tmp_path):
+    session = session_of(tmp_path, "1|2|3|5")
+    (tmp_path / "0.png").write_bytes(png(7))
+    with pytest.raises(InputError, match="has changed"):
+        type_in(session, "a", "7")
