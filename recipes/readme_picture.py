@@ -7,6 +7,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 import numerink
+from numerink.files.results.gathering import gathered
 from numerink.files.results.overlay import draw_overlay
 from numerink.synth import built_in
 
@@ -16,7 +17,7 @@ PAGE = "examples/logbook.jpg"
 if __name__ == "__main__":
     command = [sys.executable, "-m", "numerink", "read", PAGE]
     printed = subprocess.check_output(command, cwd=ROOT, text=True)
-    page = draw_overlay(Image.open(ROOT / PAGE), numerink.read(ROOT / PAGE))
+    page = draw_overlay(Image.open(ROOT / PAGE), *gathered(numerink.read(ROOT / PAGE)))
     picture = Image.new("RGB", (page.width + 660, page.height), "#1d2329")
     picture.paste(page)
     font = ImageFont.truetype(next(f for f in built_in().fonts if f.stem == "DejaVuSansMono"), 25)

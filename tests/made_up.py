@@ -2,12 +2,12 @@
 
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
 
-from numerink.page import Candidate, Cell, Line, Page, Status, Table, Writing
+from numerink.page import Candidate, Cell, Line, Page, Role, Status, Table, Writing
 from numerink.reader.settings import Pipeline, Settings
 from numerink.records import Reading
 
@@ -35,6 +35,22 @@ def grid(*rows, **rest):
         for row, line in enumerate(rows, start=1)
         for column, text in enumerate(line.split("|"), start=1)
     ]
+
+
+def headed(names, *rows, **rest):
+    """A table under heading rows, which `/` parts. A name that ends in `?` is a suggestion."""
+    lines = names.split("/")
+    headings = [
+        reading("w" * bool(name), row, column, role=Role.HEADING, **words(name), **rest)
+        for row, line in enumerate(lines, start=1)
+        for column, name in enumerate(line.split("|"), start=1)
+    ]
+    return headings + [replace(r, row=r.row + len(lines)) for r in grid(*rows, **rest)]
+
+
+def words(said):
+    """What `reading` takes for words that were read. `w` was not."""
+    return {} if said in ("", "w") else {"words": said.rstrip("?"), "suggested": "?" in said}
 
 
 def cell(said, row=1, column=1, is_printed=False, **rest):

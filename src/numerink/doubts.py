@@ -36,6 +36,8 @@ class Doubt(Enum):
     WRONG_TOTAL = "is not the sum of its parts, which is {}"
     WRONG_PART = "does not add up to {}"
     REPEATED = "is also in {}"
+    # From a record, which holds only the sentence.
+    RECORDED = "{}"
 
 
 OF_READING = frozenset(

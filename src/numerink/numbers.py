@@ -73,7 +73,7 @@ def normalised(text: str) -> str:
 def meanings(text: str) -> dict[str, float]:
     """Return the value under each decimal separator that fits: `1.990` has two, and a date none."""
     bare = without_closing(text)
-    if halves := re.fullmatch(r"([-+]?\d{0,11})½", bare):
+    if halves := re.fullmatch(r"([-+]?\d{0,11}) ?½", bare):
         return dict.fromkeys(OTHER_SEPARATOR, float(halves[1] + ".5"))
     digits = sum(map(str.isdecimal, bare))
     if not 0 < digits <= (LONGEST_EXACT if "." in bare or "," in bare else LONGEST_WHOLE):

@@ -6,6 +6,7 @@ Nothing here changes. Checking a page gives another, whose cells have their valu
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from enum import StrEnum
+from itertools import count
 from typing import NamedTuple, Self, TypeAlias
 
 from msgspec import Struct
@@ -17,6 +18,14 @@ Box: TypeAlias = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels of the picture as a viewer shows it."""
 Outline: TypeAlias = tuple[tuple[int, int], ...]
 """Four corners in those pixels, clockwise from the upper left of the writing."""
+
+
+def outline_of(box: Box, rotation: int = 0) -> Outline:
+    """Return the corners of a box in a picture that was turned by `rotation` to be read."""
+    left, top, right, bottom = box
+    corners = (left, top), (right, top), (right, bottom), (left, bottom)
+    quarters = round(rotation / 90) % 4
+    return corners[quarters:] + corners[:quarters]
 
 
 class Status(StrEnum):
@@ -36,6 +45,13 @@ class Content(StrEnum):
     """A stroke that means no value."""
     WORDS = "words"
     """Any other ink."""
+
+
+class Role(StrEnum):
+    """What a table's row is, if it is not data."""
+
+    HEADING = "heading"
+    TOTAL = "total"
 
 
 class Candidate(NamedTuple):
@@ -62,6 +78,12 @@ class Value(Struct, frozen=True, array_like=True):
     content: Content = Content.NOTHING
     confidence: float = 1.0
     flags: tuple[Flag, ...] = ()
+    words: str = ""
+    """What its words say, if they were read."""
+    is_suggestion: bool = False
+    """Whether those are a guess, as at handwriting. They ask for no review."""
+    label: str = ""
+    """The printed words that name a number outside any table."""
 
     @property
     def status(self) -> Status:
@@ -91,6 +113,8 @@ class Cell(Struct, frozen=True, omit_defaults=True):
     is_confirmed: bool = False
     """Whether they have seen it break a rule, and kept it."""
     value: Value = Value()
+    words: Candidate | None = None
+    """Its words as they were recognised, line after line."""
 
     @property
     def box(self) -> Box:
@@ -113,6 +137,8 @@ class Table(Struct, frozen=True, tag=True, omit_defaults=True):
     """Row by row, empty ones too. A merged cell is here once, at its first place."""
     fields: tuple[str, ...] = ()
     """The names that a form gives the columns."""
+    roles: tuple[tuple[int, Role], ...] = ()
+    """The rows that checking found to be no data."""
 
     @property
     def width(self) -> int:
@@ -146,6 +172,12 @@ class Page(Struct, frozen=True, omit_defaults=True):
     @property
     def tables(self) -> list[Table]:
         return [block for block in self.blocks if isinstance(block, Table)]
+
+    @property
+    def numbered_blocks(self) -> list[tuple[int, Table | Line]]:
+        """Tables and lines each count from 1."""
+        counts = {Table: count(1), Line: count(1)}
+        return [(next(counts[type(block)]), block) for block in self.blocks]
 
     @property
     def cells(self) -> Iterator[Cell]:

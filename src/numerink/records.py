@@ -3,11 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from itertools import count
 from typing import Any
 
 from numerink.doubts import reason_of
-from numerink.page import Box, Content, FailedPage, Page, Status, Table, Value
+from numerink.page import (
+    Box,
+    Cell,
+    Content,
+    FailedPage,
+    Outline,
+    Page,
+    Role,
+    Status,
+    Table,
+    Value,
+    outline_of,
+)
 
 OTHER_INK = {Content.DASH: "dash", Content.WORDS: "not a number"}
 
@@ -45,6 +56,14 @@ class Reading:
     """The resolution at which a PDF's page was drawn, which gives `box` its pixels."""
     field: str | None = None
     """The name that a form gives it."""
+    words: str | None = None
+    suggested: bool = False
+    """Whether `words` is only a guess, as at handwriting."""
+    label: str | None = None
+    """The printed words that name a number outside any table."""
+    role: Role | None = None
+    outline: Outline | None = None
+    """Its corners, where they are not those of `box`."""
 
     @property
     def marked_text(self) -> str:
@@ -64,19 +83,31 @@ def readings_of(page: Page | FailedPage) -> list[Reading]:
     return list(_flattened(page))
 
 
+def reading_of(
+    page: Page, table: int | None, row: int, cell: Cell,
+    field: str | None = None, role: Role | None = None,
+) -> Reading:  # fmt: skip
+    """Return the record of one cell."""
+    value, box = cell.value, cell.box
+    return Reading(
+        page.file, page.number, table, row, cell.column,
+        value.text, value.confidence, value.status, box, _reason_of(value),
+        rotation=page.rotation, row_span=cell.row_span, column_span=cell.column_span,
+        dpi=page.dpi, field=field, words=value.words or None, suggested=value.is_suggestion,
+        label=value.label or None, role=role,
+        outline=None if cell.outline == outline_of(box, page.rotation) else cell.outline,
+    )  # fmt: skip
+
+
 def _flattened(page: Page) -> Iterator[Reading]:
-    tables, lines = count(1), count(1)
-    for block in page.blocks:
-        table, line = (next(tables), None) if isinstance(block, Table) else (None, next(lines))
-        names = block.fields if isinstance(block, Table) else ()
+    for number, block in page.numbered_blocks:
+        if not isinstance(block, Table):
+            yield from (reading_of(page, None, number, cell) for cell in block.cells)
+            continue
+        roles = dict(block.roles)
         for cell in block.cells:
-            value = cell.value
-            yield Reading(
-                page.file, page.number, table, line or cell.row, cell.column,
-                value.text, value.confidence, value.status, cell.box, _reason_of(value),
-                rotation=page.rotation, row_span=cell.row_span, column_span=cell.column_span,
-                dpi=page.dpi, field=names[cell.column - 1] if names else None,
-            )  # fmt: skip
+            field = block.fields[cell.column - 1] if block.fields else None
+            yield reading_of(page, number, cell.row, cell, field, roles.get(cell.row))
 
 
 def _reason_of(value: Value) -> str | None:

@@ -11,7 +11,7 @@ from numerink.files.atomic import check_output
 from numerink.files.documents import PageOpener
 from numerink.files.pictures import PICTURE_SUFFIXES, save_picture
 from numerink.files.results.overlay import draw_overlay
-from numerink.records import readings_of
+from numerink.page import Page
 
 NAMES = "[0-9]*-*-page[0-9]*.jpg"
 
@@ -32,28 +32,27 @@ class Overlays:
     def follow(self, pages: Iterable[ReadPage]) -> Iterator[ReadPage]:
         """The same pages, each once its overlay is saved."""
         with closing(PageOpener()) as opener:
-            for page in pages:
-                path = self._path_of(page)
-                if not page.error:
-                    _save(page, path, opener)
-                yield page
+            for read in pages:
+                path = self._path_of(read)
+                if isinstance(read.page, Page):
+                    _save(read.page, read.digest, path, opener)
+                yield read
 
-    def _path_of(self, page: ReadPage) -> Path:
+    def _path_of(self, read: ReadPage) -> Path:
         if not self._is_picture:
             # The number keeps the stack's order, and two folders' `1.jpg` apart.
-            first, place = page.page, f"{page.done:0{len(str(page.total))}}"
-            return self._target / f"{place}-{Path(first.file).stem[:60]}-page{first.number}.jpg"
-        if page.total > 1:
-            problem = f"there are {page.total:,} pages; name a folder for the overlays"
+            page, place = read.page, f"{read.done:0{len(str(read.total))}}"
+            return self._target / f"{place}-{Path(page.file).stem[:60]}-page{page.number}.jpg"
+        if read.total > 1:
+            problem = f"there are {read.total:,} pages; name a folder for the overlays"
             raise InputError(problem, self._target)
         return self._target
 
 
-def _save(page: ReadPage, path: Path, opener: PageOpener) -> None:
-    first = page.page
+def _save(page: Page, digest: str | None, path: Path, opener: PageOpener) -> None:
     try:
-        picture = opener.page(first.file, first.number or 1, page.digest).picture
+        picture = opener.page(page.file, page.number, digest).picture
     except InputError as error:  # Its readings are still good if the file has gone since.
         log.warning("No overlay is saved for %s.", error)
         return
-    save_picture(draw_overlay(picture, readings_of(first)), path)
+    save_picture(draw_overlay(picture, page), path)

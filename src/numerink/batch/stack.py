@@ -59,7 +59,7 @@ def read_stack(
         pages = _pages(files, executor, journal, watch)
         if settings.form and settings.form.has_unique:
             repeats = Repeats(settings.form.fields)
-            waiting = resources.enter_context(spooled(pages, 1))
+            waiting = resources.enter_context(spooled(pages))
             for read in waiting:
                 repeats.note(read.page)
             pages = (read._replace(page=repeats.marked(read.page)) for read in waiting)

@@ -17,7 +17,8 @@ from numerink.cli.reading_options import (
 )
 from numerink.errors import InputError
 from numerink.files.results.formats import ENDINGS, Format
-from numerink.records import Layout, Reading
+from numerink.page import FailedPage, Page
+from numerink.records import Layout
 
 if TYPE_CHECKING:
     from numerink.batch.journal import Journal
@@ -53,7 +54,8 @@ def read(
         bool, typer.Option("--overwrite", help="Replace that file even if it has been edited.")
     ] = False,
     columns: Annotated[
-        str | None, typer.Option(help="Their names, and any types, as in 'roll:text,age,weight'.")
+        str | None,
+        typer.Option(help="Their names and any types, as in 'roll:text,name:words,:skip'."),
     ] = None,
     decimal_mark: Annotated[
         DecimalMark | None, typer.Option(help="Settles what 1.990 and 1,990 mean in XLSX.")
@@ -124,12 +126,13 @@ def read(
             abort=abort,
         )
         resources.enter_context(closing(pages))
-        readings = tally.follow(overlays.follow(pages) if overlays else pages)
-        resources.enter_context(closing(readings))
+        results = tally.follow(overlays.follow(pages) if overlays else pages)
+        resources.enter_context(closing(results))
         try:
-            notices = (
-                _save(readings, writer, journal, tally) if journal else _print(readings, writer)
-            )
+            if journal:
+                notices = _save(results, writer, journal, tally)
+            else:
+                notices = writer.write(results, sys.stdout)
         except KeyboardInterrupt:
             say("Stopped. The same command goes on from here." if journal else "Stopped.")
             raise typer.Exit(130) from None
@@ -151,23 +154,14 @@ def _format_for(output: Path | None, format: Format | None) -> Format:
     return named or format or Format.text
 
 
-def _print(readings: Iterable[Reading], writer: "Writer") -> list[str]:
-    from numerink.files.results.spool import spooled
-
-    if writer.format is not Format.csv:
-        return writer.write(readings, sys.stdout)
-    with spooled(readings) as ready:
-        return writer.write(ready, sys.stdout)
-
-
 def _save(
-    readings: Iterable[Reading], writer: "Writer", journal: "Journal", tally: "Tally"
+    pages: Iterable[Page | FailedPage], writer: "Writer", journal: "Journal", tally: "Tally"
 ) -> list[str]:
     from numerink.files.documents import PageOpener
     from numerink.files.results.crops import cropper
     from numerink.files.results.spool import spooled
 
-    with spooled(readings) as ready, closing(PageOpener()) as opener:
+    with spooled(pages) as ready, closing(PageOpener()) as opener:
         if tally.failed == tally.pages and journal.result.exists():
             problem = "no page could be read, so this is left as it was; see the errors above"
             raise InputError(problem, journal.result)

@@ -9,8 +9,7 @@ from typing import NoReturn
 
 from numerink.batch.stack import ReadPage
 from numerink.cli.messages import complain, progress_bar
-from numerink.page import FailedPage, Status
-from numerink.records import Reading, readings_of
+from numerink.page import FailedPage, Page, Status
 
 
 @contextmanager
@@ -42,21 +41,26 @@ def abort(failure: FailedPage) -> NoReturn:
 class Tally:
     pages: int = 0
     recalled: int = 0
-    failed: int = 0
     statuses: Counter[Status] = field(default_factory=Counter)
     digests: dict[str, str | None] = field(default_factory=dict)
     """Of each file, as it was read."""
 
-    def follow(self, pages: Iterable[ReadPage]) -> Generator[Reading, None, None]:
-        """Their readings."""
-        for page in pages:
+    @property
+    def failed(self) -> int:
+        return self.statuses[Status.ERROR]
+
+    def follow(self, pages: Iterable[ReadPage]) -> Generator[Page | FailedPage, None, None]:
+        """Count each page, and pass it on."""
+        for read in pages:
+            page = read.page
             self.pages += 1
-            self.recalled += page.is_recalled
-            self.failed += bool(page.error)
-            self.digests[page.page.file] = page.digest
-            readings = readings_of(page.page)
-            self.statuses.update(reading.status for reading in readings)
-            yield from readings
+            self.recalled += read.is_recalled
+            self.digests[page.file] = read.digest
+            if isinstance(page, Page):
+                self.statuses.update(cell.value.status for cell in page.cells)
+            else:
+                self.statuses[Status.ERROR] += 1
+            yield page
 
     def __str__(self) -> str:
         pages = f"{self.pages:,} page{'s' * (self.pages != 1)}"

@@ -16,7 +16,6 @@ from numerink.files.results.formats import ENDINGS
 from numerink.files.results.writer import Writer
 from numerink.reader.api import read
 from numerink.reader.teaching import FEWEST_EXAMPLES
-from numerink.records import readings_of
 from numerink.web.given import Content, TheSession, TheWork
 from numerink.web.guard import LARGEST_UPLOAD
 from numerink.web.page_routes import summary
@@ -82,7 +81,7 @@ def results(
 ) -> Response:
     if work.is_reading:
         raise HTTPException(409, "some pages are still being read; wait, so that none is left out")
-    if not (records := [r for page in session.pages for r in readings_of(page.result)]):
+    if not (pages := [page.result for page in session.pages]):
         raise HTTPException(409, "there are no pages yet; add a photo or a PDF")
     named = parse_columns(columns) if columns else []
     if work.settings.form:
@@ -90,7 +89,7 @@ def results(
     writer = Writer(ENDINGS[f".{ending}"], named, decimal_mark or None)
     with TemporaryDirectory() as folder, closing(PageOpener()) as opener:
         path = Path(folder, f"results.{ending}")
-        notices = writer.save(records, path, cropper(opener.page))
+        notices = writer.save(pages, path, cropper(opener.page))
         headers = {
             "Content-Disposition": f"attachment; filename={path.name}",
             "Numerink-Notices": json.dumps([n[:LONGEST_NOTICE] for n in notices[:NOTICES_SENT]]),

@@ -14,7 +14,7 @@ from numerink.checks.repeats import Repeats
 from numerink.errors import InputError
 from numerink.files.documents import PageOpener
 from numerink.files.results.crops import crop_of
-from numerink.files.results.rows import Row
+from numerink.files.results.rows import name_of
 from numerink.page import Box, FailedPage, Page, Status
 from numerink.reader.settings import Settings
 from numerink.records import Reading, readings_of
@@ -85,7 +85,7 @@ class ReviewSession:
     def lay(self, read: Page | FailedPage, digest: str) -> None:
         """Add a page that has been read, or replace its former reading."""
         file, number = read.file, read.number or 1
-        name = Row(Path(file).relative_to(self.folder.path).as_posix(), number).place
+        name = name_of(Path(file).relative_to(self.folder.path).as_posix(), number)
         name = name.encode(errors="replace").decode()  # A file's name need not be Unicode.
         id = hashlib.sha256(os.fsencode(f"{file} {number}")).hexdigest()[:ID_LENGTH]
         key = f"{digest[:ID_LENGTH]}-{number}"
@@ -119,7 +119,7 @@ class ReviewSession:
         return self._picture(page.read.file, page.read.number or 1, page.digest)
 
     def crop(self, page: ReviewPage, box: Box) -> Image.Image:
-        crop = crop_of(self.picture(page), replace(page.readings[0], box=box))
+        crop = crop_of(self.picture(page), replace(page.readings[0], box=box, outline=None))
         if not crop:
             raise InputError("that box is off the picture; drag one inside it", page.name)
         return crop

@@ -18,6 +18,9 @@ def typing_of(texts, *options):
     [
         ("12 -6 +5 0", [12, -6, 5, 0]),
         ("12.5 6,3 .5 012,5", [12.5, 6.3, 0.5, 12.5]),
+        ("08 12 7 00", [8, 12, 7, 0]),
+        ("08 12", [8, 12]),
+        ("7½ ½ -2½ 3", [7.5, 0.5, -2.5, 3]),
         ("150.- 15000= 7-", [150, 15000, 7]),
         ("1.990 2.5", [1.99, 2.5]),
         ("1.990 0.125", [1.99, 0.125]),
@@ -74,6 +77,12 @@ def test_names_and_kinds_are_parsed():
     assert parse_columns("roll:text, at 8:30 ,text") == [
         Column("roll", Kind.TEXT), Column("at 8:30"), Column("text"),
     ]  # fmt: skip
+
+
+def test_a_skipped_column_needs_no_name_but_one_must_be_kept():
+    assert [kind for _, kind in parse_columns(":skip,a:words,:skip")] == ["skip", "words", "skip"]
+    with pytest.raises(InputError, match="every column"):
+        parse_columns("a:skip")
 
 
 @pytest.mark.parametrize("names", ["", "a,,b", "a,a:text"])

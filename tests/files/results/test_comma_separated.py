@@ -1,18 +1,20 @@
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import error, grid, reading
+from made_up import error, grid, headed, reading, words
 
 from numerink.files.results.columns import parse_columns
-from numerink.files.results.comma_separated import write_csv
+from numerink.files.results.formats import Format
+from numerink.files.results.writer import Writer
 
 
 def table_of(readings, names=None):
     file = io.StringIO()
-    notices = write_csv(readings, file, parse_columns(names) if names else ())
+    notices = Writer(Format.csv, parse_columns(names) if names else ()).write(readings, file)
     return list(csv.reader(io.StringIO(file.getvalue()))), notices
 
 
@@ -78,9 +80,8 @@ def test_a_name_cannot_break_into_a_new_cell():
     assert table_of(grid("1", file="a;=1\r=2"))[0][1][0] == "a;'=1\n'=2"
 
 
-def test_readings_that_can_be_gone_through_only_once_are_refused():
-    with pytest.raises(TypeError, match="several times"):
-        table_of(iter(grid("1")))
+def test_readings_that_can_be_gone_through_only_once_are_all_written():
+    assert table_of(iter(grid("1", "2"))) == table_of(grid("1", "2"))
 
 
 @given(st.lists(st.tuples(st.integers(1, 4), st.integers(1, 3), st.booleans()), max_size=6))
@@ -109,3 +110,95 @@ def test_no_two_columns_share_a_heading():
 def test_the_named_columns_stand_though_every_page_failed():
     (headings, _), notices = table_of([error("bad.jpg")], "age,weight")
     assert (headings[4:], notices) == (["age", "weight", "note"], [])
+
+
+def lines_of(readings, names=None):
+    """Without the four columns of each row's place."""
+    return ["|".join(row[4:]) for row in table_of(readings, names)[0]]
+
+
+def test_stacked_and_merged_headings_name_the_columns_and_a_title_stands_apart():
+    readings = headed("Ward 4||/Day|Temperature|/|Max|Min", "1|31|18")
+    readings[0] = replace(readings[0], column_span=3)
+    readings[4] = replace(readings[4], column_span=2)
+    assert lines_of(readings) == [
+        "Day|Temperature Max|Temperature Min|other 1|note",
+        "|||Ward 4|heading",
+        "1|31|18||",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "do_stack"),
+    [
+        ("Name|Weight (kg)", "NAME|Welght kg", True),
+        ("Day|Max", "Day|Mox", True),
+        ("Day|Max", "w|Max", True),
+        ("Day?|Pulse?", "Dog?|Pulse?", True),
+        ("Day|Max", "Day|Min", False),
+        ("Test 1|Test 2", "Test 3|Test 4", False),
+        ("Roll|Class|Maths", "Roll|Class|Physics", False),
+        ("Day?|Pulse?", "Volts?|Ohms?", False),
+        ("Day|Max", "w|w", False),
+    ],
+)
+def test_tables_stack_when_their_headings_agree(first, second, do_stack):
+    row = "|".join("5" * len(first.split("|")))
+    _, notices = table_of(headed(first, row) + headed(second, row, page=2))
+    assert (not notices) == do_stack
+
+
+def test_pages_vote_on_a_name_and_one_without_a_heading_goes_on_from_the_last():
+    readings = [
+        *headed("Dav|Max", "1|2"),
+        *headed("Volts|Ohms", "3|4", page=2),
+        *grid("5|6", page=3),
+        *headed("Day|Max", "7|8", page=4),
+        *headed("Day|Max", "9|0", page=5),
+    ]
+    assert lines_of(readings) == [
+        "Day|Max|other 1|other 2|note",
+        "1|2|||", "||Volts|Ohms|heading", "||3|4|", "||5|6|", "7|8|||", "9|0|||",
+    ]  # fmt: skip
+
+
+def test_a_table_with_words_in_other_columns_does_not_go_on_from_the_last():
+    readings = headed("Name|Age", *["w|1"] * 3) + grid(*["1|w"] * 3, page=2)
+    assert table_of(readings)[1] == ["Set apart as tables of width 2: a.jpg, page 2."]
+
+
+def test_a_heading_stays_a_row_until_something_takes_its_place():
+    unread = headed("w|w", "1|2")
+    assert lines_of(unread) == ["column 1|column 2|note", "[text]|[text]|heading", "1|2|"]
+    read = headed("Day|Max", "3|4", page=2)
+    assert lines_of(unread + read, "a,b") == ["a|b|note", "1|2|", "3|4|"]
+
+
+def test_names_that_are_guessed_repeated_or_formulas_are_told_apart():
+    assert lines_of(headed("Day?|Max|Max|w|=A1", "1|2|3|4|5"))[0] == (
+        "Day?|Max (column 2)|Max (column 3)|column 4|'=A1|note"
+    )
+
+
+def test_columns_can_be_skipped_or_hold_words():
+    assert lines_of(grid("1?|10?|7½", "2|w|½?"), ":skip,name:words,mark") == [
+        "name|mark|note", "[text]|7.5|", "[text]|0.5?|check mark: is not clear",
+    ]  # fmt: skip
+
+
+def test_each_label_starts_a_row_with_its_numbers():
+    def loose(text, column, **rest):
+        return reading(text, column=column, table=None, **rest)
+
+    readings = [
+        loose("w", 1, **words("Body")), loose("w", 2, **words("weight")),
+        loose("72", 3, label="Body weight"), loose("73", 4), loose("180", 5, label="Height"),
+    ]  # fmt: skip
+    assert lines_of(readings)[1:] == ["Body weight|72|73|", "Height|180||"]
+
+
+def test_a_note_stays_short_however_many_fields_it_names():
+    doubts = [replace(r, reason=f"is odd {r.column % 9}") for r in grid("|".join(["1?"] * 900))]
+    note = table_of(doubts)[0][1][-1]
+    assert note.startswith("check column 1, column 10, column 19 and 97 more: is odd 1; check")
+    assert note.endswith("and 597 more too") and len(note) < 300

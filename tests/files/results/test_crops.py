@@ -1,8 +1,9 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from made_up import grid, reading
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from numerink.errors import InputError
 from numerink.files.documents import Scan
@@ -14,6 +15,14 @@ def test_a_crop_is_turned_as_its_page_was_read(rng):
     sideways = upright.rotate(-90, expand=True)
     crop = crop_of(sideways, replace(reading("1"), box=(0, 0, 20, 50), rotation=92))
     np.testing.assert_array_equal(crop, upright)
+
+
+def test_a_tilted_cell_is_cut_level_and_without_its_neighbours():
+    picture, outline = Image.new("L", (200, 200)), ((20, 20), (180, 140), (162, 164), (2, 44))
+    ImageDraw.Draw(picture).polygon(outline, 255)
+    crop = crop_of(picture, replace(reading("1"), box=(2, 20, 180, 164), outline=outline))
+    assert crop.size == pytest.approx((208, 38), abs=2)
+    assert np.asarray(crop)[7:-7, 7:-7].min() > 250
 
 
 def test_each_page_is_opened_once_and_a_lost_file_gives_no_crop():

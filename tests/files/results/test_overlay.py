@@ -1,14 +1,27 @@
-from made_up import grid
+from dataclasses import replace
+
+from made_up import grid, reading
 from PIL import Image, ImageColor
 
-from numerink.files.results.overlay import COLOURS, draw_overlay
+from numerink.files.results.gathering import gathered
+from numerink.files.results.overlay import COLOURS, ROOMY_CELL, draw_overlay
+from numerink.page import Status
 
 
-def test_each_box_has_the_colour_of_its_status_at_the_overlay_s_scale():
-    picture, readings = Image.new("L", (4800, 200), 255), grid("1|2?|w|")
-    overlay = draw_overlay(picture, readings)
-    assert overlay.size == (2400, 100)
-    for reading in readings:
-        _, _, right, bottom = reading.box
-        colour = overlay.getpixel((right // 2 - 8, bottom // 2 - 1))
-        assert colour == ImageColor.getrgb(COLOURS[reading.status])
+def test_each_cell_has_the_colour_of_its_status():
+    picture, readings = Image.new("L", (2400, 200), 255), grid("1|2?|w|")
+    overlay = draw_overlay(picture, *gathered(readings))
+    scale = overlay.width / picture.width
+    assert scale * 40 == ROOMY_CELL  # The cells were too low for labels.
+    for record in readings:
+        _, _, right, bottom = record.box
+        colour = overlay.getpixel((round(scale * (right - 20)), round(scale * bottom)))
+        assert colour == ImageColor.getrgb(COLOURS[record.status])
+
+
+def test_a_tilted_cell_is_drawn_by_its_outline():
+    outline = (100, 100), (500, 500), (400, 600), (0, 200)
+    tilted = replace(reading("w"), box=(0, 100, 500, 600), outline=outline)
+    overlay = draw_overlay(Image.new("L", (800, 800), 255), *gathered([tilted]))
+    assert overlay.getpixel((300, 300)) == ImageColor.getrgb(COLOURS[Status.OTHER])
+    assert overlay.getpixel((300, 100)) == (255, 255, 255)

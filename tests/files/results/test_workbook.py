@@ -3,12 +3,14 @@ import sys
 
 import openpyxl
 import pytest
-from made_up import error, grid, reading
+from made_up import error, grid, headed, reading, words
 from PIL import Image
 
 from numerink.errors import InputError
-from numerink.files.results import workbook
+from numerink.files.results import families, workbook
 from numerink.files.results.columns import parse_columns
+from numerink.files.results.gathering import gathered
+from numerink.page import Role
 
 
 @pytest.fixture
@@ -16,7 +18,7 @@ def write(tmp_path):
     def write(readings, names=None, **options):
         path = tmp_path / "out.xlsx"
         notices = workbook.write_xlsx(
-            readings, path, parse_columns(names) if names else (), **options
+            list(gathered(readings)), path, parse_columns(names) if names else (), **options
         )
         return openpyxl.load_workbook(path), notices
 
@@ -60,6 +62,41 @@ def test_columns_are_typed_as_wholes_and_doubt_is_highlighted_with_its_crop(writ
     assert (sheet.auto_filter.ref, sheet.merged_cells.ranges) == ("A1:H6", set())
     assert "price is text because 1.990 could mean two things" in notices[1]
     assert set(notices) <= {cell.value for cell in book["Notes"]["B"]}
+
+
+def test_print_is_plain_and_a_guess_at_words_looks_like_one_beside_its_crop(write):
+    names = [reading("w", 2, **words("Ann")), reading("w", 3, **words("Bob?"))]
+    marks = [reading("08", 2, 2), reading("7½", 3, 2)]
+    book, notices = write(headed("Name|Mark?") + names + marks, crop=any_crop)
+    sheet = book.active
+    assert [row[4:] for row in sheet.values] == [
+        ("Name", "Mark?", "note"), ("Ann", 8, None), ("Bob", 7.5, None),
+    ]  # fmt: skip
+    assert [cell.font.i for cell in sheet["E"][1:]] == [False, True]
+    assert (pictured(sheet), highlighted(sheet), notices) == ({"F1", "E3"}, set(), [])
+
+
+def test_a_heading_or_typed_words_never_decide_a_column_s_type(write):
+    typed = [reading("Week 1", role=Role.HEADING), reading("absent", 2), reading("72", 3)]
+    book, notices = write([*typed, reading("Pulse", 1, page=2), reading("80", 2, page=2)])
+    assert book.active["E1"].value == "Week 1"
+    assert (values(book.active), notices) == ([("absent",), (72,), ("Pulse",), (80,)], [])
+
+
+def test_the_notes_start_with_what_sums_include(write):
+    book, _ = write([*grid("1?|2?", "?|3"), reading("4", 3, role=Role.TOTAL)])
+    assert book["Notes"]["B1"].value.startswith("Sums include 2 unchecked cells")
+    assert "own totals" in book["Notes"]["B2"].value
+    assert (book.active["E4"].font.b, book.active["G4"].value) == (True, "total")
+
+
+def test_tables_of_one_width_get_a_sheet_each_up_to_a_limit(write, monkeypatch):
+    monkeypatch.setattr(families, "MOST_NAMED", 2)
+    names = "Day", "Volts", "Price", "Height"
+    book, _ = write([r for n, name in enumerate(names) for r in headed(name, "1", page=n + 1)])
+    assert book.sheetnames == ["Readings", "Tables of width 1", "Tables of width 1 (2)", "Notes"]
+    assert [sheet["E1"].value for sheet in book.worksheets[:3]] == ["column 1", "Day", "Volts"]
+    assert values(book.active) == [("Price",), (1,), ("Height",), (1,)]
 
 
 def test_the_decimal_mark_can_be_given(write):
@@ -112,7 +149,7 @@ def test_names_stay_text(write, name):
 @pytest.mark.parametrize(("limit", "cells"), [(1, {"F5"}), (4, {"F5", "E2", "F2", "E5"})])
 def test_pictures_go_to_doubt_first_and_repeated_headings_last(write, monkeypatch, limit, cells):
     monkeypatch.setattr(workbook, "MAX_PICTURES", limit)
-    book, notices = write(grid("w|w", "1|2") + grid("w|w", "w|3?", page=2), crop=any_crop)
+    book, notices = write(headed("w|w", "1|2") + headed("w|w", "w|3?", page=2), crop=any_crop)
     assert pictured(book.active) == cells
     assert notices == [f"{6 - limit} cells show no picture, as the limit is {limit}."]
 
@@ -133,6 +170,7 @@ def test_markup_in_a_name_stays_text(write, text):
 def test_a_full_disk_is_one_error_wherever_it_strikes(tmp_path):
     script = """
 import gc, pathlib, resource, sys
+from numerink.files.results.gathering import gathered
 from numerink.files.results.workbook import write_xlsx
 from numerink.page import Status
 from numerink.records import Reading
@@ -140,7 +178,7 @@ for rows, limit in (1, 100), (1, 3000), (900, 20000):
     readings = [Reading("a", 1, 1, n + 1, 1, "1", 1, Status.OK, None) for n in range(rows)]
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
     try:
-        write_xlsx(readings, pathlib.Path("out.xlsx"))
+        write_xlsx(list(gathered(readings)), pathlib.Path("out.xlsx"))
     except OSError as error:
         print(error.filename)
     gc.collect()

@@ -1,5 +1,11 @@
-"""Readings as text, CSV, JSON lines and XLSX, and drawn on their page.
+"""Checked pages as text, CSV, JSON lines and XLSX, and drawn on their pictures.
 
-Every writer takes readings in which those of one page follow each other. The two for spreadsheets
-go through them several times, so they take a list or a `Spool`, and return notices for the user.
+writer           the way in; gathering makes pages of a program's flat readings
+rows             a page as rows of cells, and what a cell shows
+headings         the names that a table's heading gives its columns
+families         which tables are of one kind
+stacking         the rows of many pages, sorted by the heading that they go under
+columns          a column's name and type
+notes            what a person should know of a row
+plain, comma_separated, workbook with sheet, overlay     the formats
 """

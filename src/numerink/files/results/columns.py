@@ -16,6 +16,10 @@ STRAYS = 0.05
 class Kind(StrEnum):
     NUMBER = "number"
     TEXT = "text"
+    WORDS = "words"
+    """Text in which nothing is a doubtful number."""
+    SKIP = "skip"
+    """Left out."""
 
 
 class Column(NamedTuple):
@@ -31,14 +35,17 @@ def parse_columns(names: str) -> list[Column]:
         name, colon, kind = (part.strip() for part in entry.rpartition(":"))
         has_kind = colon and kind in list(Kind)
         columns.append(Column(name, Kind(kind)) if has_kind else Column(entry.strip()))
-    if not all(name for name, _ in columns) or len(dict(columns)) < len(columns):
+    kept = [name for name, kind in columns if kind is not Kind.SKIP]
+    if not kept:
+        raise InputError(f"in {names!r} every column is skipped; keep one at least")
+    if not all(kept) or len(set(kept)) < len(kept):
         raise InputError(f"in {names!r} a name is empty or repeated; give each column its own")
     return columns
 
 
 def has_leading_zero(text: str) -> bool:
-    """As an identifier has, or a date or time such as `03.05`."""
-    return bool(re.fullmatch(r"0\d+|0\d[.,]\d\d", without_closing(text)))
+    """As an identifier has, or a date or time such as `03.05`. A mark like `08` is only padded."""
+    return bool(re.fullmatch(r"0\d\d+|0\d[.,]\d\d", without_closing(text)))
 
 
 @dataclass(frozen=True)
@@ -105,7 +112,7 @@ class Survey:
         unsettled = [f"ambiguous {mark}" for mark in OTHER_SEPARATOR if mark not in settled]
         if sum(self.counts[trait] for trait in unsettled) > tolerated:
             example = self.examples[max(unsettled, key=self.counts.__getitem__)]
-            return f"{example} could mean two things; say which with --decimal-mark"
+            return f"{example} could mean two things; set the decimal mark"
         return None
 
 

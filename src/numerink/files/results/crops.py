@@ -4,10 +4,14 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias
 
+import numpy as np
+from numpy.linalg import norm
+from numpy.typing import NDArray
 from PIL import Image
 
 from numerink.errors import InputError
 from numerink.files.documents import Scan
+from numerink.page import outline_of
 from numerink.records import Reading
 
 Cropper: TypeAlias = Callable[[Reading], Image.Image | None]
@@ -34,16 +38,30 @@ def cropper(open_page: Callable[[str, int], Scan]) -> Cropper:
 
 
 def crop_of(picture: Image.Image, reading: Reading) -> Image.Image | None:
-    """The reading's box with a little around it, turned as it was read."""
+    """Return the reading's place with a little around it, upright and level."""
     if not reading.box:
         return None
-    left, top, right, bottom = reading.box
-    margin = round(MARGIN * min(right - left, bottom - top))
-    left, right = max(0, left - margin), min(picture.width, right + margin)
-    top, bottom = max(0, top - margin), min(picture.height, bottom + margin)
-    if left >= right or top >= bottom:
+    outline = reading.outline or outline_of(reading.box, reading.rotation)
+    corners = np.array(outline, float)
+    along, down = _sides_of(corners)
+    if not (along.any() and down.any()):
         return None
-    # Whole quarter turns only: a slight tilt is easier on the eye than resampled strokes.
-    return picture.crop((left, top, right, bottom)).rotate(
-        90 * round(reading.rotation / 90), expand=True
+    margin = round(MARGIN * min(norm(along), norm(down)))
+    outwards = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ [
+        along / norm(along),
+        down / norm(down),
+    ]
+    corners = (corners + margin * outwards).clip(0, picture.size)
+    width, height = (round(norm(side)) for side in _sides_of(corners))
+    if not (width and height):
+        return None
+    anticlockwise = corners[[0, 3, 2, 1]].ravel().tolist()
+    return picture.transform(
+        (width, height), Image.Transform.QUAD, anticlockwise, Image.Resampling.BICUBIC
     )
+
+
+def _sides_of(corners: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return the mean vectors along and down an outline."""
+    first, second, third, fourth = corners
+    return np.array([second + third - first - fourth, third + fourth - first - second]) / 2

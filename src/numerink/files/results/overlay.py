@@ -1,54 +1,79 @@
-"""A page with its boxes and readings drawn on it."""
+"""A page with its cells and readings drawn on it."""
 
-from collections.abc import Sequence
+import math
 from functools import lru_cache
+from statistics import median
 
 from PIL import Image, ImageDraw, ImageFont
 
-from numerink.files.results.rows import WORDS, shown
-from numerink.page import Status
-from numerink.records import Reading
+from numerink.files.results.rows import has_words, shown
+from numerink.numbers import HALF
+from numerink.page import Cell, Page, Status, Table
 
 # These differ for colour-blind eyes too, and a doubtful reading also ends in "?".
 COLOURS = {
+    Status.BLANK: "#A0A0A0",
+    Status.OTHER: "#0072B2",
     Status.OK: "#00785A",
     Status.REVIEW: "#D55E00",
-    Status.OTHER: "#0072B2",
-    Status.BLANK: "#A0A0A0",
 }
-SIDES = 800, 2400  # The longer side is brought between these, so that labels can be read.
-SMALLEST_LABEL = 12  # Pixels.
+SIDES = 800, 2400  # The longer side is brought between these, unless the page is dense.
+LONGEST_SIDE = 6000
+ROOMY_CELL = 56  # Pixels of height in which a label hides little of the ink.
+LABEL_SHARE = 0.26  # Of a cell's height.
+SMALLEST_LABEL = 11  # Pixels.
 LARGEST_LABEL = 1 / 48  # Of the longer side; more would hide the neighbours' ink.
 
 
-def draw_overlay(picture: Image.Image, readings: Sequence[Reading]) -> Image.Image:
-    side = max(picture.size)
-    scale = min(max(side, SIDES[0]), SIDES[1]) / side
+def draw_overlay(picture: Image.Image, page: Page) -> Image.Image:
+    cells = [(cell, isinstance(block, Table)) for block in page.blocks for cell in block.cells]
+    labelled = [(cell, in_table) for cell, in_table in cells if _label_of(cell)]
+    scale = _scale(max(picture.size), [_least_side(cell) for cell, _ in labelled])
     size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
     overlay = picture.resize(size).convert("RGB")
     draw = ImageDraw.Draw(overlay)
-    boxes = [(r, [edge * scale for edge in r.box]) for r in readings if r.box]
     # Neighbouring cells share an edge, and the doubtful one's colour must be the one on top.
-    boxes.sort(key=lambda pair: (pair[0].status is Status.REVIEW, bool(shown(pair[0]))))
-    for reading, box in boxes:
-        draw.rectangle(box, outline=COLOURS[reading.status], width=max(2, max(size) // 800))
-    for reading, box in boxes:
-        if shown(reading) not in ("", WORDS):
-            _label(draw, reading, box)
+    for cell, _ in sorted(cells, key=lambda pair: list(COLOURS).index(pair[0].value.status)):
+        corners = [(x * scale, y * scale) for x, y in cell.outline]
+        width = {Status.BLANK: 1, Status.REVIEW: 3}.get(cell.value.status, 2)
+        draw.line([*corners, corners[0]], COLOURS[cell.value.status], width)
+    for cell, in_table in labelled:
+        _draw_label(draw, cell, scale, in_table)
     return overlay
 
 
-def _label(draw: ImageDraw.ImageDraw, reading: Reading, box: list[float]) -> None:
-    """In a table, astride the cell's rule. Elsewhere above the box, which is tight on its ink."""
-    left, top, right, bottom = box
-    fitting = min(0.25 * min(right - left, bottom - top), LARGEST_LABEL * max(draw.im.size))
-    size = round(max(fitting, SMALLEST_LABEL))
-    font, text = _font(size), shown(reading)
+def _scale(side: int, cell_sides: list[float]) -> float:
+    """Enlarge a page of small cells until their labels fit."""
+    usual = min(max(side, SIDES[0]), SIDES[1]) / side
+    roomy = ROOMY_CELL / max(1, median(cell_sides)) if cell_sides else 0
+    return max(usual, min(roomy, LONGEST_SIDE / side))
+
+
+def _least_side(cell: Cell) -> float:
+    first, second, _, fourth = cell.outline
+    return min(math.dist(first, second), math.dist(first, fourth))
+
+
+def _label_of(cell: Cell) -> str:
+    """Words get none, as they would hide the most, and the font has few of their letters."""
+    return "" if has_words(cell.value) else shown(cell.value).replace(HALF, " 1/2")
+
+
+def _draw_label(draw: ImageDraw.ImageDraw, cell: Cell, scale: float, in_table: bool) -> None:
+    """In a table, astride the cell's top edge. Elsewhere above it, which is tight on the ink."""
+    text = _label_of(cell)
+    edges = zip(cell.outline, [*cell.outline[1:], cell.outline[0]], strict=True)
+    start, end = min(edges, key=lambda edge: edge[0][1] + edge[1][1])
+    size = min(LABEL_SHARE * scale * _least_side(cell), LARGEST_LABEL * max(draw.im.size))
+    if in_table:  # A long reading must not cover its neighbour's.
+        size = min(size, 1.6 * scale * math.dist(start, end) / len(text))
+    size = round(max(size, SMALLEST_LABEL))
+    font = _font(size)
     height, width = size + 2, font.getlength(text) + 6
-    if top >= height:
-        top -= height / 2 if reading.table else height
-    left = max(0, min(left, draw.im.size[0] - width))
-    draw.rectangle((left, top, left + width, top + height), COLOURS[reading.status])
+    x, y = (scale * (a + b) / 2 for a, b in zip(start, end, strict=True))
+    left = max(0, min(x - width / 2, draw.im.size[0] - width))
+    top = max(0, y - (height / 2 if in_table else height))
+    draw.rectangle((left, top, left + width, top + height), COLOURS[cell.value.status])
     draw.text((left + 3, top + height / 2), text, "white", font, anchor="lm")
 
 

@@ -2,51 +2,56 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from typing import TextIO
 
-from numerink.files.results.rows import Row, pages_of
-from numerink.records import Reading
+from rich.cells import cell_len
+
+from numerink.files.results.rows import Row, blocks_of, name_of, shown
+from numerink.page import FailedPage, Page, Table
+from numerink.records import readings_of
 
 
-def write_json_lines(readings: Iterable[Reading], file: TextIO) -> None:
-    for reading in readings:
-        file.write(json.dumps(reading.as_json()) + "\n")
+def write_json_lines(pages: Iterable[Page | FailedPage], file: TextIO) -> None:
+    for page in pages:
+        file.writelines(json.dumps(reading.as_json()) + "\n" for reading in readings_of(page))
 
 
-def write_text(readings: Iterable[Reading], file: TextIO) -> None:
+def write_text(pages: Iterable[Page | FailedPage], file: TextIO) -> None:
     """One page gives only what is written on it. Of several, each is named."""
-    pages = pages_of(readings)
+    pages = iter(pages)
     first = list(islice(pages, 2))
-    if len(first) == 1 and first[0][0].error:
+    if len(first) == 1 and isinstance(first[0], FailedPage):
         return  # A script that takes the output for the number must get none.
-    for rows in chain(first, pages):
-        lines = list(_lines(rows))
+    for page in chain(first, pages):
+        lines, name = list(_lines(page)) or ["[blank]"], name_of(page.file, page.number)
         if len(first) == 1:
             print(*lines, sep="\n", file=file)
         elif len(lines) == 1:
-            print(rows[0].place, *lines, sep="\t", file=file)
+            print(name, *lines, sep="\t", file=file)
         else:
-            print(f"{rows[0].place}:", *lines, "", sep="\n", file=file)
+            print(f"{name}:", *lines, "", sep="\n", file=file)
 
 
-def _lines(rows: list[Row]) -> Iterator[str]:
-    for index, (table, block) in enumerate(groupby(rows, lambda row: row.table)):
-        if index:
+def _lines(page: Page | FailedPage) -> Iterator[str]:
+    if isinstance(page, FailedPage):
+        yield f"[error] {page.message}"
+    last_table = None
+    for index, (block, rows) in enumerate(blocks_of(page)):
+        if index and rows[0].table != last_table:
             yield ""
-        yield from _grid(list(block)) if table else map(_line, block)
+        last_table = rows[0].table
+        if isinstance(block, Table):
+            yield from _grid(block, rows)
+        else:
+            yield " ".join(shown(cell.value) for cell in rows[0].cells)
 
 
-def _line(row: Row) -> str:
-    if row.error:
-        return f"[error] {row.error}"
-    return " ".join(cell.text for cell in row.cells if cell.text) or "[blank]"
-
-
-def _grid(rows: list[Row]) -> Iterator[str]:
-    texts = [[cell.text for cell in row.cells] for row in rows]
-    if rows[0].names:
-        texts.insert(0, list(rows[0].names))
-    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+def _grid(table: Table, rows: list[Row]) -> Iterator[str]:
+    texts = [[shown(cell.value) for cell in row.cells] for row in rows]
+    if table.fields:
+        texts.insert(0, list(table.fields))
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
     for row in texts:
-        yield f"| {' | '.join(map(str.rjust, row, widths))} |"
+        padded = (" " * (n - cell_len(text)) + text for text, n in zip(row, widths, strict=True))
+        yield f"| {' | '.join(padded)} |"

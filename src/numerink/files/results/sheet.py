@@ -3,29 +3,49 @@
 import io
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from textwrap import wrap
+from typing import Any, NamedTuple
 
 from PIL import Image
+from rich.cells import cell_len
 
-from numerink.files.results.columns import Column, Kind, Typing, without_closing
-from numerink.files.results.rows import DASH, WORDS, Cell, Row
-from numerink.files.results.stacking import PLACE_HEADINGS, note_on
+from numerink.files.results.columns import Column, Kind, Typing
+from numerink.files.results.notes import note_on
+from numerink.files.results.rows import WORDS, Row, has_words, number_in, shown
+from numerink.files.results.stacking import PLACE_HEADINGS
+from numerink.numbers import NO_VALUE, without_closing
+from numerink.page import FailedPage, Role, Value
 
 DOUBTFUL = {"bg_color": "#FFEB84"}
+SUGGESTED = {"bg_color": "#FFF8DC", "italic": True}
 FAILED = {"bg_color": "#FFC7CE"}
 FAINT = {"font_color": "#707070"}
-HEADING = {"bold": True, "bg_color": "#E7ECF2", "bottom": 1}
+HEADING = {"bold": True, "bg_color": "#E7ECF2", "bottom": 1, "text_wrap": True}
+TOTAL = {"bold": True, "top": 1}
 TEXT = {"num_format": "@"}  # So that a correction keeps its leading zeros too.
 RIGHT = {"align": "right"}
 LEFT_OF_FILTER_BUTTON = {"align": "right", "indent": 2}
-INDENTED = {"indent": 1}
+INDENTED = {"align": "left", "indent": 1}
 
 # In pixels. A picture lies wholly inside its cell, above the value, so that it sorts with its row.
-COLUMN_WIDTH, ROW_HEIGHT, PADDING = 124, 68, 4
-PICTURE_WIDTH, PICTURE_HEIGHT = COLUMN_WIDTH - 2 * PADDING, 42
+NARROW, PICTURED, PICTURED_WORDS, WIDEST = 72, 124, 200, 420
+PICTURE_HEIGHT, LINE_HEIGHT, PADDING = 42, 20, 4
+LETTER_WIDTH, FILTER_BUTTON = 8, 30
 SHARPNESS = 2  # Stored pixels for each one shown, so that zooming in helps.
 MOVES_AND_HIDES_WITH_ITS_CELL = 1
+HEADING_LINES = 3
 FILE_WIDTHS = 12, 60  # The least and the most, in characters.
+
+
+class Contents(NamedTuple):
+    """What is known of a column's cells before the first is written."""
+
+    typing: Typing
+    is_words: bool
+    """Whether most are."""
+    has_pictures: bool
+    longest: int
+    """In letters."""
 
 
 class Styles:
@@ -47,42 +67,56 @@ class Sheet:
     """Takes rows from top to bottom. Nothing is merged, as that would stop sorting."""
 
     def __init__(
-        self, sheet: Any, styles: Styles, columns: Sequence[Column], typings: Sequence[Typing]
+        self, sheet: Any, styles: Styles, columns: Sequence[Column], contents: Sequence[Contents]
     ) -> None:
-        self._sheet, self._styles, self._columns, self._typings = sheet, styles, columns, typings
+        self._sheet, self._styles, self._columns, self._contents = sheet, styles, columns, contents
+        self._widths = list(map(_width_of, columns, contents))
         self._first = len(PLACE_HEADINGS)
         self._note = self._first + len(columns)
         self._line = self._longest_file = 0
-        self.strays = 0
-        """How many sure cells stayed text in a column of numbers."""
-        for index, name in enumerate([*PLACE_HEADINGS, *(name for name, _ in columns)]):
+        self.strays = self.guesses = self.totals = 0
+        """Sure cells that stayed text among numbers, doubtful numbers, and rows of totals."""
+
+    def head(self, pictures: Mapping[int, Image.Image | None]) -> None:
+        for index, name in enumerate(PLACE_HEADINGS):
             self._write_text(index, name, HEADING, LEFT_OF_FILTER_BUTTON if index else {})
+        lines = 1
+        for index, (name, _) in enumerate(self._columns):
+            side = INDENTED if self._contents[index].is_words else LEFT_OF_FILTER_BUTTON
+            self._write_text(self._first + index, name, HEADING, side)
+            letters = (self._widths[index] - FILTER_BUTTON) // LETTER_WIDTH
+            lines = max(
+                lines, len(wrap(name, max(1, letters * len(name) // (cell_len(name) or 1))))
+            )
         self._write_text(self._note, "note", HEADING, INDENTED)
+        self._show(pictures, lines)
 
     def add(self, row: Row, pictures: Mapping[int, Image.Image | None]) -> None:
         self._line += 1
-        self._longest_file = max(self._longest_file, len(row.file))
-        self._write_text(0, row.file, FAILED if row.error else {})
-        for index, count in enumerate((row.page, row.table, row.number), start=1):
+        self._longest_file = max(self._longest_file, len(row.page.file))
+        has_failed = isinstance(row.page, FailedPage)
+        self._write_text(0, row.page.file, FAILED if has_failed else {})
+        for index, count in enumerate((row.page.number, row.table, row.number), start=1):
             if count:
                 self._sheet.write_number(self._line, index, count)
-        strays = [index for index, cell in enumerate(row.cells) if self._is_stray(index, cell)]
+        values = [cell.value for cell in row.cells]
+        is_heading = row.role is Role.HEADING
+        strays = [n for n, value in enumerate(values) if not is_heading and self._strays(n, value)]
         self.strays += len(strays)
-        for index, cell in enumerate(row.cells):
-            self._write_cell(index, cell, is_highlighted=bool(cell.doubts) or index in strays)
+        self.totals += row.role is Role.TOTAL
+        for index, value in enumerate(values):
+            self._write_cell(index, value, row.role, is_stray=index in strays)
         if note := note_on(row, self._columns, strays):
-            self._write_text(self._note, note, INDENTED, FAILED if row.error else FAINT)
-        for index, picture in pictures.items():
-            if picture:
-                self._show(index, picture)
+            self._write_text(self._note, note, INDENTED, FAILED if has_failed else FAINT)
+        self._show(pictures)
 
     def finish(self) -> None:
         least, most = FILE_WIDTHS
         self._sheet.set_column(0, 0, min(max(least, self._longest_file + 2), most))
         self._sheet.set_column(1, self._first - 1, 9)
-        for index, typing in enumerate(self._typings, start=self._first):
-            style = self._styles(TEXT, RIGHT) if typing.kind is Kind.TEXT else None
-            self._sheet.set_column_pixels(index, index, COLUMN_WIDTH, style)
+        for index, (content, width) in enumerate(zip(self._contents, self._widths, strict=True)):
+            style = self._styles(TEXT, RIGHT) if content.typing.kind is Kind.TEXT else None
+            self._sheet.set_column_pixels(self._first + index, self._first + index, width, style)
         self._sheet.set_column(self._note, self._note, 60)
         self._sheet.autofilter(0, 0, self._line, self._note)
         self._sheet.freeze_panes(1, 0)
@@ -91,30 +125,42 @@ class Sheet:
         self._sheet.fit_to_pages(1, 0)
         self._sheet.repeat_rows(0)
 
-    def _is_stray(self, index: int, cell: Cell) -> bool:
-        """Whether SUM would pass over a cell that nothing else draws the eye to."""
-        typing = self._typings[index]
-        is_sure_number = typing.kind is Kind.NUMBER and bool(cell.digits) and not cell.doubts
-        return is_sure_number and typing.value(cell.digits) is None
+    def _strays(self, index: int, value: Value) -> bool:
+        """Tell whether SUM would pass over a cell that nothing else draws the eye to."""
+        typing, number = self._contents[index].typing, number_in(value)
+        is_sure_number = typing.kind is Kind.NUMBER and bool(number) and not value.flags
+        return is_sure_number and typing.value(number) is None
 
-    def _write_cell(self, index: int, cell: Cell, is_highlighted: bool) -> None:
-        typing, column = self._typings[index], self._first + index
-        look = DOUBTFUL if is_highlighted else FAINT if cell.text == WORDS else {}
-        value = typing.value(cell.digits)
-        if value is not None:
-            zeros = _with_its_zeros(without_closing(cell.digits), value)
-            self._sheet.write_number(self._line, column, value, self._styles(look, zeros))
-        elif cell.text:
+    def _write_cell(self, index: int, value: Value, role: Role | None, is_stray: bool) -> None:
+        content, column = self._contents[index], self._first + index
+        look = _look_of(value, is_stray) | (TOTAL if role is Role.TOTAL else {})
+        number = None if role is Role.HEADING else content.typing.value(value.text)
+        if number is not None:
+            self.guesses += bool(value.flags)
+            zeros = _with_its_zeros(without_closing(value.text), number)
+            self._sheet.write_number(self._line, column, number, self._styles(look, zeros))
+        elif text := shown(value):
+            # A suggestion has its look, and no `?`, so that a name can be looked up.
+            text = value.words if has_words(value) and value.words else text
             # In a column of numbers, a number that is typed over this must count as one.
-            self._write_text(
-                column, cell.text, look, RIGHT, TEXT if typing.kind is Kind.TEXT else {}
-            )
+            kind = TEXT if content.typing.kind is Kind.TEXT else {}
+            self._write_text(column, text, look, INDENTED if content.is_words else RIGHT, kind)
 
     def _write_text(self, column: int, text: str, *style: Mapping[str, object]) -> None:
         self._sheet.write_string(self._line, column, _storable(text), self._styles(*style))
 
-    def _show(self, index: int, picture: Image.Image) -> None:
-        scale = min(PICTURE_WIDTH / picture.width, PICTURE_HEIGHT / picture.height)
+    def _show(self, pictures: Mapping[int, Image.Image | None], lines: int = 1) -> None:
+        """Put pictures above some lines of text."""
+        room = PICTURE_HEIGHT + PADDING + 2 if any(pictures.values()) else 0
+        if room or lines > 1:
+            self._sheet.set_row_pixels(self._line, room + lines * LINE_HEIGHT)
+        for index, picture in pictures.items():
+            if picture:
+                self._insert(index, picture)
+
+    def _insert(self, index: int, picture: Image.Image) -> None:
+        room = self._widths[index] - 2 * PADDING
+        scale = min(room / picture.width, PICTURE_HEIGHT / picture.height)
         width, height = (max(1, round(side * scale)) for side in picture.size)
         stored = io.BytesIO()
         sharp = picture.resize((SHARPNESS * width, SHARPNESS * height), Image.Resampling.LANCZOS)
@@ -123,26 +169,27 @@ class Sheet:
             "image_data": stored,
             "x_scale": 1 / SHARPNESS,
             "y_scale": 1 / SHARPNESS,
-            "x_offset": COLUMN_WIDTH - PADDING - width,
+            "x_offset": PADDING + (0 if self._contents[index].is_words else room - width),
             "y_offset": PADDING,
             "object_position": MOVES_AND_HIDES_WITH_ITS_CELL,
             "description": "The cell as it is on the paper",
         }
-        self._sheet.set_row_pixels(self._line, ROW_HEIGHT)
         self._sheet.insert_image(self._line, self._first + index, "cell.jpg", placing)
 
 
-def write_notes(sheet: Any, styles: Styles, notices: Sequence[str]) -> None:
-    """The key to the other sheets, and what the run said, for whoever gets only the file."""
+def write_notes(sheet: Any, styles: Styles, sums: Sequence[str], notices: Sequence[str]) -> None:
+    """Write what sums include, a key and the run's notices, for whoever gets only the file."""
     key = [
+        *(("Sums", {"bold": True}, sentence) for sentence in sums),
         (
             "Highlighted",
             DOUBTFUL,
             "A best guess, or text among numbers. Check it, and type over it.",
         ),
         ("?", DOUBTFUL, "Ink that may be a number."),
-        (WORDS, FAINT, "Words or other ink, but no number."),
-        (DASH, {}, "A dash on the paper. An empty cell is empty on the paper too."),
+        ("Italic", SUGGESTED, "A guess at words, such as handwritten ones. Compare the picture."),
+        (WORDS, FAINT, "Words that were not read, or other ink that is no number."),
+        (NO_VALUE, {}, "A dash on the paper. An empty cell is empty on the paper too."),
         ("Red", FAILED, "A file or page that could not be read."),
         *(("Notice", {}, notice) for notice in notices),
     ]
@@ -152,6 +199,24 @@ def write_notes(sheet: Any, styles: Styles, notices: Sequence[str]) -> None:
     for line, (sign, look, meaning) in enumerate(key):
         sheet.write_string(line, 0, sign, styles(look, {"valign": "top"}))
         sheet.write_string(line, 1, _storable(meaning), styles({"text_wrap": True}))
+
+
+def _look_of(value: Value, is_stray: bool) -> dict[str, object]:
+    if value.flags or is_stray:
+        return {**DOUBTFUL}
+    if has_words(value) and value.is_suggestion:
+        return {**SUGGESTED}
+    return {**FAINT} if shown(value) == WORDS else {}
+
+
+def _width_of(column: Column, content: Contents) -> int:
+    """Fit the cells, their pictures, and the heading on a few lines."""
+    name = column.name
+    heading = max(*map(cell_len, [*name.split(), " "]), cell_len(name) // HEADING_LINES + 2)
+    heading = max(heading, cell_len(name)) if cell_len(name) <= 10 else heading
+    pictures = (PICTURED_WORDS if content.is_words else PICTURED) if content.has_pictures else 0
+    texts = max(LETTER_WIDTH * (content.longest + 2), LETTER_WIDTH * heading + FILTER_BUTTON)
+    return min(max(NARROW, pictures, texts), WIDEST)
 
 
 def _with_its_zeros(text: str, value: float) -> dict[str, str]:

@@ -1,140 +1,217 @@
 """Which rows of many pages belong under one heading, and which are set apart."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from enum import Enum, auto
+from typing import TypeAlias
 
-from numerink.files.results.columns import Column
-from numerink.files.results.rows import Row, pages_of, rows_of
+from msgspec.structs import replace
+
+from numerink.files.results.columns import Column, Kind
+from numerink.files.results.families import Families, Family
+from numerink.files.results.headings import titles_of
+from numerink.files.results.rows import DOUBT, Row, blocks_of, name_of, split_at_labels
+from numerink.page import Cell, Content, FailedPage, Page, Role, Table, Value
 from numerink.records import Reading
 
 PLACE_HEADINGS = ("file", "page", "table", "row")
 PLACES_NAMED = 5
 
 
-class Shape(NamedTuple):
-    """Rows stack when they have the same one."""
-
-    is_table: bool
-    width: int | None = None
-
-    @property
-    def title(self) -> str:
-        return f"Tables of width {self.width}" if self.is_table else "Loose writing"
+class Lines(Enum):
+    ANY = auto()
+    """Lines outside tables stack whatever their length."""
+    NAMED = auto()
+    """Those with an entry for each of the user's names."""
 
 
-LINES = Shape(is_table=False)  # Lines outside tables stack whatever their length.
+Key: TypeAlias = Family | Lines
 
 
 @dataclass
+class Places:
+    """Some pages, of which only the first are known by name."""
+
+    count: int = 0
+    first: list[str] = field(default_factory=list)
+
+    def add(self, page: Page | FailedPage) -> None:
+        self.count += 1
+        if len(self.first) < PLACES_NAMED:
+            self.first.append(name_of(page.file, page.number))
+
+    def __str__(self) -> str:
+        more = self.count - len(self.first)
+        return "; ".join(self.first) + (f" and {more:,} more" if more else "")
+
+
+@dataclass(eq=False)
 class Group:
-    """A summary of some rows."""
+    """The rows that go under one heading."""
 
-    width: int = 0
+    title: str
+    is_table: bool
+    columns: list[Column] = field(default_factory=list)
+    """Without those that the user skips."""
+    is_named: bool = False
+    papers: dict[int, Reading] = field(default_factory=dict)
+    """Where to look, for each column whose heading is not read for sure."""
     rows: int = 0
-    pages: int = 0
-    first_places: list[str] = field(default_factory=list)
-
-    def add_page(self, rows: list[Row]) -> None:
-        self.width = max(self.width, *(len(row.cells) for row in rows))
-        self.rows += len(rows)
-        self.pages += 1
-        if len(self.first_places) < PLACES_NAMED:
-            self.first_places.append(rows[0].place)
-
-    @property
-    def places(self) -> str:
-        more = self.pages - len(self.first_places)
-        return "; ".join(self.first_places) + (f" and {more:,} more" if more else "")
+    places: Places = field(default_factory=Places)
 
 
 class Stacking:
-    """The main rows are those that fit the named columns or, without names, the usual ones."""
+    """The main rows are those that fit the named columns or, without names, the usual ones.
 
-    def __init__(self, readings: Iterable[Reading], columns: Sequence[Column] = ()) -> None:
-        if isinstance(readings, Iterator):
-            raise TypeError("the readings are gone through several times; give a list or a Spool")
-        self._named = _distinct(columns or _named_by_form(readings))
-        self.main = _main_shape(readings, len(self._named))
-        self.groups = {self.main: Group()}
-        self._without_table = Group()
-        for rows in pages_of(readings):
-            by_shape = defaultdict(list)
-            for row in rows:
-                by_shape[self.shape_of(row)].append(row)
-            for shape, alike in by_shape.items():
-                self.groups.setdefault(shape, Group()).add_page(alike)
-            if not any(row.table or row.error for row in rows):
-                self._without_table.add_page(rows)
+    It goes through the pages several times, so they come as a list or a `Spool`.
+    """
 
-    def shape_of(self, row: Row) -> Shape:
-        """A page that gave nothing has its row among the main ones, where it will be seen."""
-        shape = Shape(bool(row.table), len(row.cells)) if row.cells else self.main
-        return shape if shape.is_table or shape == self.main else LINES
+    def __init__(self, pages: Iterable[Page | FailedPage], columns: Sequence[Column] = ()) -> None:
+        self._pages, self._given = pages, columns
+        self._families: list[Family] = []
+        """That of each table in turn."""
+        self._main_key = self._vote()
+        self.main = self._group_for(self._main_key)
+        self._groups = {self._main_key: self.main}
+        self._without_table = Places()
+        self._measure()
 
-    def columns_of(self, shape: Shape) -> list[Column]:
-        if shape == self.main and shape.width == len(self._named):
-            return self._named
-        return [Column(f"column {n + 1}") for n in range(self.groups[shape].width)]
+    @property
+    def groups(self) -> list[Group]:
+        """The main one comes first."""
+        return list(self._groups.values())
+
+    def rows(self) -> Iterator[tuple[Group, Row]]:
+        """Yield every row, in the order of the paper, with a cell for each column of its group."""
+        for rows in self._rows_by_page():
+            yield from rows
 
     def notices(self) -> list[str]:
         notices = []
-        if self._named and self.main.width != len(self._named):
-            notices.append(f"No table has width {len(self._named)}, so the names are not used.")
-        if self.main.is_table and self._without_table.pages:
-            notices.append(f"No table was found in: {self._without_table.places}.")
-        return notices + [
-            f"Set apart as {shape.title.lower()}: {group.places}."
-            for shape, group in self.groups.items()
-            if shape != self.main
+        if self._given and not self._takes_names(self._main_key):
+            notices.append(f"No table has width {len(self._given)}, so the names are not used.")
+        if self.main.is_table and self._without_table.count:
+            notices.append(f"No table was found in: {self._without_table}.")
+        return notices + [f"Set apart as {g.title.lower()}: {g.places}." for g in self.groups[1:]]
+
+    def _vote(self) -> Key:
+        """Each page votes for its tables or, if it has none, for its lines."""
+        families, pages, cells = Families(), Counter[Key](), Counter[Key]()
+        for page in self._pages:
+            tables, lines = Counter[Key](), Counter[Key]()
+            for block, rows in blocks_of(page):
+                width = len(rows[0].cells)
+                if isinstance(block, Table):
+                    self._families.append(families.add(block, rows))
+                    tables[self._families[-1]] += len(rows) * width
+                else:
+                    lines[Lines.NAMED if width == len(self._given) else Lines.ANY] += width
+            pages.update((tables or lines).keys())
+            cells.update(tables or lines)
+
+        def rank(key: Key) -> tuple[int, ...]:
+            fits = self._takes_names(key)
+            is_known = isinstance(key, Family) and bool(key.fields or (fits and key.is_named))
+            return fits, is_known, pages[key], cells[key]
+
+        return max(pages, key=rank, default=Lines.NAMED if self._given else Lines.ANY)
+
+    def _key_of(self, family: Family) -> Key:
+        """The user's names go on every table that fits them, unless its heading sets it apart."""
+        main = self._main_key
+        fits = isinstance(main, Family) and self._takes_names(main) and self._takes_names(family)
+        return main if fits and not family.is_named else family
+
+    def _takes_names(self, key: Key) -> bool:
+        return key.width == len(self._given) if isinstance(key, Family) else key is Lines.NAMED
+
+    def _group_for(self, key: Key) -> Group:
+        is_main, is_table = key is self._main_key, isinstance(key, Family)
+        title = "Readings" if is_main else self._title_for(key)
+        if is_main and self._takes_names(key):
+            kept = [column for column in _distinct(self._given) if column.kind is not Kind.SKIP]
+            return Group(title, is_table, kept, is_named=True)
+        if not isinstance(key, Family):
+            return Group(title, is_table)
+        names = key.fields or [text and text + DOUBT * (not sure) for text, sure in key.names]
+        papers = {n: paper for n, paper in key.papers.items() if not key.names[n].is_sure}
+        return Group(title, is_table, _distinct(list(map(Column, names))), any(names), papers)
+
+    def _title_for(self, key: Key) -> str:
+        if not isinstance(key, Family):
+            return "Loose writing"
+        apart = list(self._groups)[1:]
+        earlier = sum(isinstance(other, Family) and other.width == key.width for other in apart)
+        return f"Tables of width {key.width}" + (f" ({earlier + 1})" if earlier else "")
+
+    def _measure(self) -> None:
+        for rows in self._rows_by_page():
+            page = rows[0][1].page
+            for group in dict.fromkeys(group for group, _ in rows):
+                group.places.add(page)
+            if isinstance(page, Page) and not page.tables:
+                self._without_table.add(page)
+            for group, row in rows:
+                group.rows += 1
+                more = range(len(group.columns) + 1, len(row.cells) + 1)
+                group.columns += [Column(f"column {n}") for n in more]
+
+    def _rows_by_page(self) -> Iterator[list[tuple[Group, Row]]]:
+        families = iter(self._families)
+        for page in self._pages:
+            placed: list[tuple[Group, Row]] = []
+            for block, rows in blocks_of(page):
+                if isinstance(block, Table):
+                    placed += self._table_rows(self._key_of(next(families)), rows)
+                elif self._main_key is Lines.NAMED and len(rows[0].cells) == len(self._given):
+                    placed.append((self.main, self._as_given(rows[0])))
+                else:
+                    placed += [(self._group(Lines.ANY), row) for row in split_at_labels(rows[0])]
+            # A page that gave nothing has its row among the main ones, where it will be seen.
+            yield placed or [(self.main, Row(page))]
+
+    def _table_rows(self, key: Key, rows: list[Row]) -> Iterator[tuple[Group, Row]]:
+        """A heading row stays only where nothing has taken its place, or it needs a look."""
+        group = self._group(key)
+        titles = {title.number: title for title in titles_of(rows) if group.is_named}
+        is_given = group is self.main and self._takes_names(key)
+        for row in rows:
+            is_spent = group.is_named and row.role is Role.HEADING
+            if row.number in titles:
+                yield self._group(Lines.ANY), titles[row.number]
+            elif not is_spent or any(cell.value.flags for cell in row.cells):
+                yield group, self._as_given(row) if is_given else row
+
+    def _group(self, key: Key) -> Group:
+        if key not in self._groups:
+            self._groups[key] = self._group_for(key)
+        return self._groups[key]
+
+    def _as_given(self, row: Row) -> Row:
+        cells = [
+            _as_words(cell) if kind is Kind.WORDS else cell
+            for cell, (_, kind) in zip(row.cells, self._given, strict=True)
+            if kind is not Kind.SKIP
         ]
+        return row._replace(cells=cells)
 
 
-def _named_by_form(readings: Iterable[Reading]) -> list[Column]:
-    rows = rows_of(reading for reading in readings if reading.field)
-    return next(([Column(name) for name in row.names] for row in rows), [])
+def _as_words(cell: Cell) -> Cell:
+    """In a column that is said to hold words, what may be a number is words too."""
+    value = cell.value
+    if not value.flags:
+        return cell
+    words = Value("", Content.WORDS, words=value.words, is_suggestion=value.is_suggestion)
+    return replace(cell, value=words)
 
 
 def _distinct(columns: Sequence[Column]) -> list[Column]:
-    """A program that takes columns by name would lose one that is named like one of ours."""
-    ours = {*PLACE_HEADINGS, "note"}
+    """A program that takes columns by name would lose one that is named like another."""
+    counts = Counter([*PLACE_HEADINGS, "note", *(name for name, _ in columns)])
     return [
-        Column(f"{name} (column {n})" if name in ours else name, kind)
+        Column(f"{name} (column {n})" if counts[name] > 1 else name, kind)
+        if name
+        else Column(f"column {n}", kind)
         for n, (name, kind) in enumerate(columns, start=1)
     ]
-
-
-def _main_shape(readings: Iterable[Reading], names: int) -> Shape:
-    """Each page votes for its tables or, if it has none, for its lines."""
-    pages: Counter[Shape] = Counter()
-    cells: Counter[Shape] = Counter()
-    for rows in pages_of(readings):
-        voting = [row for row in rows if row.table] or [row for row in rows if row.cells]
-        shapes = [Shape(bool(row.table), len(row.cells)) for row in voting]
-        shapes = [shape if shape.is_table or shape.width == names else LINES for shape in shapes]
-        pages.update(dict.fromkeys(shapes, 1))
-        for shape, row in zip(shapes, voting, strict=True):
-            cells[shape] += len(row.cells)
-    if not pages:  # Every page failed or was blank.
-        return Shape(True, names) if names else LINES
-    return max(pages, key=lambda shape: (shape.width == names, pages[shape], cells[shape]))
-
-
-def note_on(row: Row, columns: Sequence[Column], strays: Iterable[int] = ()) -> str:
-    """What a person should know of a row. It starts with "check" if they have work there."""
-    if not row.cells:
-        return f"error: {row.error}" if row.error else "blank page"
-    cells = [(column.name, cell) for column, cell in zip(columns, row.cells, strict=False)]
-    notes = [f"check {name}: {doubt}" for name, cell in cells for doubt in cell.doubts]
-    notes += [f"check {columns[n].name}: is not a number like the others" for n in strays]
-    notes += [
-        f"merged: {name} spans {span} {what}"
-        for name, cell in cells
-        for reading in cell.readings[:1]
-        for span, what in ((reading.row_span, "rows"), (reading.column_span, "columns"))
-        if span > 1
-    ]
-    if row.has_only_words:
-        notes.append("only words")
-    return "; ".join(notes)

@@ -1,23 +1,25 @@
-"""Readings as an XLSX workbook, in which only the highlighted cells are left to check."""
+"""Pages as an XLSX workbook, in which only the highlighted cells are left to check."""
 
 import io
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 
+from PIL import Image
+from rich.cells import cell_len
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
-from numerink.files.results.columns import Column, Survey, Typing
+from numerink.files.results.columns import Column, Kind, Survey
 from numerink.files.results.crops import Cropper
-from numerink.files.results.rows import Cell, Row, rows_of
-from numerink.files.results.sheet import Sheet, Styles, write_notes
-from numerink.files.results.stacking import Shape, Stacking
-from numerink.records import Reading
+from numerink.files.results.rows import Row, has_words, needs_picture, number_in, shown
+from numerink.files.results.sheet import Contents, Sheet, Styles, write_notes
+from numerink.files.results.stacking import Group, Stacking
+from numerink.page import FailedPage, Page, Role, Value
 
 MAX_PICTURES = 5000  # Spreadsheet programs grow sluggish with many more.
 MAX_ROWS = 1_048_575  # The format's own limit, less the heading.
@@ -33,83 +35,95 @@ class Need(IntEnum):
 
 @dataclass
 class _Census:
-    """What must be known of all rows before the first is written."""
+    """What must be known of a whole column before its first cell is written."""
 
-    sure: dict[tuple[Shape, int], Survey] = field(default_factory=lambda: defaultdict(Survey))
-    doubtful: dict[tuple[Shape, int], Survey] = field(default_factory=lambda: defaultdict(Survey))
-    needs: Counter[Need] = field(default_factory=Counter)
-    first_pages: dict[Shape, tuple[str, int | None]] = field(default_factory=dict)
+    has_pictures: bool
+    sure: Survey = field(default_factory=Survey)
+    doubtful: Survey = field(default_factory=Survey)
+    words: int = 0
+    longest: int = 0
 
-    def add(self, row: Row, shape: Shape) -> None:
-        for index, cell in enumerate(row.cells):
-            if cell.digits:
-                (self.doubtful if cell.doubts else self.sure)[shape, index].add(cell.digits)
-            if (need := self.need_of(cell, row, shape)) is not None:
-                self.needs[need] += 1
+    def add(self, value: Value, role: Role | None) -> None:
+        self.has_pictures |= needs_picture(value)
+        self.longest = max(self.longest, cell_len(shown(value)))
+        if role is not Role.HEADING:
+            self.words += has_words(value)
+            if number := number_in(value):
+                (self.doubtful if value.flags else self.sure).add(number)
 
-    def survey_of(self, shape: Shape, index: int) -> Survey:
+    def contents(self, kind: Kind | None, decimal_mark: str | None) -> Contents:
         """Doubtful cells have a say in their column's type only if it has no others."""
-        return self.sure.get((shape, index)) or self.doubtful[shape, index]
+        typing = (self.sure if self.sure.total else self.doubtful).typing(kind, decimal_mark)
+        is_words = kind is Kind.WORDS or self.words > self.sure.total + self.doubtful.total
+        return Contents(typing, is_words, self.has_pictures, self.longest)
 
-    def need_of(self, cell: Cell, row: Row, shape: Shape) -> Need | None:
-        page = row.file, row.page
-        is_first = self.first_pages.setdefault(shape, page) == page
-        if cell.doubts:
-            return Need.DOUBT
-        if not cell.has_words:
-            return None
-        return Need.REPEATED_HEADING if row.has_only_words and not is_first else Need.WORDS
+
+class _Pictures:
+    """Is first shown every row, and then shares out the pictures by need."""
+
+    def __init__(self, crop: Cropper | None) -> None:
+        self._crop = crop
+        self._needs, self._given = Counter[Need](), Counter[Need]()
+        self._first_pages: dict[Group, tuple[str, int | None]] = {}
+
+    @property
+    def left_out(self) -> int:
+        return max(0, self._needs.total() - MAX_PICTURES) if self._crop else 0
+
+    def note(self, group: Group, row: Row) -> None:
+        self._needs.update(need for _, need in self._needs_in(group, row))
+
+    def of_heading(self, group: Group) -> dict[int, Image.Image | None]:
+        return {n: self._crop(paper) for n, paper in group.papers.items() if self._crop}
+
+    def of_row(self, group: Group, row: Row) -> dict[int, Image.Image | None]:
+        pictures = {}
+        for index, need in self._needs_in(group, row):
+            greater = sum(count for other, count in self._needs.items() if other < need)
+            if self._crop and greater + self._given[need] < MAX_PICTURES:
+                self._given[need] += 1
+                pictures[index] = self._crop(row.record_of(row.cells[index]))
+        return pictures
+
+    def _needs_in(self, group: Group, row: Row) -> Iterator[tuple[int, Need]]:
+        page = row.page.file, row.page.number
+        is_first = self._first_pages.setdefault(group, page) == page
+        words = Need.REPEATED_HEADING if row.role is Role.HEADING and not is_first else Need.WORDS
+        for index, cell in enumerate(row.cells):
+            if needs_picture(cell.value):
+                yield index, Need.DOUBT if cell.value.flags else words
 
 
 def write_xlsx(
-    readings: Iterable[Reading],
+    pages: Iterable[Page | FailedPage],
     path: Path,
     columns: Sequence[Column] = (),
     decimal_mark: str | None = None,
     crop: Cropper | None = None,
 ) -> list[str]:
-    stacking, census = Stacking(readings, columns), _Census()
-    if max(group.rows for group in stacking.groups.values()) > MAX_ROWS:
+    stacking, pictures = Stacking(pages, columns), _Pictures(crop)
+    if max(group.rows for group in stacking.groups) > MAX_ROWS:
         raise InputError(f"a sheet holds at most {MAX_ROWS:,} rows; write CSV instead")
-    for row in rows_of(readings):
-        census.add(row, stacking.shape_of(row))
-    typings = {
-        shape: [
-            census.survey_of(shape, index).typing(column.kind, decimal_mark)
-            for index, column in enumerate(stacking.columns_of(shape))
-        ]
-        for shape in stacking.groups
-    }
-    allowed = _share_out(census.needs, MAX_PICTURES if crop else 0)
-    notices = stacking.notices() + _text_notices(stacking, typings)
-    if crop and (left_out := census.needs.total() - allowed.total()):
+    contents = _surveyed(stacking, pictures, decimal_mark)
+    notices = stacking.notices() + _text_notices(stacking, contents)
+    if left_out := pictures.left_out:
         notices.append(f"{left_out:,} cells show no picture, as the limit is {MAX_PICTURES:,}.")
 
     with replacing(path) as temporary:
         # Zipped in memory: after a full disk, XlsxWriter would leave its zip file to fail again.
         zipped = io.BytesIO()
         book = Workbook(zipped, {"constant_memory": True, "tmpdir": temporary.parent})
-        styles = Styles(book)
-        sheets = {
-            shape: Sheet(
-                book.add_worksheet(_title(stacking, shape)),
-                styles, stacking.columns_of(shape), typings[shape],
-            )
-            for shape in stacking.groups
-        }  # fmt: skip
-        for row in rows_of(readings):
-            shape, pictures = stacking.shape_of(row), {}
-            for index, cell in enumerate(row.cells):
-                need = census.need_of(cell, row, shape)
-                if crop and need is not None and allowed[need]:
-                    allowed[need] -= 1
-                    pictures[index] = crop(cell.as_one)
-            sheets[shape].add(row, pictures)
+        styles, sheets = Styles(book), {}
+        for group, own in contents.items():
+            sheets[group] = Sheet(book.add_worksheet(group.title), styles, group.columns, own)
+            sheets[group].head(pictures.of_heading(group))
+        for group, row in stacking.rows():
+            sheets[group].add(row, pictures.of_row(group, row))
         for sheet in sheets.values():
             sheet.finish()
         if strays := sum(sheet.strays for sheet in sheets.values()):
             notices.append(f"Highlighted as text in a column of numbers: {strays:,} of the cells.")
-        write_notes(book.add_worksheet("Notes"), styles, notices)
+        write_notes(book.add_worksheet("Notes"), styles, _on_sums(sheets), notices)
         try:
             book.close()
         except FileCreateError as error:
@@ -119,21 +133,43 @@ def write_xlsx(
     return notices
 
 
-def _share_out(needs: Counter[Need], pictures: int) -> Counter[Need]:
-    allowed: Counter[Need] = Counter()
-    for need in Need:
-        allowed[need] = min(needs[need], pictures - allowed.total())
-    return allowed
+def _surveyed(
+    stacking: Stacking, pictures: _Pictures, decimal_mark: str | None
+) -> dict[Group, list[Contents]]:
+    censuses = {
+        group: [_Census(has_pictures=n in group.papers) for n in range(len(group.columns))]
+        for group in stacking.groups
+    }
+    for group, row in stacking.rows():
+        pictures.note(group, row)
+        for census, cell in zip(censuses[group], row.cells, strict=False):
+            census.add(cell.value, row.role)
+    return {
+        group: [
+            census.contents(column.kind, decimal_mark)
+            for census, column in zip(own, group.columns, strict=True)
+        ]
+        for group, own in censuses.items()
+    }
 
 
-def _title(stacking: Stacking, shape: Shape) -> str:
-    return "Readings" if shape == stacking.main else shape.title
+def _on_sums(sheets: Mapping[Group, Sheet]) -> list[str]:
+    """Say what a sum of a column would include that a person might not expect."""
+    guesses = sum(sheet.guesses for sheet in sheets.values())
+    cells = f"{guesses:,} unchecked cell{'s' * (guesses != 1)}"
+    sentences = [f"Sums include {cells}" + (": highlighted best guesses." if guesses else ".")]
+    if any(sheet.totals for sheet in sheets.values()):
+        sentences.append(
+            "Bold rows are the paper's own totals. Leave them out by the note 'total'."
+        )
+    return sentences
 
 
-def _text_notices(stacking: Stacking, typings: dict[Shape, list[Typing]]) -> list[str]:
+def _text_notices(stacking: Stacking, contents: Mapping[Group, list[Contents]]) -> list[str]:
     return [
-        f"On sheet '{_title(stacking, shape)}', {column.name} is text because {typing.notice}."
-        for shape in stacking.groups
-        for column, typing in zip(stacking.columns_of(shape), typings[shape], strict=True)
-        if typing.notice and (shape.is_table or shape == stacking.main)
+        f"On sheet '{group.title}', {column.name} is text because {content.typing.notice}."
+        for group, own in contents.items()
+        for column, content in zip(group.columns, own, strict=True)
+        if content.typing.notice and not content.is_words
+        if group.is_table or group is stacking.main
     ]

@@ -1,0 +1,74 @@
+"""The names that a table's heading rows give its columns, and whether two headings agree."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from numerink.files.results.rows import Row, needs_picture
+from numerink.page import Cell, Content, Role, Status
+
+TITLE_SHARE = 0.75  # Of a table's width.
+ALIKE, ALIKE_IF_GUESSED = 0.8, 0.5  # Shares of their letters.
+
+
+class Name(NamedTuple):
+    text: str = ""
+    """Empty where there is no heading, or it was not read."""
+    is_sure: bool = False
+
+
+def titles_of(rows: Sequence[Row]) -> list[Row]:
+    """Return, each as a line, the heading rows that are one cell across the table."""
+    titles = []
+    for row in rows:
+        written = [cell for cell in row.cells if cell.value.status is not Status.BLANK]
+        is_alone = row.role is Role.HEADING and len(written) == 1
+        if is_alone and written[0].column_span >= max(2, TITLE_SHARE * len(row.cells)):
+            titles.append(row._replace(cells=[replace(written[0], row_span=1, column_span=1)]))
+    return titles
+
+
+def headings_of(rows: Sequence[Row]) -> list[list[tuple[Row, Cell]]]:
+    """Return the heading cells over each column, from the top. A merged one is over several."""
+    titles = {title.number for title in titles_of(rows)}
+    over: list[list[tuple[Row, Cell]]] = [[] for _ in rows[0].cells]
+    for row in rows:
+        if row.role is Role.HEADING and row.number not in titles:
+            for cell in row.cells:
+                if cell.value.content in (Content.NUMBER, Content.WORDS):
+                    for column in over[cell.column - 1 :][: cell.column_span]:
+                        column.append((row, cell))
+    return over
+
+
+def names_of(rows: Sequence[Row]) -> list[Name]:
+    names = []
+    for over in headings_of(rows):
+        values = [cell.value for _, cell in over]
+        text = " ".join(part for value in values if (part := value.text or value.words))
+        names.append(Name(text, bool(text) and not any(map(needs_picture, values))))
+    return names
+
+
+def agree(ours: Sequence[Name], theirs: Sequence[Name]) -> bool:
+    """One sure difference parts two headings. Guesses do so only if most of them differ."""
+    pairs = [(a, b) for a, b in zip(ours, theirs, strict=True) if a.text and b.text]
+    differing = [(a, b) for a, b in pairs if not _are_alike(a, b)]
+    return 2 * len(differing) <= len(pairs) and not any(
+        a.is_sure and b.is_sure for a, b in differing
+    )
+
+
+def _are_alike(first: Name, second: Name) -> bool:
+    """Allow for a misread letter or a missed mark, but tell `Test 1` from `Test 2`."""
+    letters = (re.sub(r"[\W_]", "", name.text).casefold() for name in (first, second))
+    short, long = sorted(letters, key=len)
+    digits = {"".join(re.findall(r"\d", text)) for text in (short, long)} - {""}
+    if len(digits) > 1:
+        return False
+    same = sum(block.size for block in SequenceMatcher(None, short, long).get_matching_blocks())
+    share = ALIKE if first.is_sure and second.is_sure else ALIKE_IF_GUESSED
+    return same >= share * len(long) or (len(long) > 2 and same >= len(long) - 1)
