@@ -1,14 +1,25 @@
 """Train the shipped recogniser. Run it again after an interruption to go on."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+from materials import load_materials
+from stages import options, train_in_stages
 from strings import is_year, load_crops
 
 from numerink import nn
+from numerink.checks.candidates import merged
 from numerink.digits.architectures import conv_block
-from numerink.numbers import SYMBOLS, UNKNOWN, transcribed
+from numerink.numbers import SYMBOLS, UNKNOWN, is_well_formed, transcribed, without_fillers
+from numerink.reader.calibration import Calibration
+from numerink.reader.evaluation import comparison
+from numerink.reader.model import SHIPPED, Reader, load_reader
+from numerink.synth import EntryPool, Materials, Rng, synth_page
+from numerink.synth.strips import Strips, crops_of
 
+MOST_OF_A_PAPER = 600  # So that no kind of paper decides the calibration alone.
 STRIPS_PER_EPOCH = 64_000
 REAL_SHARE = 0.16
 REUSED_ENTRIES = 0.4
@@ -61,13 +72,54 @@ def network(rng: np.random.Generator) -> nn.NeuralNet:
 
 
 def real_crops(data: Path) -> tuple[list, dict[str, list]]:
-    """Return the crops to train on, and by set those held out."""
-    learnt, held_out = [], {name: [] for name in REAL_SETS}
+    """Return the crops to train on, and by set the numbers that are held out."""
+    learnt, held_out = [], defaultdict(list)
     for name, listings in REAL_SETS.items():
         for crop in load_crops(data, name):
             example = crop.grey, UNKNOWN if "words" in name else transcribed(crop.text)
-            if crop.is_held_out:
-                held_out[name].append(example)
-            else:
+            if not crop.is_held_out:
                 learnt += [example] * (1 if is_year(crop) else listings)
+            elif "words" not in name:
+                held_out[name].append(example)
+    held_out["cheques"] = [(crop.grey, crop.text) for crop in load_crops(data, "cheques/teach")]
     return learnt, held_out
+
+
+def made_up_crops(materials: Materials) -> list:
+    rng, pool = Rng(1), EntryPool(materials)
+    pages = (synth_page(pool, 320, 22, rng, desks=0) for _ in range(60))
+    return [(grey, without_fillers(text)) for page in pages for grey, text in crops_of(page, rng) if is_well_formed(text) and text]
+
+
+def outcomes(net: nn.NeuralNet, papers: Iterable[list]) -> tuple[list[float], list[bool]]:
+    """Return the network's own probability for each reading, and whether that is right."""
+    probabilities, right = [], []
+    for examples in papers:
+        crops, labels = zip(*examples[:: 1 + len(examples) // MOST_OF_A_PAPER], strict=True)
+        compared = comparison(labels)
+        for candidates, label in zip(Reader(net).recognise(crops), labels, strict=True):
+            text, probability = merged(candidates)[0]
+            probabilities.append(probability)
+            right.append(compared(text) == compared(label))
+    return probabilities, right
+
+
+def ship(net: nn.NeuralNet, papers: Iterable[list]) -> None:
+    """Calibrate the weights as they are stored, in half precision."""
+    Reader(net).save(SHIPPED, half_precision=True)
+    net = load_reader().net
+    Reader(net, Calibration().fitted(*outcomes(net, papers))).save(SHIPPED, half_precision=True)
+
+
+def main() -> None:
+    given = options(__doc__)
+    materials = load_materials(given.data, given.system, given.work)
+    learnt, held_out = real_crops(given.data)
+    strips = Strips(EntryPool(materials, REUSED_ENTRIES), learnt, REAL_SHARE, STRIPS_PER_EPOCH)
+    net = network(np.random.default_rng(0))
+    net = train_in_stages(net, strips, PLAN, Path(given.work, "recogniser.checkpoint"))
+    ship(net, [*held_out.values(), made_up_crops(materials)])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,17 +1,17 @@
+import cv2
 import numpy as np
 import pytest
 from drawing import written
-from numerink.reader.alphabet import SYMBOLS
-from numerink.reader.page import PageReader
-from numerink.reader.spelling import Candidate, averaged
+from numerink.page import Candidate
+from numerink.reader.pages import PageReader
 from PIL import Image
 
+import numerink
 from numerink import InputError
 from numerink.files.labelled import read_labels
 from numerink.reader.evaluation import comparison, evaluate_reader
 from numerink.reader.model import load_reader
 from numerink.reader.teaching import Teaching, _with_marks, load_examples
-from numerink.synth import Rng, built_in, compose_field
 
 
 def field(text):
@@ -40,14 +40,11 @@ def test_twenty_examples_teach_a_new_shape_and_the_rest_is_kept(rng, tmp_path):
     assert (result.is_better, result.held_out) == (True, 4)
     assert result.accuracy_after > result.accuracy_before
 
+    assert "too few to tell" in result.summary
+
     result.reader.save(tmp_path / "mine")
-    spelt = load_reader(tmp_path / "mine").spell([field("4P2"), field("106.78")])
-    assert [candidates[0].text for candidates in spelt] == ["492", "106.78"]
-
-
-def test_looks_are_averaged_by_what_they_say():
-    looks = [[Candidate("17", 0.6), Candidate("1.1", 0.4)], [Candidate("1,1", 1.0)]]
-    assert averaged(looks) == [("1.1", pytest.approx(0.7)), ("17", pytest.approx(0.3))]
+    found = load_reader(tmp_path / "mine").recognise([field("4P2"), field("106.78")])
+    assert [candidates[0].text for candidates in found] == ["492", "106.78"]
 
 
 def test_a_worse_model_is_not_handed_back():
@@ -113,20 +110,13 @@ def test_evaluation_counts_what_is_wrong_and_accepted(tmp_path):
     assert [(mistake.label, mistake.read) for mistake in result.worst_mistakes] == [("68", "67")]
 
 
-def test_composed_fields_are_seeded_and_say_what_their_text_does():
-    def composed(seed):
-        chance = Rng(seed)
-        return [compose_field(built_in(), chance, chance.randint(1, 5)) for _ in range(100)]
-
-    fields = composed(1)
-    np.testing.assert_equal(fields, composed(1))
-    assert {symbol for _, text in fields for symbol in text} <= set(SYMBOLS)
-    digits = comparison([])
-    spelt = load_reader().spell([picture for picture, _ in fields])
-    assert (
-        sum(
-            digits(found[0].text) == digits(text)
-            for found, (_, text) in zip(spelt, fields, strict=True)
-        )
-        > 75
-    )
+def test_each_threshold_accepts_what_reading_with_it_does(tmp_path, rng):
+    folder = labelled_folder(tmp_path, [str(number) for number in range(20, 50)])
+    for path in folder.glob("*.png"):
+        grey = cv2.blur(np.asarray(Image.open(path)), (int(rng.integers(5, 16)),) * 2)
+        Image.fromarray(grey).save(path)
+    cuts = evaluate_reader(PageReader(), read_labels(folder)).cuts[::3]
+    assert len({cut.accepted for cut in cuts}) > 1
+    for cut in cuts:
+        pages = [numerink.read(path, threshold=cut.threshold) for path in folder.glob("*.png")]
+        assert cut.accepted == np.mean([all(r.status != "review" for r in page) for page in pages])

@@ -12,7 +12,7 @@ from functools import lru_cache
 from statistics import median
 from typing import NamedTuple
 
-from numerink.checks.candidates import LEAST_PLAUSIBLE, Candidates, merged, weighed
+from numerink.checks.candidates import Candidates, merged, weighed
 from numerink.doubts import Doubt, Flag
 from numerink.numbers import (
     HALF,
@@ -22,9 +22,13 @@ from numerink.numbers import (
     has_digits,
     is_ambiguous,
     meanings,
+    normalised,
     without_closing,
 )
+from numerink.page import Candidate
 
+CLEAR = 0.97  # No column changes a reading as likely as this.
+LEAST_FIT = 0.005
 BENEFIT_OF_DOUBT = 0.3  # Every trait counts as seen this often.
 FEWEST_PEERS = 4  # With fewer, nothing stands out and no size is usual.
 RARE_SHARE = 0.06
@@ -96,21 +100,17 @@ class Peers:
     def weighed(self, place: int) -> Candidates:
         """Return a cell's candidates in the light of the others."""
         candidates, others = self._cells[place], self._others(place)
-        if self.are_words:
-            return weighed(
-                candidates,
-                lambda text: (
-                    LEAST_PLAUSIBLE ** (has_digits(text) + (len(text) == 1 and text.isdigit()))
-                ),
-            )
+        if self.are_words:  # There, one character is a grade or an initial, however like a digit.
+            texts = (Candidate(UNKNOWN if len(t) == 1 and t.isdigit() else t, p) for t, p in candidates)
+            return weighed(merged(texts, str), lambda text: LEAST_FIT if has_digits(text) else 1)
         fits = {text: self._fit(text, others) for text, _ in candidates if has_digits(text)}
         # A habit tells one number from another, and says less about whether this is one at all.
         best = max(fits.values(), default=1)
         other_ink = 1 if others[0].total() < FEWEST_PEERS else 0.5
-        return weighed(
-            candidates,
-            lambda text: max(fits[text] / best, LEAST_PLAUSIBLE) if text in fits else other_ink,
-        )
+        after = weighed(candidates, lambda t: max(fits[t] / best, LEAST_FIT) if t in fits else other_ink)
+        clear, probability = merged(candidates)[0]
+        is_overruled = probability > CLEAR and normalised(merged(after)[0].text) != normalised(clear)
+        return candidates if is_overruled else after
 
     def flags(self, place: int, text: str) -> list[Flag]:
         """Doubt a number that is written as hardly any other is, where those agree."""

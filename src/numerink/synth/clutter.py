@@ -24,12 +24,13 @@ DESKS = (
     (215, 215, 210),
 )
 STAMPS = (90, 60, 170), (40, 70, 170), (190, 50, 60), (60, 60, 70)
+SQUARES = {(0.25, 0.8): 1, (0.8, 2): 2}  # Their sides, in heights of the writing.
 SKINS = (225, 175, 150), (175, 120, 90), (105, 70, 50)
 
 
 def desk(shape: tuple[int, int], materials: Materials, rng: Rng) -> Array:
     """Draw wood, stone, cloth, a plain surface, a jumble of things, or part of a photograph."""
-    kind = rng.weighted({"wood": 3, "stone": 2, "cloth": 1.5, "plain": 1, "things": 2, "photo": 3})
+    kind = rng.weighted({"wood": 3, "stone": 2, "cloth": 2.5, "plain": 1, "things": 2, "photo": 3})
     if kind == "photo" and materials.photographs:
         photograph = rng.choice(materials.photographs)
         side = round(min(photograph.shape[:2]) * rng.scale(0.2, 1))
@@ -47,6 +48,9 @@ def desk(shape: tuple[int, int], materials: Materials, rng: Rng) -> Array:
     elif kind == "stone":
         grains = rng.clouds(shape, rng.scale(1.5, 7)) + rng.clouds(shape, rng.scale(4, 25))
         texture = np.clip((grains - 1) * rng.scale(1, 8), -0.7, 0.7) + 0.5
+    elif kind == "cloth" and rng.happens(0.5):  # Linen: short threads both ways.
+        threads = [cv2.resize(rng.clouds((side, 24), rng.scale(1, 3)), (other, side)) for side, other in (shape, shape[::-1])]
+        texture = threads[0] ** 3 + threads[1].T ** 3
     elif kind == "cloth":
         texture = pattern(shape, rng.scale(15, 120), rng)
     else:
@@ -97,17 +101,17 @@ def mark_paper(sheet: Sheet, paper: Area) -> None:
         rng.choice([(70, 120, 200), (90, 90, 110), (110, 100, 170), (70, 150, 130)])
     )
     match rng.weighted(
-        {"plain": 58, "lines": 10, "squares": 13, "dots": 1, "pattern": 8, "watermark": 10}
+        {"plain": 54, "lines": 10, "squares": 17, "dots": 1, "pattern": 8, "watermark": 10}
     ):
         case "lines" | "squares" as kind:
-            pitch = sheet.size * (rng.uniform(1.3, 2.6) if kind == "lines" else rng.scale(0.3, 1.7))
+            pitch = sheet.size * (rng.uniform(1.3, 2.6) if kind == "lines" else rng.scale(*rng.weighted(SQUARES)))
             pitch, fifths = max(3.0, pitch), pitch < 0.5 * sheet.size
             for view in (ink, ink.T)[: 1 + (kind == "squares")]:
                 places = np.arange(rng.uniform(0, pitch), len(view), pitch).astype(int)
                 view[places] = 150 if fifths else 255
                 view[places[::5]] = 255
             ink = cv2.blur(ink, (2, 2)) if sheet.size > 22 or rng.happens(0.4) else ink
-            sheet.blend(ink, left, top, Pen(colour, rng.scale(0.12, 0.8)))
+            sheet.blend(ink, left, top, Pen(colour, rng.scale(0.15, 1)))
         case "dots":
             step = max(4, round(sheet.size * rng.uniform(0.8, 1.5)))
             ink[::step, ::step] = 255
@@ -167,7 +171,7 @@ def add_objects(sheet: Sheet) -> None:
     """Put down logos, bar codes, punched holes and fingers, and keep writing off them."""
     rng = sheet.rng
     while rng.happens(0.17):
-        kind = rng.weighted({"logo": 3, "code": 2, "hole": 2, "finger": 1.5, "picture": 1})
+        kind = rng.weighted({"logo": 3, "code": 2, "hole": 2, "finger": 1.5, "picture": 1.6})
         side = max(
             6, round(sheet.size * (rng.scale(0.7, 2) if kind == "hole" else rng.scale(1.5, 6)))
         )
@@ -179,6 +183,9 @@ def add_objects(sheet: Sheet) -> None:
                 ink.shape,
                 interpolation=cv2.INTER_AREA,
             )
+        elif kind == "picture" and rng.happens(0.4):  # What has been pixelated.
+            tiles = rng.arrays.integers(0, 200, (rng.randint(2, 5),) * 2, np.uint8)
+            ink = cv2.resize(np.tile(tiles, (1, 2)), (2 * side, side), interpolation=cv2.INTER_NEAREST)
         elif kind == "picture":
             ink = cv2.convertScaleAbs(
                 np.clip(rng.clouds(ink.shape, side / 6) * 6 - 2.5, 0, 1), alpha=255
@@ -227,6 +234,10 @@ def wear(sheet: Sheet) -> None:
         if count < 60 or (not sheet.labels and rng.happens(0.5)):
             ink = cv2.dilate(ink, np.ones((2, 2), np.uint8))
         sheet.blend(ink, 0, 0, Pen(BLACK, sheet.pen.opacity))
+    if rng.happens(0.05):  # A photocopy's grime, which gathers in patches.
+        patches = rng.clouds(shape, sheet.size * rng.scale(2, 10)) ** 4
+        is_black = rng.clouds(shape, rng.scale(1, 3)) < patches * rng.scale(0.15, 0.6)
+        sheet.blend(is_black * np.uint8(255), 0, 0, Pen(BLACK, sheet.pen.opacity))
 
 
 def _stamp(sheet: Sheet) -> None:

@@ -26,7 +26,7 @@ class Detection:
 def typical_height(boxes: Array) -> float:
     """Return the median height of some boxes, in which handwritten numbers count most."""
     interest = 0.03 + boxes[:, HANDWRITTEN] * (0.3 + boxes[:, NUMERIC])
-    length = np.minimum(boxes[:, WIDTH], 4 * boxes[:, HEIGHT])
+    length = np.minimum(boxes[:, WIDTH] / boxes[:, HEIGHT], 4)
     return weighted_median(boxes[:, HEIGHT], interest * length * boxes[:, CONFIDENCE] ** 4)
 
 

@@ -1,0 +1,125 @@
+"""Finding the scale and the turn at which the detector sees a picture's writing best.
+
+A survey at a few coarse scales tells how large the writing is and how it lies. One more look, at
+that scale and upright, then finds it.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from numerink.vision.boxes import (
+    ANGLE,
+    CONFIDENCE,
+    HANDWRITTEN,
+    HEIGHT,
+    WIDTH,
+    bounds,
+    moved,
+    overlapping,
+)
+from numerink.vision.detection import Detection, typical_height, weighted_median
+from numerink.vision.ink import Array
+from numerink.vision.vectorising import boxes_in, direction_votes, rules_in
+from numerink.vision.views import View
+
+SURVEY_PIXELS, MOST_PIXELS = 400_000, 24_000_000
+COARSER, FINER, MOST_ZOOM = 3, 2.4, 2.5
+# Heights in pixels.
+WORKING_HEIGHT, LOWEST_PRINT = 17, 8
+LOWEST, TALLEST = 6.5, 48  # Between these, the detector is to be trusted.
+SURE = 0.85
+SLIGHT_TILT = 4  # Degrees. Dewarping takes this much out without the picture being turned.
+CLEARLY_TURNED = 0.35  # Agreement on a way up goes from 0 to 1.
+
+
+class _Look(NamedTuple):
+    view: View
+    maps: Array
+    boxes: Array
+
+    @property
+    def sure(self) -> Array:
+        return np.asarray(self.boxes[self.boxes[:, CONFIDENCE] > SURE])
+
+
+def detection_of(picture: Array, maps_of: Callable[[Array], Array], turn: int | None) -> Detection:
+    height, width, _ = picture.shape
+
+    def look_at(scale: float, rotation: float = 0) -> _Look:
+        view = View((width, height), scale, rotation)
+        maps = maps_of(view.of(picture))
+        return _Look(view, maps, boxes_in(maps))
+
+    survey = _survey(look_at, width * height)
+    found = np.vstack([_trusted(look, survey) for look in survey])
+    scale = _working_scale(found) if len(found) else survey[0].view.scale
+    scale = min(scale, math.sqrt(MOST_PIXELS / (width * height)))
+    look = min(survey, key=lambda look: abs(math.log(look.view.scale / scale)))
+    rotation, uprightness = _rotation(look, turn)
+    if rotation or not 0.85 < look.view.scale / scale < 1.3:
+        look = look_at(scale, rotation)
+    size = typical_height(look.boxes) if len(look.boxes) else WORKING_HEIGHT
+    boxes = _with_odd_sizes(look.boxes, moved(found, look.view.from_picture))
+    return Detection(look.view, boxes, *rules_in(look.maps, 1.2 * size), size, uprightness)
+
+
+def _survey(look_at: Callable[[float], _Look], pixels: int) -> list[_Look]:
+    """Look at a pyramid of the picture, finest first, and closer if its writing is too small."""
+    looks = [look_at(min(1.0, math.sqrt(SURVEY_PIXELS / pixels)))]
+    while min(looks[-1].view.size) > TALLEST:
+        looks.append(look_at(looks[-1].view.scale / COARSER))
+    while (scale := looks[0].view.scale) < 0.7 and pixels * (FINER * scale) ** 2 < MOST_PIXELS:
+        sure = np.vstack([moved(look.sure, look.view.to_picture) for look in looks])
+        if len(sure) and typical_height(sure) * scale > LOWEST:
+            break
+        looks.insert(0, look_at(min(1, FINER * scale)))
+    return looks
+
+
+def _trusted(look: _Look, survey: list[_Look]) -> Array:
+    """Return, in the picture's pixels, the boxes of a size that no other scale shows better."""
+    heights = look.sure[:, HEIGHT]
+    is_tall_enough = (heights > TALLEST / (1.3 * COARSER)) | (look is survey[0])
+    is_low_enough = (heights < TALLEST) | (look is survey[-1])
+    return moved(look.sure[is_tall_enough & is_low_enough], look.view.to_picture)
+
+
+def _working_scale(boxes: Array) -> float:
+    """Suit the handwriting, but keep the print legible if that can be done too."""
+    scale = WORKING_HEIGHT / typical_height(boxes)
+    printed = boxes[boxes[:, HANDWRITTEN] < 0.5]
+    if len(printed) > 2:
+        scale = float(np.clip(LOWEST_PRINT / np.median(printed[:, HEIGHT]), scale, 1.7 * scale))
+    return min(scale, MOST_ZOOM)
+
+
+def _rotation(look: _Look, turn: int | None) -> tuple[float, float]:
+    """Return the degrees that make the writing level, and how plainly it is then upright."""
+    votes, boxes = direction_votes(look.maps), look.sure
+    if not len(votes):
+        return turn or 0, 1
+    mean = votes.mean()
+    quarters = round(np.angle(mean) / (np.pi / 2)) % 4 if abs(mean) > CLEARLY_TURNED else 0
+    square = 90 * quarters if turn is None else turn
+    lengths = boxes[:, WIDTH] / boxes[:, HEIGHT]
+    tilts = (np.degrees(boxes[:, ANGLE]) + 45) % 90 - 45
+    tilt = weighted_median(tilts, lengths**2) if lengths.sum() > 8 else 0
+    agreement = float((mean * np.exp(-1j * np.radians(square + tilt))).real)
+    return square + tilt * (abs(tilt) > SLIGHT_TILT), agreement if turn is None else 1
+
+
+def _with_odd_sizes(boxes: Array, surveyed: Array) -> Array:
+    """Add what the survey found that is too large or too small for the last look.
+
+    Over sure writing it is an illusion. Otherwise the unsure boxes there are its fragments.
+    """
+    odd = surveyed[(surveyed[:, HEIGHT] > TALLEST) | (surveyed[:, HEIGHT] < LOWEST)]
+    together = np.vstack([boxes, odd[np.argsort(-odd[:, CONFIDENCE])]])
+    own, other = overlapping(bounds(together))
+    is_kept = np.ones(len(together), bool)
+    is_kept[own[(own >= len(boxes)) & (other < own) & (together[other, CONFIDENCE] > SURE)]] = False
+    is_kept[own[(own < len(boxes)) & (other >= len(boxes)) & is_kept[other]]] = False
+    return np.asarray(together[is_kept])

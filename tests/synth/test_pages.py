@@ -1,0 +1,65 @@
+"""The generator of training pages: its labels must be true, or the networks learn lies."""
+
+import cv2
+import numpy as np
+import pytest
+
+from numerink.numbers import SYMBOLS, digits_of, is_well_formed
+from numerink.reader.model import load_reader
+from numerink.synth import EntryPool, Rng, built_in, synth_page
+from numerink.synth.strips import WIDTHS, Strips, crops_of
+from numerink.synth.tiles import Tiles, target_of
+from numerink.vision import maps
+from numerink.vision.boxes import HEIGHT, WIDTH, corners
+from numerink.vision.vectorising import boxes_in
+
+
+def pages(count, seed=0):
+    pool, rng = EntryPool(built_in(), 0.5), Rng(seed)
+    return [synth_page(pool, 256, 20, rng, desks=0) for _ in range(count)]
+
+
+def test_a_seed_gives_one_page():
+    np.testing.assert_equal(pages(2)[1].picture, pages(2)[1].picture)
+
+
+def test_crops_say_what_their_labels_do():
+    examples = [example for page in pages(12) for example in crops_of(page, Rng(0))]
+    assert {symbol for _, text in examples for symbol in text} <= set(SYMBOLS)
+    crops, texts = zip(*(one for one in examples if one[1] and is_well_formed(one[1])), strict=True)
+    found = load_reader().recognise(crops)
+    right = [digits_of(best.text) == digits_of(t) for (best, *_), t in zip(found, texts, strict=True)]
+    assert np.mean(right) > 0.8
+
+
+@pytest.mark.parametrize("quarters", range(4))
+def test_perfect_maps_give_back_the_boxes(quarters):
+    errors = []
+    for page in pages(6):
+        page = page.turned(quarters)
+        wanted = target_of(page)[0]
+        wanted[..., : maps.BINARY_MAPS] = 10 * wanted[..., : maps.BINARY_MAPS] - 5
+        found, points = boxes_in(wanted), corners(page.boxes)
+        is_whole = (points.min(axis=(1, 2)) > 0) & (points.max(axis=(1, 2)) < len(page.picture))
+        is_written = np.array([bool(label.text) for label in page.labels], bool)
+        for box in page.boxes[is_whole & is_written & (page.boxes[:, WIDTH] > page.boxes[:, HEIGHT])]:
+            errors.append(np.abs(corners(found) - corners(box)).max(axis=(1, 2)).min())
+    assert len(errors) > 30
+    assert np.quantile(errors, 0.9) < 3
+
+
+def test_a_turned_page_is_the_turned_picture():
+    (page,) = pages(1)
+    turned = cv2.rotate(page.picture, cv2.ROTATE_90_COUNTERCLOCKWISE)
+    np.testing.assert_equal(page.turned(1).picture, turned)
+    np.testing.assert_allclose(corners(page.turned(4).boxes), corners(page.boxes), atol=1e-6)
+
+
+def test_both_sources_give_batches_that_their_losses_take(rng):
+    pool = EntryPool(built_in(), 0.9)
+    tiles, target = Tiles(pool, 2).take(np.arange(2), rng)
+    assert (tiles.shape, target.shape) == ((2, 256, 256, 3), (2, 2, 64, 64, maps.MAPS))
+    real = [(np.full((30, 60), 200, np.uint8), "")]
+    strips, target, is_real = Strips(pool, real, 0.5, 8).batch(8, rng)
+    assert strips.shape[2] in WIDTHS
+    assert not target[is_real].any()
