@@ -21,7 +21,7 @@ from numerink.synth.strips import Strips, crops_of
 
 MOST_OF_A_PAPER = 600  # So that no kind of paper decides the calibration alone.
 STRIPS_PER_EPOCH = 64_000
-REAL_SHARE = 0.16
+REAL_SHARE = 0.21
 REUSED_ENTRIES = 0.4
 # How often each real crop is listed. Every year starts with 19, so those are listed once.
 REAL_SETS = {

@@ -81,21 +81,21 @@ def _noise() -> Array:
     return np.random.default_rng(0).standard_normal((1024, 1024), np.float32)
 
 
-def exposed(picture: Array, size: float, faintest: float, rng: Rng) -> Array:
+def exposed(picture: Array, size: float, faintest: float, is_crisp: bool, rng: Rng) -> Array:
     """Light, blur, noise and compress a picture, but leave writing `size` high legible.
 
     `faintest` is the opacity of its pen.
     """
     shape = picture.shape[:2]
     if rng.happens(0.5):
-        most = min(2.2, 0.25 + size / 22)
+        most = 0.35 + size / 70 if is_crisp else min(2.2, 0.25 + size / 22)
         picture = cv2.GaussianBlur(
             picture, (0, 0), rng.uniform(0.3, most), sigmaY=rng.uniform(0.3, most)
         )
     if rng.happens(0.25):  # Phones sharpen, and a picture that is shrunk is crisp.
         picture = cv2.addWeighted(picture, 1.8, cv2.blur(picture, (3, 3)), -0.8, 0)
     grain = rng.scale(0.5, 9) * faintest * _some_noise(shape, rng)
-    if rng.happens(0.1) and faintest > 0.5:
+    if rng.happens(0.1) and faintest > 0.5 and not (is_crisp and size < 22):
         return _bilevel(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) + grain, size, rng)
 
     light = rng.uniform(0.55, 1.12) * (1 - rng.scale(0.02, 0.45) * rng.clouds(shape, shape[0]))
@@ -127,7 +127,7 @@ def _some_noise(shape: tuple[int, ...], rng: Rng) -> Array:
 
 def _bilevel(grey: Array, size: float, rng: Rng) -> Array:
     """A photocopier's or a fax machine's black and white, perhaps shrunk afterwards."""
-    if size > 16 and rng.happens(0.15):
+    if size > 16 and rng.happens(0.08):
         bilevel = np.array(Image.fromarray(cv2.convertScaleAbs(grey)).convert("1").convert("L"))
     else:
         larger = 2 if size < 16 or rng.happens(0.4) else 1

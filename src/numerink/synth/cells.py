@@ -12,7 +12,7 @@ KINDS = {
     Kind.NUMBER: 62, Kind.WORD: 8, Kind.PRINTED_NUMBER: 10, Kind.PRINTED_WORDS: 10, Kind.GRADE: 1.5,
     Kind.SCRIBBLE: 2, Kind.SIGN: 1, Kind.QUANTITY: 1.5, Kind.SPACED_NUMBER: 2, Kind.DIGIT: 4,
 }  # fmt: skip
-LENGTHS = {1: 20, 2: 29, 3: 24, 4: 14, 5: 6, 6: 4, 8: 2, 10: 1}
+LENGTHS = {1: 15, 2: 21, 3: 22, 4: 17, 5: 12, 6: 8, 7: 3, 8: 2, 10: 1}
 INTRUDERS = {
     Kind.DASH: 5, Kind.STRUCK: 2.5, Kind.DITTO: 0.8, Kind.GRADE: 1, Kind.WORD: 1, Kind.UNUSED: 0.6,
     Kind.SIGN: 0.5, Kind.QUANTITY: 1,

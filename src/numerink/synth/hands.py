@@ -48,7 +48,7 @@ class Hand(ABC):
         self.font = rng.choice(materials.script_fonts or materials.fonts)
         self.writes_bare_ones = rng.happens(0.2)
         self.draws_letters = bool(materials.letters) and rng.happens(0.65)
-        self.raises_points = rng.happens(0.3)
+        self.raises_points = rng.happens(0.36)
 
     @abstractmethod
     def digit(self, digit: str) -> Piece: ...
@@ -60,12 +60,12 @@ class Hand(ABC):
         if symbol in DIGITS:
             return self.digit(symbol)
         if symbol in ".:":
-            point = rng.uniform(0.1, 0.8) if self.raises_points else rng.gauss(0.92, 0.08)
+            point = rng.uniform(0.2, 0.75) if self.raises_points else rng.gauss(0.92, 0.08)
             heights = [point] if symbol == "." else [rng.gauss(0.3, 0.06), rng.gauss(0.8, 0.06)]
             dabs = [
-                np.array([[0, y], [rng.uniform(0, 0.14), y + rng.gauss(0, 0.04)]]) for y in heights
+                np.array([[0, y], [rng.scale(0.01, 0.16), y + rng.gauss(0, 0.04)]]) for y in heights
             ]
-            return self.inked(dabs, self.pen * rng.uniform(0.9, 1.5))
+            return self.inked(dabs, self.pen * rng.uniform(1, 1.5) + rng.uniform(0.3, 2))
         if symbol in WRITABLE or symbol in "<>%" or len(symbol) > 1:
             return self.inked(strokes.paths_of(symbol, rng.randrange(60), 0.04, rng), self.pen)
         if self.draws_letters and symbol in self.materials.letters:

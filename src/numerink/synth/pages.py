@@ -64,8 +64,13 @@ class SynthPage:
         )
 
 
-def synth_page(pool: EntryPool, side: int, size: float, rng: Rng, desks: float = 0.25) -> SynthPage:
-    """Make a square picture with handwriting `size` high. A share show the `desks` round the paper."""
+def synth_page(
+    pool: EntryPool, side: int, size: float, rng: Rng, desks: float = 0.25, is_crisp: bool = False
+) -> SynthPage:
+    """Make a square picture with handwriting `size` high. A share show the `desks` round the paper.
+
+    A crisp one has a good pen and a good camera, so that even its points can be seen.
+    """
     view = View.any(side, rng)
     height, width = shape = view.sheet_shape
     beyond = [rng.uniform(2, 14) * size for _ in range(4)]
@@ -74,6 +79,8 @@ def synth_page(pool: EntryPool, side: int, size: float, rng: Rng, desks: float =
     if rng.happens(desks):
         picture, paper = clutter.desk(shape, pool.materials, rng), _on_a_desk(paper, shape, rng)
     sheet = Sheet(picture, size, pool, rng)
+    if is_crisp:
+        sheet.pen = sheet.pen._replace(opacity=max(0.75, sheet.pen.opacity))
     sheet.fill(paper, Pen(sheet.varied(rng.weighted(clutter.PAPERS))))
     if paper.meets(sheet.extent):
         clutter.mark_paper(sheet, paper)
@@ -85,7 +92,7 @@ def synth_page(pool: EntryPool, side: int, size: float, rng: Rng, desks: float =
     points = view.to_picture(np.vstack([np.empty((0, 2)), *sheet.rules]))
     rules = np.split(points, np.cumsum([len(rule) for rule in sheet.rules], dtype=int))[:-1]
     return SynthPage(
-        exposed(view.of(picture, rng), size, sheet.pen.opacity, rng), boxes, sheet.labels, rules
+        exposed(view.of(picture, rng), size, sheet.pen.opacity, is_crisp, rng), boxes, sheet.labels, rules
     )
 
 

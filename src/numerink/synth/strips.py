@@ -21,7 +21,8 @@ WIDTHS = 48, 64, 80, 112, 160, 256
 """A batch has one of these widths, so that little of it is padding."""
 MOST_SQUEEZE = 1.12
 HEIGHTS = {(10, 16): 1, (16, 36): 5}
-PAGE_SIDE = 15  # In heights of the writing.
+CRISP_SHARE = 0.6
+PAGE_SIDE = 19  # In heights of the writing.
 ONE_WAY_UP = set("2347")  # Turned over, these are no digit at all.
 KEPT_STRIPS = 40_000  # Of each width.
 LEVELS = 200  # Strips are kept as bytes, with this for full ink.
@@ -83,7 +84,7 @@ class Strips:
             self.made_of_real += 1
         else:
             size = rng.scale(*rng.weighted(HEIGHTS))
-            page = synth_page(self.pool, 8 * round(PAGE_SIDE * size / 8), size, rng, desks=0)
+            page = synth_page(self.pool, 8 * round(PAGE_SIDE * size / 8), size, rng, 0, rng.happens(CRISP_SHARE))
             crops = crops_of(page, rng)
         for grey, text in crops:
             if set(text) <= set(self.symbols):
@@ -100,7 +101,7 @@ class Strips:
 
 
 def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
-    """Cut a page's entries out: most as the detector's boxes give them, and some as whole cells."""
+    """Cut a page's entries out: most as the detector's boxes give them, some as whole cells, a few tightly."""
     boxes, count = page.boxes.copy(), len(page.boxes)
     boxes[:, ANGLE] += rng.arrays.normal(0, 0.02, count) * np.minimum(
         1, 3 * boxes[:, 3] / boxes[:, 2]
@@ -110,13 +111,17 @@ def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
     loose = grown(
         boxes, most * rng.arrays.random((count, 4)) * rng.arrays.choice([0.3, 1], (count, 1))
     )
-    frames = np.where(rng.arrays.random((count, 1)) < 0.3, loose, frames)
+    tight = grown(boxes, rng.arrays.uniform(0, 0.18, (count, 4)))
+    cuts = rng.arrays.choice(3, count, p=[0.65, 0.25, 0.1])
+    frames = np.stack([frames, loose, tight])[cuts, np.arange(count)]
     outline = corners(page.boxes)
     is_whole = (outline.min(axis=(1, 2)) > 0) & (outline.max(axis=(1, 2)) < len(page.picture))
     crops = []
     for place in np.flatnonzero(is_whole & (page.boxes[:, HEIGHT] > 6)):
         text, is_handwritten, is_light = page.labels[place]
-        if rng.happens(1 if is_handwritten else 0.6 if has_digits(text) else 0.25):
+        # A page has room for many more short entries than long ones, which are harder.
+        share = min(1, 0.3 + 0.2 * len(text)) * (1 if is_handwritten else 0.7 if has_digits(text) else 0.4)
+        if rng.happens(share):
             crops.append((crop(page.picture, frames[place], is_light), text))
     return crops
 

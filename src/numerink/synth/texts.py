@@ -18,7 +18,7 @@ GRADES = [*"AAABBBCCDDEFPTTMHLNRWYa", "A+", "A+", "A-", "B+", "B+", "B-", "C+", 
 LOOK_ALIKES = set("OoIlSsZzBbGgqDiJjyYtTxX")  # A word of these alone could be a number.
 CONSONANTS, VOWELS = "bcddfghhjkllmmnnnpqrrrsssttttvwxyz", "aaaeeeeiiioouu"
 OTHER_SCRIPTS = "бвгджзклмнпрстфхцчшщыьэюяааееииооу", "αβγδεζηκλμνξπρστφψω", "éèàçñüäßłžřmnrst"
-FORMS = {"whole": 48, "decimal": 30, "grouped": 6, "joined": 6, "fraction": 6, "half": 3.5}
+FORMS = {"whole": 46, "decimal": 32, "grouped": 6, "joined": 6, "fraction": 7, "half": 3.5}
 
 
 def number(rng: Rng, length: int) -> str:
@@ -28,7 +28,7 @@ def number(rng: Rng, length: int) -> str:
         return rng.choice(["-{}-", "-{}-", "-{}-", "={}=", "{}-", "{}/-", "{}/="]).format(body)
     if rng.happens(0.012):
         return f"({body})"
-    sign = rng.weighted({"": 92, "-": 6, "+": 2})
+    sign = rng.weighted({"": 93, "-": 6, "+": 1})
     closings = {"": 200 if length < 4 else 60, ".": 6, ",": 1, ".-": 4, "-": 2, "=": 2, ",-": 1}
     return sign + body + rng.weighted(closings | {".=": 0.5})
 

@@ -124,8 +124,8 @@ def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = N
         x, y = round(cursor), min(max(round(TOP + drift + top), 0), HEIGHT - len(ink))
         spot = canvas[y : y + len(ink), x : x + ink.shape[1]]
         pressure = min(1, rng.around_one(0.13 * manner.unevenness))
-        if symbol in ".," and rng.happens(0.3):
-            pressure *= rng.uniform(0.45, 1)
+        if symbol in ".," and rng.happens(0.15):
+            pressure *= rng.uniform(0.55, 1)
         np.maximum(spot, (ink[:, : spot.shape[1]] * pressure).astype(np.uint8), out=spot)
 
         if entry and pen_at and manner.joins(before, symbol, rng):
