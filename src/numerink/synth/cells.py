@@ -1,6 +1,7 @@
 """What goes into one cell of a table or one field of a form."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from numerink.synth.sheet import Area, Label, Pen, RuleStyle, Sheet
 
 KINDS = {
     Kind.NUMBER: 62, Kind.WORD: 8, Kind.PRINTED_NUMBER: 10, Kind.PRINTED_WORDS: 10, Kind.GRADE: 1.5,
-    Kind.SCRIBBLE: 2, Kind.SIGN: 1, Kind.QUANTITY: 1.5, Kind.SPACED_NUMBER: 2, Kind.DIGIT: 4,
+    Kind.SCRIBBLE: 2, Kind.SIGN: 1, Kind.QUANTITY: 1.5, Kind.SPACED_NUMBER: 2, Kind.DIGIT: 6,
 }  # fmt: skip
 LENGTHS = {1: 15, 2: 21, 3: 22, 4: 17, 5: 12, 6: 8, 7: 3, 8: 2, 10: 1}
 INTRUDERS = {
@@ -49,7 +50,7 @@ class Column:
             width = size * (0.8 * length + 1) * rng.uniform(0.9, 1.4)
         elif kind in (Kind.DIGIT, Kind.SPACED_NUMBER):
             length = rng.choice([2, 3, 3, 3, 4, 4, 6, 7])
-            width = length * sheet.size * rng.uniform(1.05, 2.1)
+            width = length * sheet.size * rng.scale(1.05, 3 if kind is Kind.DIGIT else 2.1)
         return cls(
             kind,
             length,
@@ -119,8 +120,8 @@ def _fill_boxes(sheet: Sheet, cell: Area, column: Column) -> None:
     is_comb = not inset and round(column.width) % 4 == 0
     boxes = [
         Area(a + inset, cell.top + inset, b - inset, cell.bottom - inset)
-        for a, b in zip(walls, walls[1:])
-    ]  # noqa: B905, RUF007
+        for a, b in pairwise(walls)
+    ]
     if inset:
         outlines = [np.array([b[:2], (b[2], b[1]), b[2:], (b[0], b[3]), b[:2]]) for b in boxes]
     else:
@@ -131,10 +132,12 @@ def _fill_boxes(sheet: Sheet, cell: Area, column: Column) -> None:
         return
     unused = rng.randint(0, count) if rng.happens(0.5) else 0
     is_crossed = column.intruders > 0.05
+    is_printed = not unused and rng.happens(0.15)
     written: list[tuple[str, Area, bool]] = []
     for place, box in enumerate(boxes):
         if place >= unused or is_crossed:
-            entry = sheet.draw_entry(Kind.DIGIT if place >= unused else Kind.UNUSED)
+            kind = Kind.PRINTED_DIGIT if is_printed else Kind.DIGIT if place >= unused else Kind.UNUSED
+            entry = sheet.draw_entry(kind)
             area = fitted(sheet, entry, box, 0.5, 0.05) or box
             written.append((entry.text, area, bool(sheet.ink(entry, area, column.pen))))
     if written and not any(map(cell.meets, sheet.taken)):
@@ -142,5 +145,5 @@ def _fill_boxes(sheet: Sheet, cell: Area, column: Column) -> None:
         _, top, _, bottom = np.mean(areas, axis=0)
         text = "".join(texts) or UNUSED
         sheet.label(
-            Area(areas[0].left, top, areas[-1].right, bottom), Label(text, True, any(are_light))
+            Area(areas[0].left, top, areas[-1].right, bottom), Label(text, not is_printed, any(are_light))
         )

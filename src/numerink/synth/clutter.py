@@ -101,7 +101,7 @@ def mark_paper(sheet: Sheet, paper: Area) -> None:
         rng.choice([(70, 120, 200), (90, 90, 110), (110, 100, 170), (70, 150, 130)])
     )
     match rng.weighted(
-        {"plain": 54, "lines": 10, "squares": 17, "dots": 1, "pattern": 8, "watermark": 10}
+        {"plain": 51, "lines": 10, "squares": 17, "dots": 1, "pattern": 8, "watermark": 13}
     ):
         case "lines" | "squares" as kind:
             pitch = sheet.size * (rng.uniform(1.3, 2.6) if kind == "lines" else rng.scale(*rng.weighted(SQUARES)))
@@ -121,7 +121,7 @@ def mark_paper(sheet: Sheet, paper: Area) -> None:
             sheet.blend(ink, left, top, Pen(rng.choice([colour, BLACK]), rng.scale(0.07, 0.4)))
         case "watermark":
             _watermark(sheet, ink)
-            colour = sheet.varied(rng.choice([colour, BLACK, (200, 60, 70)]))
+            colour = sheet.varied(rng.choice([colour, BLACK, (200, 60, 70), (235, 130, 40)]))
             sheet.blend(ink, left, top, Pen(colour, rng.scale(0.08, 0.35)))
     if rng.happens(0.12):
         _show_through(sheet, paper)
@@ -140,10 +140,25 @@ def _watermark(sheet: Sheet, ink: Array) -> None:
                 )
         words = sheet.draw_entry(rng.choice([Kind.PRINTED_WORDS, Kind.PRINTED_NUMBER]), 8).ink
         scale = sheet.size * rng.scale(1.8, 8) / len(words)
+        if rng.happens(0.4):
+            words = _seal(sheet)
+            scale = sheet.size * rng.scale(5, 16) / len(words)
         middle = words.shape[1] / 2, words.shape[0] / 2
         move = cv2.getRotationMatrix2D(middle, rng.choice([0, rng.uniform(-60, 60)]), scale)
         move[:, 2] += np.subtract(centre, middle)
         np.maximum(ink, cv2.warpAffine(words, move, ink.shape[::-1]), out=ink)
+
+
+def _seal(sheet: Sheet) -> Array:
+    """Draw an emblem within rings of lettering and of dashes."""
+    rng, polar = sheet.rng, np.zeros((400, 100), np.uint8)
+    lettering = np.hstack([cv2.resize(sheet.draw_entry(Kind.PRINTED_WORDS, 8).ink, (100, 16)) for _ in range(4)])
+    polar[:, 74:90] = lettering[::-1].T
+    polar[:, 95:98] = 255
+    polar[np.arange(400) % rng.randint(6, 20) < 4, rng.randint(55, 65) : 69] = 255
+    polar[:, :50] = 255 * (rng.clouds((400, 50), 25) > rng.uniform(0.5, 0.7))
+    flags = cv2.WARP_INVERSE_MAP | cv2.WARP_FILL_OUTLIERS | cv2.INTER_LINEAR
+    return cv2.warpPolar(polar, (200, 200), (100, 100), 100, flags)
 
 
 def _show_through(sheet: Sheet, paper: Area) -> None:
@@ -223,10 +238,11 @@ def wear(sheet: Sheet) -> None:
         ends = ((0, y), (shape[1], y)) if rng.happens(0.5) else ((x, 0), (x, shape[0]))
         crease = RuleStyle(Pen(BLACK, rng.uniform(0.04, 0.15)), rng.uniform(1, 5), wobble=0.7)
         sheet.rule(*ends, crease, is_labelled=False)
-    if rng.happens(0.08):
+    if rng.happens(0.14):  # A stray curve, or the slash or Z that cancels some rows.
         points = rng.arrays.normal(0, sheet.size * rng.scale(2, 8), (rng.randint(2, 5), 2))
-        path = strokes.curve(points + rng.arrays.uniform(0, shape[::-1]))
-        sheet.stroke([path], sheet.any_pen(), sheet.size * 0.07)
+        points += rng.arrays.uniform(0, shape[::-1])
+        path = strokes.curve(points) if rng.happens(0.5) else points
+        sheet.stroke([path], sheet.pen if rng.happens(0.6) else sheet.any_pen(), sheet.size * 0.07)
     if rng.happens(0.2):
         count = round(shape[0] * shape[1] * rng.scale(0.00005, 0.01))
         ink = np.zeros(shape, np.uint8)

@@ -34,6 +34,7 @@ class Kind(Enum):
     DASH = auto()
     DIGIT = auto()
     UNUSED = auto()
+    PRINTED_DIGIT = auto()
     PRINTED_NUMBER = auto()
     PRINTED_WORDS = auto()
 
@@ -95,7 +96,7 @@ class EntryPool:
 
 
 def new_entry(kind: Kind, length: int, materials: Materials, rng: Rng) -> Entry:
-    if kind in (Kind.PRINTED_NUMBER, Kind.PRINTED_WORDS):
+    if kind in (Kind.PRINTED_DIGIT, Kind.PRINTED_NUMBER, Kind.PRINTED_WORDS):
         return _printed(kind, length, materials, rng)
     hand = any_hand(materials, rng)
     ink, text = _real(kind, length, hand, rng) or _handwritten(kind, length, hand, rng)
@@ -169,7 +170,9 @@ def _on_line(ink: Array) -> Array:
 
 def _printed(kind: Kind, length: int, materials: Materials, rng: Rng) -> Entry:
     path = rng.choice(materials.fonts)
-    if kind is Kind.PRINTED_NUMBER:
+    if kind is Kind.PRINTED_DIGIT:
+        written = texts.digits(rng, 1)
+    elif kind is Kind.PRINTED_NUMBER:
         form = rng.weighted({texts.digits: 5, texts.number: 3, texts.joined: 1.5 * (length > 2)})
         written = form(rng, length)
     elif materials.other_scripts and rng.happens(0.12):

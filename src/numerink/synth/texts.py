@@ -24,8 +24,8 @@ FORMS = {"whole": 46, "decimal": 32, "grouped": 6, "joined": 6, "fraction": 7, "
 def number(rng: Rng, length: int) -> str:
     """Draw a number of about `length` digits, with any sign and closing strokes."""
     body = _body(rng, length)
-    if body.isdigit() and rng.happens(0.04):  # Guards, so that nobody can add a digit.
-        return rng.choice(["-{}-", "-{}-", "-{}-", "={}=", "{}-", "{}/-", "{}/="]).format(body)
+    if body.isdigit() and rng.happens(0.06):  # Guards, so that nobody can add a digit.
+        return rng.choice(["-{}-", "-{}-", "-{}-", "-{}-", "={}=", "={}=", "{}-", "{}/-", "{}/="]).format(body)
     if rng.happens(0.012):
         return f"({body})"
     sign = rng.weighted({"": 93, "-": 6, "+": 1})
@@ -57,6 +57,8 @@ def _body(rng: Rng, length: int) -> str:
 
 def digits(rng: Rng, length: int) -> str:
     """Draw digits. Real numbers end in zeros and repeat a digit more often than random ones."""
+    if length == 1 and rng.happens(0.15):  # Tallies are full of these, and a lone 1 is easily lost.
+        return rng.choice("011")
     drawn = rng.choices(DIGITS, [1.2, 1.3, 1, 1, 1.05, 1.05, 1, 1.1, 1, 1.1], k=length)
     if length > 2 and rng.happens(0.2):
         zeros = rng.randint(1, min(4, length - 1))
