@@ -1,0 +1,57 @@
+"""The rectangles of a form's fields, as rows of left, top, right and bottom."""
+
+import numpy as np
+
+from numerink.vision.boxes import ANGLE, X, Y, bounds
+from numerink.vision.ink import Array
+from numerink.vision.layout.ruling import END, LEVEL, START, Rules
+
+# How far an edge moves to a ruling line, in heights of the writing: sideways, and up or down.
+OUTWARD, INWARD = (4, 1), (0.4, 0.4)
+
+
+def overlaps(some: Array, others: Array) -> Array:
+    """Return the width and height that each pair shares. They are negative across a gap."""
+    return np.asarray(
+        np.minimum(some[:, None, 2:], others[:, 2:]) - np.maximum(some[:, None, :2], others[:, :2])
+    )
+
+
+def gaps_between(some: Array, others: Array) -> Array:
+    return -overlaps(some, others)
+
+
+def share_within(some: Array, others: Array) -> Array:
+    """Return the share of each of `some` that lies in each of the others."""
+    sizes = (some[:, 2:] - some[:, :2]).prod(axis=1)
+    return np.asarray(overlaps(some, others).clip(0).prod(axis=2) / sizes[:, None])
+
+
+def areas_of(drawn: Array, rules: Rules, phrases: Array, size: float) -> Array:
+    """Fit the tilted boxes that a person drew to the cells that they meant."""
+    areas = bounds(drawn)
+    # A box that is drawn round a tilted cell is larger than that by its corners.
+    tilts = np.abs(np.sin(2 * drawn[:, ANGLE, None])) / 2
+    slacks = tilts * (areas[:, 2:] - areas[:, :2])[:, ::-1]
+    for axis in (Y, X):
+        cores = (areas + np.tile(areas[:, :2] + areas[:, 2:], 2) / 2) / 2
+        for n, area in enumerate(areas):
+            others = np.vstack([phrases, np.delete(cores, n, axis=0)])
+            for edge in (axis, axis + 2):
+                area[edge] = _snapped(area, edge, rules[axis], others, size, slacks[n, axis])
+    return areas
+
+
+def _snapped(area: Array, edge: int, lines: Array, others: Array, size: float, slack: float) -> float:
+    """Return the nearest ruling line along an edge, unless print or another field is in the way."""
+    axis, outward = edge % 2, 1 if edge > 1 else -1
+    start, end = area[[1 - axis, 3 - axis]]
+    is_along = np.minimum(lines[:, END], end) - np.maximum(lines[:, START], start) > (end - start) / 2
+    steps = outward * (lines[is_along, LEVEL] - area[edge])
+    beside = overlaps(area[None], others)[0, :, 1 - axis] > 0
+    room = outward * (others[beside, (edge + 2) % 4] - area[edge])
+    farthest = room[room > 0].min(initial=OUTWARD[axis] * size)
+    deepest = min(INWARD[axis] * size + slack, 0.45 * (area[axis + 2] - area[axis]))
+    steps = steps[(steps > -deepest) & (steps < farthest)]
+    step = steps[np.abs(steps + slack / 2).argmin()] if len(steps) else -min(slack / 2, deepest)
+    return float(area[edge] + outward * step)

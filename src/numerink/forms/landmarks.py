@@ -1,0 +1,119 @@
+"""Pieces of a form's print, and looking for each near where it should be.
+
+A word tells where it lies and which it is. A piece of a ruling line tells only how far it has moved
+sideways, and looks like the next line, but it reaches the places where nothing else is printed.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import cv2
+import numpy as np
+
+from numerink.vision.boxes import X, Y
+from numerink.vision.ink import Array, Grey, darkness
+
+# In pixels of the flat form:
+WIDEST_STROKE = 15
+PIECE = 24  # Of a ruling line.
+FAINTEST_RIDGE = 3  # In levels of ink.
+LONGEST_WORD = 6  # In its heights. Longer print is cut up, so that it can bend.
+MOST_WORDS = 300
+LIKE = 0.62  # The correlation from which two patches show the same word.
+
+
+def ink_of(grey: Grey, scale: float = 1) -> Grey:
+    """Return darkness as bytes, with bare paper at 0. `scale` is that of the picture to the form."""
+    ink = darkness(grey, round(WIDEST_STROKE * scale))
+    return np.asarray(255 * np.maximum(ink - np.median(ink[::4, ::4]), 0), np.uint8)
+
+
+class Search(NamedTuple):
+    strengths: Array
+    """How well each landmark is matched at its best place within reach."""
+    offsets: Array
+    """From its place on the form to that."""
+
+
+@dataclass(frozen=True)
+class Words:
+    rectangles: Array
+    patches: list[Grey]
+
+    @classmethod
+    def on(cls, ink: Grey, phrases: Array) -> Self:
+        """Cut the words out of a form, given the left, top, right and bottom of its phrases."""
+        pieces = [piece for phrase in phrases for piece in _pieces_of(phrase)]
+        rectangles = np.rint(np.reshape(pieces, (-1, 4))).astype(int)
+        rectangles = rectangles.clip(0, np.tile(ink.shape[::-1], 2))[:MOST_WORDS]
+        rectangles = rectangles[(rectangles[:, 2:] > rectangles[:, :2] + 3).all(axis=1)]
+        soft = _softened(ink)
+        return cls(rectangles, [soft[t:b, l:r].copy() for l, t, r, b in rectangles])  # noqa: E741
+
+    def __getitem__(self, places: Array) -> "Words":
+        kept = np.arange(len(self.patches))[places]
+        return Words(self.rectangles[kept], [self.patches[n] for n in kept])
+
+    @property
+    def centres(self) -> Array:
+        return np.asarray((self.rectangles[:, :2] + self.rectangles[:, 2:]) / 2)
+
+    def search(self, ink: Grey, reach: int) -> Search:
+        """Correlate each word with a flat page."""
+        padded, found = np.pad(_softened(ink), reach), []
+        for (left, top, right, bottom), patch in zip(self.rectangles, self.patches, strict=True):
+            around = padded[top : bottom + 2 * reach, left : right + 2 * reach]
+            _, best, _, place = cv2.minMaxLoc(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED))
+            found.append((best, *place))
+        table = np.reshape(found, (-1, 3))
+        return Search(table[:, 0], table[:, 1:] - reach)
+
+
+@dataclass(frozen=True)
+class RulePieces:
+    """Points on the lines that have their level along `axis`: those that run across, for Y."""
+
+    axis: int
+    points: Array
+    strengths: Array
+
+    @classmethod
+    def on(cls, ink: Grey, lines: Array, axis: int) -> Self:
+        """Take the pieces of some (level, start, end) lines that a form plainly shows."""
+        along = [np.arange(start + PIECE / 2, end - PIECE / 3, PIECE) for _, start, end in lines]
+        levels = np.repeat(lines[:, 0], [len(places) for places in along])
+        points = np.c_[levels, np.concatenate([[], *along])][:, :: 1 if axis == X else -1]
+        strengths, offsets = cls(axis, points, levels).search(ridges_of(ink, axis), 3)
+        is_plain = strengths > 2 * FAINTEST_RIDGE
+        return cls(axis, (points + offsets)[is_plain], strengths[is_plain])
+
+    def search(self, ridges: Array, reach: int, expected: Array | float = 0) -> Search:
+        """Find the strongest ridge across each piece, within reach of an `expected` offset."""
+        steps = np.outer(np.arange(-reach, reach + 1), np.eye(2)[self.axis])
+        places = np.floor((self.points + expected)[:, None] + steps).astype(int)
+        x, y = np.moveaxis(places.clip(0, np.subtract(ridges.shape[::-1], 1)), -1, 0)
+        profiles = ridges[y, x]
+        best = places[np.arange(len(places)), profiles.argmax(axis=1)] + 0.5
+        return Search(profiles.max(axis=1), (best - self.points) * np.eye(2)[self.axis])
+
+
+def ridges_of(ink: Grey, axis: int) -> Array:
+    """Return how much darker than the paper on both sides a line through each pixel is."""
+    along, across = ((PIECE + 1, 1), (7, 1)) if axis == Y else ((1, PIECE + 1), (1, 7))
+    lines = cv2.blur(ink, along)
+    return np.asarray(cv2.morphologyEx(lines, cv2.MORPH_TOPHAT, np.ones(across, np.uint8)))
+
+
+def _softened(ink: Grey) -> Grey:
+    """A blurred photo and a sharp scan should look alike."""
+    return np.asarray(cv2.GaussianBlur(ink, (5, 5), 1))
+
+
+def _pieces_of(phrase: Array) -> list[Array]:
+    left, top, right, bottom = phrase
+    margin = 0.15 * (bottom - top) + 1
+    edges = np.linspace(left, right, 1 + int(np.ceil((right - left) / (bottom - top) / LONGEST_WORD)))
+    return [
+        np.array([start, top, end, bottom]) + margin * np.array([-1, -1, 1, 1])
+        for start, end in zip(edges, edges[1:], strict=False)
+    ]
