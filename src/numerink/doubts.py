@@ -23,6 +23,11 @@ class Doubt(Enum):
     # About a correction that was made before the page was read as it now is.
     OVERLAPS_TYPED = "overlaps a number that was typed"
     READ_ANEW = "was answered when the page was read in another way"
+    # About a form's field, whatever it holds.
+    HIDDEN = "is not all in sight"
+    RELABELLED = "has another label than on the form"
+    STRAY = "is empty, but has handwriting beside it"
+    MAYBE_PRINT = "may be print"
     # About the cells round it.
     STANDS_OUT = "is unlike the rest of its column, such as {}"
     # About the rules that a user gave.

@@ -2,12 +2,26 @@
 
 import numpy as np
 
-from numerink.vision.boxes import ANGLE, X, Y, bounds
+from numerink.vision.boxes import ANGLE, X, Y, bounds, components, hull, overlapping
 from numerink.vision.ink import Array
 from numerink.vision.layout.ruling import END, LEVEL, START, Rules
 
+OUTWARDS = np.array([-1, -1, 1, 1])
 # How far an edge moves to a ruling line, in heights of the writing: sideways, and up or down.
 OUTWARD, INWARD = (4, 1), (0.4, 0.4)
+
+
+def corners_round(rectangles: Array) -> Array:
+    return rectangles[..., [[0, 1], [2, 1], [2, 3], [0, 3]]]
+
+
+def part_of(picture: Array, rectangle: Array) -> Array:
+    """Copy a rectangle out of a grey picture, with 0 for what lies beyond its edges."""
+    left, top, right, bottom = np.rint(rectangle).astype(int).tolist()
+    part = np.zeros((bottom - top, right - left), picture.dtype)
+    inside = picture[max(top, 0) : max(bottom, 0), max(left, 0) : max(right, 0)]
+    part[max(-top, 0) :, max(-left, 0) :][: inside.shape[0], : inside.shape[1]] = inside
+    return part
 
 
 def overlaps(some: Array, others: Array) -> Array:
@@ -25,6 +39,24 @@ def share_within(some: Array, others: Array) -> Array:
     """Return the share of each of `some` that lies in each of the others."""
     sizes = (some[:, 2:] - some[:, :2]).prod(axis=1)
     return np.asarray(overlaps(some, others).clip(0).prod(axis=2) / sizes[:, None])
+
+
+def nearest_beside(areas: Array, others: Array, axis: int) -> Array:
+    """Return the nearest of the others to the left of each area or, for Y, above it; or else −1."""
+    shared = overlaps(areas, others)
+    sides = np.minimum((areas[:, 2:] - areas[:, :2])[:, None], others[:, 2:] - others[:, :2])
+    is_in_line = shared[..., 1 - axis] > sides[..., 1 - axis] / 2
+    is_before = others[:, axis] < areas[:, axis, None]
+    gaps = np.where(is_in_line & is_before, -shared[..., axis], np.inf)
+    return np.c_[np.full(len(areas), 1e9), gaps].argmin(axis=1) - 1
+
+
+def regions_round(areas: Array, margins: Array) -> Array:
+    """Return rectangles that do not overlap, and that hold all the areas with margins."""
+    regions = areas + np.tile(margins, 2) * OUTWARDS
+    while len((pairs := overlapping(regions))[0]):
+        regions = np.array([hull(regions[group]) for group in components(len(regions), *pairs)])
+    return np.rint(regions).astype(int)
 
 
 def areas_of(drawn: Array, rules: Rules, phrases: Array, size: float) -> Array:

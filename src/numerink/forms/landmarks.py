@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import cv2
 import numpy as np
 
+from numerink.forms.areas import OUTWARDS, part_of
 from numerink.vision.boxes import X, Y
 from numerink.vision.ink import Array, Grey, darkness
 
@@ -47,8 +48,12 @@ class Words:
         rectangles = np.rint(np.reshape(pieces, (-1, 4))).astype(int)
         rectangles = rectangles.clip(0, np.tile(ink.shape[::-1], 2))[:MOST_WORDS]
         rectangles = rectangles[(rectangles[:, 2:] > rectangles[:, :2] + 3).all(axis=1)]
+        return cls.cut(ink, rectangles)
+
+    @classmethod
+    def cut(cls, ink: Grey, rectangles: Array) -> Self:
         soft = _softened(ink)
-        return cls(rectangles, [soft[t:b, l:r].copy() for l, t, r, b in rectangles])  # noqa: E741
+        return cls(rectangles, [part_of(soft, rectangle) for rectangle in rectangles])
 
     def __getitem__(self, places: Array) -> "Words":
         kept = np.arange(len(self.patches))[places]
@@ -58,11 +63,24 @@ class Words:
     def centres(self) -> Array:
         return np.asarray((self.rectangles[:, :2] + self.rectangles[:, 2:]) / 2)
 
+    @property
+    def are_telling(self) -> Array:
+        """Whether each is more than a letter or two, which much else resembles."""
+        widths, heights = (self.rectangles[:, 2:] - self.rectangles[:, :2]).T
+        return np.asarray(widths > 1.5 * heights)
+
+    def shifted(self, offsets: Array) -> "Words":
+        return Words(self.rectangles + np.tile(offsets, 2).astype(int), self.patches)
+
+    def contrasts(self, ink: Grey) -> Array:
+        """Return how much the ink of a flat page varies in the place of each word."""
+        return np.array([1 + part_of(ink, rectangle).std() for rectangle in self.rectangles])
+
     def search(self, ink: Grey, reach: int) -> Search:
         """Correlate each word with a flat page."""
-        padded, found = np.pad(_softened(ink), reach), []
-        for (left, top, right, bottom), patch in zip(self.rectangles, self.patches, strict=True):
-            around = padded[top : bottom + 2 * reach, left : right + 2 * reach]
+        soft, found = _softened(ink), []
+        for rectangle, patch in zip(self.rectangles, self.patches, strict=True):
+            around = part_of(soft, rectangle + reach * OUTWARDS)
             _, best, _, place = cv2.minMaxLoc(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED))
             found.append((best, *place))
         table = np.reshape(found, (-1, 3))
@@ -114,6 +132,6 @@ def _pieces_of(phrase: Array) -> list[Array]:
     margin = 0.15 * (bottom - top) + 1
     edges = np.linspace(left, right, 1 + int(np.ceil((right - left) / (bottom - top) / LONGEST_WORD)))
     return [
-        np.array([start, top, end, bottom]) + margin * np.array([-1, -1, 1, 1])
+        np.array([start, top, end, bottom]) + margin * OUTWARDS
         for start, end in zip(edges, edges[1:], strict=False)
     ]

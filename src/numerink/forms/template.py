@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from numerink.forms.areas import areas_of, gaps_between, share_within
+from numerink.forms.areas import areas_of, corners_round, gaps_between, part_of, share_within
 from numerink.forms.features import Finder
 from numerink.forms.landmarks import RulePieces, Words, ink_of
 from numerink.forms.warp import Move, flattened, shrunk_for
@@ -20,7 +20,6 @@ from numerink.vision.boxes import (
     Y,
     bounds,
     corners,
-    corners_of,
     from_corners,
     moved,
 )
@@ -33,7 +32,7 @@ from numerink.vision.layout.ruling import Rules, straight_rules
 WRITING, LEAST_WRITING, LEAST_PRINT = 19, 13, 8
 MOST_PIXELS = 1_600_000
 MARGIN = 3  # Heights of writing round all that is on the form.
-SURE = 0.8
+SURE, PRINTED = 0.8, 0.3
 FEWEST_WORDS = 3
 
 
@@ -55,7 +54,7 @@ class Template:
         """Straighten a picture with some writing, and the boxes that were drawn on it."""
         dewarp = Dewarp.fitted(detection.boxes, detection.across, detection.down, detection.size)
         boxes = moved(detection.boxes, dewarp.flattened)
-        outlines = np.reshape([corners_of(*box) for box in drawn], (-1, 4, 2))
+        outlines = corners_round(np.reshape(drawn, (-1, 4)))
         fields = from_corners(dewarp.flattened(detection.view.from_picture(outlines)))
         paths = [[dewarp.flattened(p) for p in own] for own in (detection.down, detection.across)]
         content = [corners(boxes[boxes[:, CONFIDENCE] > SURE]), corners(fields), *paths[X], *paths[Y]]
@@ -92,6 +91,20 @@ class Template:
         return ink_of(cv2.cvtColor(self.picture, cv2.COLOR_RGB2GRAY))
 
     @cached_property
+    def lines(self) -> Grey:
+        """The ink of its ruling lines alone."""
+        on_lines = np.zeros_like(self.ink)
+        for axis, lines in enumerate(self.rules):
+            for level, start, end in np.rint(lines).astype(int).tolist():
+                first, last = ((level, place)[:: 1 if axis == X else -1] for place in (start, end))
+                cv2.line(on_lines, first, last, 255, 5)
+        return np.minimum(self.ink, on_lines)
+
+    @cached_property
+    def print_strength(self) -> float:
+        return float(np.median([part_of(self.ink, word).max() for word in self.words.rectangles]))
+
+    @cached_property
     def words(self) -> Words:
         """Its print outside the fields, the nearest to them first."""
         phrases = _print_among(self.boxes)
@@ -120,7 +133,7 @@ def flat_copy(picture: Array, move: Move, size: tuple[int, int]) -> Array:
 
 
 def _print_among(boxes: Array) -> Array:
-    return bounds(boxes[(boxes[:, CONFIDENCE] > SURE) & (boxes[:, HANDWRITTEN] < 0.3)])
+    return bounds(boxes[(boxes[:, CONFIDENCE] > SURE) & (boxes[:, HANDWRITTEN] < PRINTED)])
 
 
 def _heights(boxes: Array, fields: Array) -> tuple[float, float]:

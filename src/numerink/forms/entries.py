@@ -1,0 +1,84 @@
+"""Giving each field of a form the handwriting that belongs to it."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from numerink.forms.areas import overlaps
+from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN, HEIGHT, NUMERIC, WIDTH, X, bounds, joined
+from numerink.vision.ink import Array
+from numerink.vision.layout import Slot
+from numerink.vision.layout.alignment import lines_of
+
+# Shares of an entry's width and height that must lie in a field for it to be that field's.
+LEAST_WITHIN = 0.2, 0.4
+CLEAR_LEAD = 0.15  # With less of its height in one field than in the next, either may be meant.
+# In heights of the writing:
+LEAST_PART = 0.8  # An entry that reaches this far into each of two fields is two.
+WIDE_GAP = 1.3
+BESIDE = 3, 1  # Sideways, and up or down.
+SURE = 0.8
+
+
+class Entries(NamedTuple):
+    slots: list[Slot]
+    strays: list[Array]
+    """For each field, the handwriting beside it that no field takes."""
+
+
+def entries_of(areas: Array, boxes: Array, size: float) -> Entries:
+    """Share out the boxes round a page's handwriting among the areas of its fields."""
+    parts = [(part, len(own) > 1) for own in _parted(boxes, areas) for part in own]
+    boxes = np.reshape([part for part, _ in parts], (-1, boxes.shape[1]))
+    was_parted = np.array([was for _, was in parts], bool)
+    rectangles = bounds(boxes)
+    sizes = np.minimum(boxes[:, None, WIDTH : HEIGHT + 1], areas[:, 2:] - areas[:, :2])
+    shared = overlaps(rectangles, areas)
+    within = shared / sizes
+    centres = (areas[:, :2] + areas[:, 2:]) / 2
+    # Boxes that overlap may both hold all of an entry.
+    nearness = -np.abs(boxes[:, None, :2] - centres).sum(axis=2) / (100 * size)
+    claims = np.where((within > LEAST_WITHIN).all(axis=2), within.prod(axis=2) + nearness, -np.inf)
+    owners = np.where(claims.max(axis=1) > -np.inf, claims.argmax(axis=1), -1)
+    best = np.sort(np.c_[claims, np.zeros(len(boxes))], axis=1)
+    is_between = (best[:, -2] > 0) & (best[:, -1] < 0.8) & (best[:, -1] - best[:, -2] < CLEAR_LEAD)
+
+    slots = []
+    for column, area in enumerate(areas):
+        entries, has_gap = _numbers_joined(boxes[own := owners == column], size)
+        doubts = has_gap or was_parted[own].any(), is_between[own].any()
+        slots.append(Slot(area, entries, 0, column, 1, 1, *doubts))
+    is_stray = (owners < 0) & (boxes[:, CONFIDENCE] > SURE) & (boxes[:, NUMERIC] > 0.3)
+    is_stray &= boxes[:, HANDWRITTEN] > 0.5
+    is_in_line = within[..., ::-1] > 0.5
+    is_beside = (is_in_line & (-shared < np.multiply(BESIDE, size))).any(axis=2).T
+    return Entries(slots, [boxes[is_stray & own] for own in is_beside])
+
+
+def _numbers_joined(boxes: Array, size: float) -> tuple[Array, bool]:
+    """Make one entry of the digits on a line, as a field holds one number. Tells of a wide gap."""
+    entries, has_gap = [], False
+    for line in lines_of(boxes):
+        for are_digits, run in groupby(boxes[line], lambda box: box[NUMERIC] > 0.3):
+            own = np.array(list(run))
+            entries += [joined(own)] if are_digits and len(own) > 1 else list(own)
+            left, _, right, _ = bounds(own).T
+            gaps = left[1:] - np.maximum.accumulate(right)[:-1]
+            has_gap |= are_digits and (gaps > WIDE_GAP * max(size, *own[:, HEIGHT])).any()
+    return np.reshape(entries, (-1, boxes.shape[1])), has_gap
+
+
+def _parted(boxes: Array, areas: Array) -> Iterator[list[Array]]:
+    """Cut each entry that was found as one across fields that stand side by side."""
+    for box, shared in zip(boxes, overlaps(bounds(boxes), areas), strict=True):
+        reached = areas[(shared > box[HEIGHT] * np.array([LEAST_PART, 0.6])).all(axis=1)]
+        reached = reached[np.argsort(reached[:, X])]
+        walls = (reached[:-1, 2] + reached[1:, 0]) / 2
+        walls = walls[reached[:-1, 2] < reached[1:, 0] + box[HEIGHT]]
+        left, _, right, _ = bounds(box)
+        edges = np.r_[left, walls, right]
+        parts = np.tile(box, (len(walls) + 1, 1))
+        parts[:, X], parts[:, WIDTH] = (edges[1:] + edges[:-1]) / 2, np.diff(edges)
+        yield list(parts) if len(walls) else [box]

@@ -1,0 +1,117 @@
+"""Whether a page is a copy of a form, and which of its fields can be trusted to be in view."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from numerink.errors import InputError
+from numerink.forms.aligning import Aligned, alignments
+from numerink.forms.areas import OUTWARDS, corners_round, nearest_beside
+from numerink.forms.landmarks import FAINTEST_RIDGE, PIECE, ridges_of
+from numerink.forms.template import Template
+from numerink.forms.warp import Warp
+from numerink.vision.boxes import X, Y
+from numerink.vision.ink import Array, Grey
+
+SAME, SURELY_SAME = 0.72, 0.85  # Correlations of a word with the page.
+FADED = 0.25  # Print with less than this share of its usual contrast is out of sight.
+FARTHEST_MOVE = 12  # In heights of the writing.
+LEAST_SHARED = 0.4  # Of the words in sight. Others may be filled in, or printed for each copy.
+LEAST_FRAME = 0.75  # Of the ruling lines round a field.
+GOOD_ENOUGH = 0.7  # With this share of its fields in order, no better fit is looked for.
+REMEDY = "take the page out, or photograph it again"
+
+
+@dataclass(frozen=True)
+class Match:
+    warp: Warp
+    ink: Grey
+    """The page's, in the form's pixels."""
+    contrast: float
+    """How much darker its print is than the form's."""
+    is_hidden: Array
+    """For each field, whether some of it is out of sight."""
+    is_relabelled: Array
+    """For each field, whether its label says something else or stands elsewhere."""
+
+    @property
+    def in_order(self) -> float:
+        is_doubtful = self.is_hidden | self.is_relabelled
+        return 1 - is_doubtful.sum() / max(1, len(is_doubtful))
+
+
+def matched(template: Template, photo: Grey) -> Match:
+    """Raises an InputError for a page that is another form."""
+    best, problem = None, "the form is not found here"
+    for aligned in alignments(template, photo):
+        match = _judged(template, aligned, photo.shape[::-1])
+        if match and (match.is_relabelled.sum() > len(template.areas) / 2 or not match.in_order):
+            problem = "the labels or boxes are not where the form has them"
+        elif match and (not best or match.in_order > best.in_order):
+            best = match
+        if best and best.in_order >= GOOD_ENOUGH:
+            break
+    if not best:
+        raise InputError(f"{problem}; {REMEDY}")
+    return best
+
+
+def _judged(template: Template, aligned: Aligned, photo_size: tuple[int, ...]) -> Match | None:
+    (warp, ink), words, areas = aligned, template.words, template.areas
+
+    def are_on_photo(rectangles: Array, inset: float) -> Array:
+        seen = warp(corners_round(rectangles - inset * OUTWARDS))
+        return np.asarray(((seen >= 0) & (seen <= photo_size)).all(axis=(1, 2)))
+
+    is_there = are_on_photo(words.rectangles, 0)
+    is_same = is_there & (words.search(ink, 3).strengths > SAME)
+    if is_same.sum() < max(2, 0.1 * len(is_same)):
+        return None
+    own_contrasts = words.contrasts(template.ink)
+    contrasts = words.contrasts(ink) / own_contrasts
+    contrast = float(np.median(contrasts[is_same]))
+    is_other = is_there & ~is_same & (contrasts > FADED * contrast)
+    if is_same.sum() < LEAST_SHARED * (is_same | is_other).sum():
+        return None
+
+    # The last entry of these stands for a field without such a word.
+    labels, headings = (nearest_beside(areas, words.rectangles, axis) for axis in (X, Y))
+    is_wanted = np.isin(np.arange(len(is_same)), [labels, headings]) & ~is_same & words.are_telling
+    has_moved = np.zeros(len(is_same) + 1, bool)
+    has_moved[:-1][is_wanted] = _have_moved(template, ink, is_wanted)
+    is_bold = own_contrasts > np.median(own_contrasts) / 2  # A watermark is no label.
+    is_changed = np.r_[is_other & words.are_telling & is_bold, False]
+    is_relabelled = has_moved[labels] | has_moved[headings] | is_changed[labels]
+
+    frame = _share_of_frame(template, ink)
+    is_lost = np.where(np.isnan(frame), ~np.r_[is_same, True][labels], frame < LEAST_FRAME)
+    is_hidden = is_lost | ~are_on_photo(areas, 0.15 * template.writing_height)
+    return Match(warp, ink, contrast, is_hidden, is_relabelled)
+
+
+def _have_moved(template: Template, ink: Grey, which: Array) -> Array:
+    """Tell which of some words the page has in a place where the form does not."""
+    words = template.words[which]
+    likeness, offsets = words.search(ink, round(FARTHEST_MOVE * template.writing_height))
+    own = words.shifted(offsets).search(template.ink, 3).strengths
+    return np.asarray((likeness > SURELY_SAME) & (own < likeness - 0.1))
+
+
+def _share_of_frame(template: Template, ink: Grey) -> Array:
+    """Return how much of the ruling round each field the page shows, or NaN where there is none."""
+    counts = np.zeros((2, 2, len(template.areas)))
+    for axis, pieces in enumerate(template.pieces):
+        if not len(pieces.points):
+            continue
+        strengths = pieces.search(ridges_of(ink, axis), 3).strengths
+        shares = strengths / pieces.strengths
+        is_seen = (strengths > FAINTEST_RIDGE) & (shares > FADED * np.quantile(shares, 0.6))
+        level, along = pieces.points[:, axis], pieces.points[:, 1 - axis]
+        edges, ends = template.areas[:, axis::2, None], template.areas[:, 1 - axis :: 2, None]
+        is_on = np.abs(level - edges).min(axis=1) < 0.35 * template.writing_height
+        is_on &= (along > ends[:, 0] - PIECE / 4) & (along < ends[:, 1] + PIECE / 4)
+        counts[axis] = (is_on & is_seen).sum(axis=1), is_on.sum(axis=1)
+    seen, whole = counts.sum(axis=0)
+    # A box that has moved along its row still has a line above and below it.
+    has_no_walls = (counts[X, 0] == 0) & (counts[X, 1] > 1)
+    return np.where(whole > 1, seen * ~has_no_walls / np.maximum(whole, 1), np.nan)

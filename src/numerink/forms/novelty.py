@@ -1,0 +1,116 @@
+"""Telling what was written on a page from what every copy of its form has."""
+
+import cv2
+import numpy as np
+
+from numerink.forms.areas import OUTWARDS, overlaps, part_of, share_within
+from numerink.forms.landmarks import Words
+from numerink.forms.matching import SURELY_SAME, Match
+from numerink.forms.template import Template
+from numerink.vision.boxes import (
+    COLUMNS,
+    CONFIDENCE,
+    HANDWRITTEN,
+    HEIGHT,
+    NUMERIC,
+    WIDTH,
+    X,
+    bounds,
+)
+from numerink.vision.ink import Array, Grey
+
+SLIP = np.ones((5, 5), np.uint8)  # How far the same print may lie apart on two aligned pages.
+DARKER = 1.5  # And how much darker it may be than the rest would suggest.
+STROKE = 12  # Pixels that the least digit has.
+FAINTEST = 10  # In levels of ink.
+SURE = 0.88
+# Shares of the darkness of the page's own pen that ink needs: where the detector is sure of it,
+# where it is unsure, and where it has seen nothing.
+SURE_INK, UNSURE_INK, UNSEEN_INK = 0.1, 0.35, 0.45
+DIGIT_HEIGHTS = 0.45, 1.8  # In heights of the writing.
+
+
+def handwriting_among(found: Array, template: Template, match: Match) -> Array:
+    """Keep the boxes that hold new ink, and add some for ink that the detector has overlooked."""
+    printed, written = _print_and_handwriting(found, template, match)
+    blank = template.ink.copy()
+    for left, top, right, bottom in _grown(written, 0.25):
+        blank[top:bottom, left:right] = 0
+    # That took the ruling lines under the handwriting too.
+    new = _new_ink(match, np.maximum(blank, template.lines))
+    boxes = _trimmed(found, bounds(printed))
+    strengths, is_sure = _strengths(new, boxes), boxes[:, CONFIDENCE] > SURE
+    pens = strengths[is_sure & (strengths > FAINTEST) & (boxes[:, HANDWRITTEN] > 0.5)]
+    pen = np.median(pens) if len(pens) else 0.6 * match.contrast * template.print_strength
+    boxes = boxes[strengths > np.maximum(pen * np.where(is_sure, SURE_INK, UNSURE_INK), FAINTEST)]
+    is_ink = new > max(UNSEEN_INK * pen, 2 * FAINTEST)
+    return np.vstack([boxes, _overlooked(is_ink, boxes, template)])
+
+
+def _print_and_handwriting(found: Array, template: Template, match: Match) -> tuple[Array, Array]:
+    """Sort the writing on the form's own picture. What the page has too is print.
+
+    But the page may be the very sheet that the picture shows filled in.
+    """
+    boxes = template.boxes[template.boxes[:, CONFIDENCE] > 0.5]
+    boxes = boxes[share_within(bounds(boxes), bounds(found)).sum(axis=1) > 0]
+    words = Words.cut(template.ink, _grown(boxes, 0.1))
+    is_repeated = words.search(match.ink, 2).strengths > SURELY_SAME
+    is_in_field = share_within(bounds(boxes), template.areas).sum(axis=1) > 0.5
+    is_plain = boxes[:, CONFIDENCE] > SURE
+    is_by_hand = boxes[:, HANDWRITTEN] > 0.5
+    entries = is_in_field & is_plain & is_by_hand
+    if entries.any() and is_repeated[entries].all():
+        sure = found[found[:, CONFIDENCE] > SURE]
+        if (_strengths(_new_ink(match, template.ink), sure) < 3 * FAINTEST).all():
+            return boxes[~is_in_field & ~is_by_hand], boxes[is_in_field & (is_plain | ~is_by_hand)]
+    # Two people may well put the same lone digit in the same place.
+    is_print = is_repeated & ~(is_by_hand & ~words.are_telling)
+    return boxes[is_print & is_plain], boxes[~is_print & (is_plain | ~is_repeated) & is_in_field]
+
+
+def _new_ink(match: Match, blank: Grey) -> Grey:
+    return cv2.addWeighted(match.ink, 1, cv2.dilate(blank, SLIP), -DARKER * match.contrast, 0)
+
+
+def _strengths(ink: Grey, boxes: Array) -> Array:
+    parts = (np.sort(part_of(ink, rectangle), axis=None) for rectangle in _grown(boxes, 0.1))
+    return np.array([part[-STROKE:].min(initial=255) for part in parts], float)
+
+
+def _grown(boxes: Array, margin: float) -> Array:
+    rectangles = bounds(boxes) + margin * boxes[:, HEIGHT, None] * OUTWARDS
+    return np.asarray(np.rint(rectangles).clip(0).astype(int))
+
+
+def _trimmed(boxes: Array, printed: Array) -> Array:
+    """Cut print off the ends of boxes, as a unit or a label that a number is written against."""
+    boxes, rectangles = boxes.copy(), bounds(boxes)
+    lower = np.minimum(boxes[:, HEIGHT, None], printed[:, 3] - printed[:, 1])
+    meets = (overlaps(rectangles, printed) > lower[..., None] * [0.3, 0.6]).all(axis=2)
+    for n in np.flatnonzero(meets.any(axis=1)):
+        (left, _, right, _), near = rectangles[n], 0.5 * boxes[n, HEIGHT]
+        starts, ends = printed[meets[n], 0], printed[meets[n], 2]
+        left, right = (
+            ends[starts < left + near].max(initial=left),
+            starts[ends > right - near].min(initial=right),
+        )
+        boxes[n, [X, WIDTH]] = (left + right) / 2, right - left
+    return boxes[boxes[:, WIDTH] > 0.3 * boxes[:, HEIGHT]]
+
+
+def _overlooked(is_ink: Array, known: Array, template: Template) -> Array:
+    """Return boxes round the ink in the fields that is as high as a digit, and in no known box."""
+    # A stroke down a whole column is in pieces where the ruling lines were taken out.
+    whole = cv2.morphologyEx(is_ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((11, 3), np.uint8))
+    stats = cv2.connectedComponentsWithStats(whole)[2][1:, :4].astype(float)
+    lowest, tallest = np.multiply(DIGIT_HEIGHTS, template.writing_height)
+    stats = stats[(stats[:, 3] > lowest) & (stats[:, 3] < tallest)]
+    rectangles = np.c_[stats[:, :2], stats[:, :2] + stats[:, 2:]]
+    is_free = share_within(rectangles, _grown(known, 0.3)).sum(axis=1) < 0.4
+    stats = stats[is_free & (share_within(rectangles, template.areas).max(axis=1) > 0.8)]
+    boxes = np.zeros((len(stats), COLUMNS))
+    boxes[:, :4] = np.c_[stats[:, :2] + stats[:, 2:] / 2, stats[:, 2:]]
+    boxes[:, WIDTH] = np.maximum(boxes[:, WIDTH], 0.5 * boxes[:, HEIGHT])
+    boxes[:, [CONFIDENCE, HANDWRITTEN, NUMERIC]] = 0.4, 1, 0.5
+    return boxes
