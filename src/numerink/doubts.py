@@ -23,7 +23,7 @@ class Doubt(Enum):
     # About a correction that was made before the page was read as it now is.
     OVERLAPS_TYPED = "overlaps a number that was typed"
     READ_ANEW = "was answered when the page was read in another way"
-    # About a form's field, whatever it holds.
+    # About a form's field.
     HIDDEN = "is not all in sight"
     RELABELLED = "has another label than on the form"
     STRAY = "is empty, but has handwriting beside it"
@@ -50,6 +50,9 @@ OF_READING = frozenset(
     | {Doubt.BRACKETS, Doubt.DITTO}
 )
 """The doubts that end when a person types what the writing says."""
+
+OF_FIELD = frozenset({Doubt.HIDDEN, Doubt.RELABELLED, Doubt.STRAY})
+"""The doubts that hold even where no number is read."""
 
 
 class Flag(Struct, frozen=True, array_like=True):

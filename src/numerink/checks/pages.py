@@ -12,7 +12,7 @@ from numerink.checks.patterns import pattern_check
 from numerink.checks.rows import values_of_row
 from numerink.checks.rules import FieldRules
 from numerink.checks.values import THRESHOLD, value_of
-from numerink.doubts import OF_READING
+from numerink.doubts import OF_FIELD, OF_READING
 from numerink.errors import InputError
 from numerink.numbers import NO_VALUE, UNKNOWN, has_digits
 from numerink.page import Candidate, Cell, Content, Line, Page, Table, Value
@@ -78,6 +78,8 @@ def _with_value(cell: Cell, value: Value) -> Cell:
         value = _as_typed(cell.typed, value).flagged(*cell.flags)
     elif value.text or not cell.writings:
         value = value.flagged(*cell.flags)
+    else:
+        value = value.flagged(*(flag for flag in cell.flags if flag.doubt in OF_FIELD))
     return replace(cell, value=replace(value, flags=()) if cell.is_confirmed else value)
 
 

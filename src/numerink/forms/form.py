@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
+import numpy as np
 import tomli
 from msgspec import Meta
 
@@ -18,10 +19,12 @@ from numerink.checks.patterns import pattern_check
 from numerink.checks.rules import FieldRules
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
+from numerink.files.documents import open_document
 from numerink.files.opening import StrPath, opened
 from numerink.files.results.columns import Column, Kind
 from numerink.files.text import quoted
 from numerink.page import Box
+from numerink.vision.ink import Array
 
 MAX_BYTES = 5 * 10**6
 MAX_FIELDS = 2000
@@ -53,6 +56,11 @@ class Form:
     @property
     def has_unique(self) -> bool:
         return any(field.unique for field in self.fields)
+
+    def picture(self) -> Array:
+        assert self.page
+        with open_document(self.page) as document:
+            return np.asarray(document.page(1).picture.convert("RGB"))
 
     def columns(self, given: Sequence[Column] = ()) -> list[Column]:
         """Unless its type is `given`, a field that the rules treat as a quantity holds numbers."""
@@ -88,10 +96,13 @@ def load_form(path: StrPath) -> Form:
         raise InputError(str(error), path) from None
 
 
-def save_form(path: StrPath, page: str, boxes: Mapping[str, Box]) -> None:
-    """Write a form without rules. `page` names its picture, from the folder of `path`."""
+def save_form(path: StrPath, page: str, boxes: Mapping[str, Box], sums: Mapping[str, Sequence[str]] = {}) -> None:
+    """Write a form with `sums` as comments. `page` names its picture, from the folder of `path`."""
     parts = [f"page = {_string(page)}", _RULES_HINT]
-    parts += [f"[{key_of(name)}]\nbox = {list(map(int, box))}" for name, box in boxes.items()]
+    for name, box in boxes.items():
+        parts.append(f"[{key_of(name)}]\nbox = {list(map(int, box))}")
+        if name in sums:
+            parts[-1] += f"\n# sum = [{', '.join(map(_string, sums[name]))}]"
     with replacing(Path(path)) as temporary:
         temporary.write_text("\n\n".join(parts) + "\n", encoding="utf-8")
 

@@ -1,6 +1,6 @@
 """Whether a page is a copy of a form, and which of its fields can be trusted to be in view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,10 +29,18 @@ class Match:
     """The page's, in the form's pixels."""
     contrast: float
     """How much darker its print is than the form's."""
+    is_same: Array
+    """For each of the form's words, whether the page has it."""
     is_hidden: Array
     """For each field, whether some of it is out of sight."""
     is_relabelled: Array
     """For each field, whether its label says something else or stands elsewhere."""
+
+    def against(self, own: Template, other: Template) -> "Match":
+        """Return the match with another picture of the form, in the same pixels."""
+        words = own.words[self.is_same]
+        contrasts = words.contrasts(self.ink) / words.contrasts(other.ink)
+        return replace(self, contrast=float(np.median(contrasts)))
 
     @property
     def in_order(self) -> float:
@@ -86,7 +94,7 @@ def _judged(template: Template, aligned: Aligned, photo_size: tuple[int, ...]) -
     frame = _share_of_frame(template, ink)
     is_lost = np.where(np.isnan(frame), ~np.r_[is_same, True][labels], frame < LEAST_FRAME)
     is_hidden = is_lost | ~are_on_photo(areas, 0.15 * template.writing_height)
-    return Match(warp, ink, contrast, is_hidden, is_relabelled)
+    return Match(warp, ink, contrast, is_same, is_hidden, is_relabelled)
 
 
 def _have_moved(template: Template, ink: Grey, which: Array) -> Array:

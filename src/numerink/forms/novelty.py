@@ -27,6 +27,8 @@ SURE = 0.88
 # Shares of the darkness of the page's own pen that ink needs: where the detector is sure of it,
 # where it is unsure, and where it has seen nothing.
 SURE_INK, UNSURE_INK, UNSEEN_INK = 0.1, 0.35, 0.45
+OVERLOOKED = 0.35  # The confidence in a box that the detector has not found; its own are higher.
+BRIDGE = 5  # Pixels.
 DIGIT_HEIGHTS = 0.45, 1.8  # In heights of the writing.
 
 
@@ -101,16 +103,18 @@ def _trimmed(boxes: Array, printed: Array) -> Array:
 
 def _overlooked(is_ink: Array, known: Array, template: Template) -> Array:
     """Return boxes round the ink in the fields that is as high as a digit, and in no known box."""
+    for left, top, right, bottom in _grown(known, 0.15):
+        is_ink[top:bottom, left:right] = False
     # A stroke down a whole column is in pieces where the ruling lines were taken out.
-    whole = cv2.morphologyEx(is_ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((11, 3), np.uint8))
-    stats = cv2.connectedComponentsWithStats(whole)[2][1:, :4].astype(float)
+    whole = cv2.dilate(is_ink.view(np.uint8), np.ones((2 * BRIDGE + 1,) * 2, np.uint8))
+    stats = cv2.connectedComponentsWithStats(whole)[2][1:, :4] + BRIDGE * np.array([1, 1, -2, -2])
     lowest, tallest = np.multiply(DIGIT_HEIGHTS, template.writing_height)
     stats = stats[(stats[:, 3] > lowest) & (stats[:, 3] < tallest)]
     rectangles = np.c_[stats[:, :2], stats[:, :2] + stats[:, 2:]]
     is_free = share_within(rectangles, _grown(known, 0.3)).sum(axis=1) < 0.4
-    stats = stats[is_free & (share_within(rectangles, template.areas).max(axis=1) > 0.8)]
+    stats = stats[is_free & (share_within(rectangles, template.areas).max(axis=1, initial=0) > 0.8)]
     boxes = np.zeros((len(stats), COLUMNS))
     boxes[:, :4] = np.c_[stats[:, :2] + stats[:, 2:] / 2, stats[:, 2:]]
     boxes[:, WIDTH] = np.maximum(boxes[:, WIDTH], 0.5 * boxes[:, HEIGHT])
-    boxes[:, [CONFIDENCE, HANDWRITTEN, NUMERIC]] = 0.4, 1, 0.5
+    boxes[:, [CONFIDENCE, HANDWRITTEN, NUMERIC]] = OVERLOOKED, 1, 0.5
     return boxes

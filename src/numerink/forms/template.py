@@ -105,9 +105,16 @@ class Template:
         return float(np.median([part_of(self.ink, word).max() for word in self.words.rectangles]))
 
     @cached_property
+    def phrases(self) -> Array:
+        """The rectangles of its print, without any watermark that shows through a dark bar."""
+        phrases, grey = _print_among(self.boxes), self.picture[..., 1]
+        lightest = np.array([part_of(grey, phrase).max(initial=0) for phrase in phrases])
+        return phrases[lightest > np.median(grey[::8, ::8]) / 3]
+
+    @cached_property
     def words(self) -> Words:
         """Its print outside the fields, the nearest to them first."""
-        phrases = _print_among(self.boxes)
+        phrases = self.phrases
         if len(phrases) < FEWEST_WORDS:  # A form may be drawn by hand, and photocopied.
             phrases = bounds(self.boxes[self.boxes[:, CONFIDENCE] > SURE])
         phrases = phrases[share_within(phrases, self.areas).sum(axis=1) < 0.5]

@@ -1,100 +1,167 @@
-"""A first form file from a picture's grid, so that nobody counts pixels."""
+"""A first form file from a stack of its pages, so that nobody draws boxes or counts pixels."""
 
-from collections.abc import Sequence
-from itertools import groupby
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from PIL import Image
 
+from numerink.checks import THRESHOLD
+from numerink.checks.candidates import candidates_of
+from numerink.checks.values import value_of
 from numerink.errors import InputError
-from numerink.files.opening import StrPath
-from numerink.files.pictures import save_picture
-from numerink.files.results.overlay import draw_overlay
-from numerink.forms.form import Form, load_form, save_form
+from numerink.forms.additions import sums_in
+from numerink.forms.areas import corners_round
+from numerink.forms.blank import blank_of, evenly_lit
+from numerink.forms.form import MAX_FIELDS
+from numerink.forms.labels import names_of
+from numerink.forms.matching import Match, matched
+from numerink.forms.novelty import handwriting_among
+from numerink.forms.places import places_for_numbers
+from numerink.forms.template import SURE, Template, flat_copy
+from numerink.forms.warp import Warp
 from numerink.nn import Array
-from numerink.page import Box, Status
-from numerink.reader.alphabet import FOREIGN
-from numerink.reader.forms.sheets import first_page
-from numerink.reader.model import Reader, load_reader
-from numerink.reader.orientation import turn_of_marks
-from numerink.reader.page import WORKING_SIDE
-from numerink.records import Reading
-from numerink.vision.fields import Field, corners_of
-from numerink.vision.marks import find_marks
-from numerink.vision.tables import Table, find_tables
-from numerink.vision.views import View
+from numerink.numbers import meanings
+from numerink.page import Box
+from numerink.reader.cells import recognised
+from numerink.reader.pages import PageReader
+from numerink.reader.sheets import cells_of, is_number
+from numerink.reader.words import can_read_words, read_words
+from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN, NUMERIC, X, Y, bounds, from_corners, groups, grown
+from numerink.vision.crops import LEAST_MARGINS
+from numerink.vision.layout import Block, FlatPage, Slot
+from numerink.vision.layout.alignment import lines_of
+from numerink.vision.layout.ruling import straight_rules
+from numerink.vision.vectorising import boxes_in, rules_in
 
-WORDS_DOUBT = 0.3  # A cell that is this likely to hold words is a label.
+MOST_PAGES = 25
+CANDIDATES = 4  # The first pages, of which one gives the form its shape.
+LABEL_MARGINS = np.maximum(LEAST_MARGINS, 0.3)
+LEGIBLE = 0.7
 
 
-def draft_form(picture: StrPath, path: Path, names: Sequence[str] = (), turn: int = 0) -> Form:
-    """Write a form with a field for each cell that holds no words, and its picture, straightened.
+@dataclass(frozen=True)
+class Draft:
+    picture: Array
+    """The blank form, upright and straightened."""
+    boxes: dict[str, Box]
+    """In reading order. There may be none."""
+    sums: dict[str, tuple[str, ...]]
+    """The parts of each field that is their total on most pages."""
+    page_count: int
+    """How many pages it is drafted from."""
 
-    `names` go to the fields in reading order. `turn` is the degrees anticlockwise that make the
-    picture roughly upright: the reader tells that by digits, of which a form may have none.
+    def renamed(self, names: Sequence[str]) -> "Draft":
+        new = dict(zip(self.boxes, names, strict=True))
+        boxes = {new[name]: box for name, box in self.boxes.items()}
+        sums = {new[total]: tuple(new[p] for p in parts) for total, parts in self.sums.items()}
+        return replace(self, boxes=boxes, sums=sums)
+
+
+class _Copy(NamedTuple):
+    """A page in the form's own pixels."""
+
+    picture: Array
+    match: Match
+
+
+def drafted(pictures: Iterable[Array], pages: PageReader) -> Draft:
+    """Draft a form from colour pictures of it, filled in or not. Other forms' pages are left out.
+
+    No more than `MOST_PAGES` are taken.
     """
-    photo, reader = first_page(picture).convert("RGB"), load_reader()
-    grey = np.asarray(photo.convert("L"))
-    view = View(grey).scaled(min(1, WORKING_SIDE / max(grey.shape)))
-    tilt = (turn_of_marks(find_marks(view.grey), reader) - turn + 45) % 90 - 45
-    view = view.turned(turn + tilt)
-    tables = find_tables(view, grey, insist=True)
-    cells = [cell for table in tables for cell in _cells_for_numbers(table, reader)]
-    if not cells:
-        problem = "no grid with room for numbers is found; draw the boxes in `numerink serve`"
-        raise InputError(problem, picture)
-    if names and len(names) != len(cells):
-        problem = f"there are {len(cells)} boxes for {len(names)} names"
-        raise InputError(f"{problem}; draft it without names, and see the preview", picture)
+    pictures = islice(pictures, MOST_PAGES)
+    first = list(islice(pictures, CANDIDATES))
+    shape = _best_template(first, pages)
+    copies = list(_copies(shape, chain(first, pictures)))
+    blank = _surveyed(blank_of([evenly_lit(copy.picture) for copy in copies]), shape, pages)
+    found = [boxes_in(pages.detector.maps_of(copy.picture)) for copy in copies]
+    matches = [copy.match.against(shape, blank) for copy in copies]
+    copies = [copy._replace(match=match) for copy, match in zip(copies, matches, strict=True)]
 
-    to_page, size = _straightening(max(tables, key=lambda table: len(table.fields)), view)
-    to_page_from_photo = to_page @ np.linalg.inv(view.to_original)
-    page = cv2.warpPerspective(
-        np.asarray(photo), to_page_from_photo, size, borderMode=cv2.BORDER_REPLICATE
+    sorted_out = (_numbers_and_words(c, f, blank, pages, len(copies) > 1) for c, f in zip(copies, found, strict=True))
+    numbers, words = map(list, zip(*sorted_out, strict=True))
+    fields = places_for_numbers(blank, numbers, words).clip(0, np.tile(blank.size, 2))[:MAX_FIELDS]
+    rows = lines_of(from_corners(corners_round(fields)))
+    fields = fields[np.concatenate([[], *rows]).astype(int)]
+
+    names = names_of(fields, blank.phrases, lambda phrases: _said_in(blank.picture, phrases))
+    boxes = dict(zip(names, map(tuple, np.rint(fields).astype(int).tolist()), strict=True))
+    sums = _sums(replace(blank, areas=fields), copies, found, pages) if len(fields) else {}
+    named_sums = {names[total]: tuple(names[n] for n in parts) for total, parts in sums.items()}
+    return Draft(blank.picture, boxes, named_sums, len(copies))
+
+
+def _best_template(pictures: list[Array], pages: PageReader) -> Template:
+    """Choose the page whose print the others have the most of, as it is whole and no stray."""
+    detections = ((picture, pages.detector.detect(picture, pages.turn)) for picture in pictures)
+    templates = [Template.of(p, d, np.empty((0, 4))) for p, d in detections if len(d.boxes)]
+    if not (templates := [template for template in templates if template.has_enough_print]):
+        raise InputError("there is too little print to align pages by; show the form's headings")
+
+    def merit(template: Template) -> float:
+        shared = [copy.match.is_same.sum() for copy in _copies(template, pictures)]
+        return len(shared) + sum(shared) / (1 + sum(shared))
+
+    return max(templates, key=merit)
+
+
+def _copies(template: Template, pictures: Iterable[Array]) -> Iterator[_Copy]:
+    for picture in pictures:
+        with suppress(InputError):
+            match = matched(template, cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
+            flat = flat_copy(picture, match.warp, template.size)
+            yield _Copy(flat, replace(match, warp=Warp(np.eye(3), template.size)))
+
+
+def _surveyed(picture: Array, shape: Template, pages: PageReader) -> Template:
+    """Find the print and ruling lines of a picture that is flat already."""
+    maps, size = pages.detector.maps_of(picture), shape.writing_height
+    across, down = rules_in(maps, 1.2 * size)
+    rules = straight_rules(down, X, size), straight_rules(across, Y, size)
+    return replace(shape, picture=picture, boxes=boxes_in(maps), rules=rules)
+
+
+def _numbers_and_words(
+    copy: _Copy, found: Array, blank: Template, pages: PageReader, is_clean: bool
+) -> tuple[Array, Array]:
+    """Return the rectangles of a page's handwriting. The blank of a lone page has that too."""
+    boxes = handwriting_among(found, blank, copy.match) if is_clean else found[found[:, HANDWRITTEN] > 0.5]
+    boxes = boxes[boxes[:, CONFIDENCE] > SURE]
+    maybe, words = boxes[boxes[:, NUMERIC] > 0.3], boxes[boxes[:, NUMERIC] <= 0.3]
+    flat = FlatPage([Block([Slot(np.zeros(4), maybe)])], copy.match.warp)
+    ((cell,),) = (block.cells for block in recognised(flat, copy.picture, pages.reader))
+    are_numbers = np.array([is_number(writing) for writing in cell.writings], bool)
+    return bounds(maybe[are_numbers]), bounds(words)
+
+
+def _said_in(picture: Array, phrases: Array) -> list[str]:
+    if not can_read_words():
+        return [""] * len(phrases)
+    frames = grown(from_corners(corners_round(phrases)), LABEL_MARGINS)
+    return [text if sureness > LEGIBLE else "" for text, sureness in read_words(picture, frames)]
+
+
+def _sums(form: Template, copies: list[_Copy], found: list[Array], pages: PageReader) -> dict[int, list[int]]:
+    count = len(form.areas)
+    in_sight = {"is_hidden": np.zeros(count, bool), "is_relabelled": np.zeros(count, bool)}
+    rows = (
+        cells_of(picture, form, replace(match, **in_sight), boxes, pages.reader)
+        for (picture, match), boxes in zip(copies, found, strict=True)
     )
-    boxes = [_box_of(cell.corners, to_page, size) for cell in cells]
-    names = names or [f"box{n + 1}" for n in range(len(boxes))]
-    page_path, _ = companions_of(path)
-    save_picture(Image.fromarray(page), page_path)
-    save_form(path, page_path.name, dict(zip(names, boxes, strict=True)))
-    return load_form(path)
+    read = [[value_of(candidates_of(cell), THRESHOLD) for cell in row] for row in rows]
+    values = [[max(meanings(value.text).values(), default=0) for value in row] for row in read]
+    is_sure = [[not value.flags for value in row] for row in read]
+    columns = groups(_column_keys(form))
+    return sums_in(np.array(values), np.array(is_sure), [range(count), *(c.tolist() for c in columns)])
 
 
-def preview_of(form: Form) -> Image.Image:
-    """The form's picture with its named boxes."""
-    assert form.page
-    boxes = [Reading("", 1, 1, 1, 1, f.name, 1, Status.OK, f.box) for f in form.fields]
-    return draw_overlay(first_page(form.page), boxes)
-
-
-def _cells_for_numbers(table: Table, reader: Reader) -> list[Field]:
-    cells = []
-    for _, group in groupby(table.fields, lambda field: (field.row, field.column)):
-        parts = list(group)
-        spelt = reader.spell([part.picture for part in parts if part.picture.size])
-        if all(sum(p for text, p in each if FOREIGN in text) < WORDS_DOUBT for each in spelt):
-            cells.append(parts[0])
-    return cells
-
-
-def _straightening(table: Table, view: View) -> tuple[Array, tuple[int, int]]:
-    """The perspective that makes the table a rectangle, and the size of the result."""
-    points = np.concatenate([field.corners for field in table.fields])
-    corners = points[np.argmax(points @ [[-1, 1, 1, -1], [-1, -1, 1, 1]], axis=0)]
-    top, right, bottom, left = np.hypot(*(np.roll(corners, -1, axis=0) - corners).T)
-    upright = corners_of(0, 0, (top + bottom) / 2, (left + right) / 2)
-    upright += corners.mean(axis=0) - upright.mean(axis=0)
-    # A strip says too little about the perspective of the sheet round it.
-    if min(top, left) < min(view.grey.shape) / 6:
-        upright = corners
-    perspective = cv2.getPerspectiveTransform(corners.astype("f4"), upright.astype("f4"))
-    return perspective, (view.grey.shape[1], view.grey.shape[0])
-
-
-def _box_of(corners: Array, to_page: Array, size: tuple[int, int]) -> Box:
-    moved = np.sort(cv2.perspectiveTransform(corners[None].astype(float), to_page)[0], axis=0)
-    edges = np.clip([moved[:2].mean(axis=0), moved[2:].mean(axis=0)], 0, size)
-    left, top, right, bottom = np.rint(edges).astype(int).ravel().tolist()
-    return left, top, right, bottom
+def _column_keys(form: Template) -> Array:
+    """Number the columns, in each of which the fields start about as far from the left."""
+    lefts = form.areas[:, 0]
+    starts = np.unique(lefts)
+    starts = starts[np.diff(starts, prepend=-np.inf) > form.writing_height]
+    return np.searchsorted(starts, lefts, "right")

@@ -1,7 +1,5 @@
 """Reading copies of a pictured form, each as one row."""
 
-from dataclasses import replace as changed
-
 import cv2
 import numpy as np
 from msgspec.structs import replace
@@ -9,28 +7,27 @@ from msgspec.structs import replace
 from numerink.checks.candidates import candidates_of, merged
 from numerink.doubts import Doubt, Flag
 from numerink.errors import InputError
-from numerink.files.documents import open_document
-from numerink.files.opening import StrPath
 from numerink.forms.areas import regions_round
 from numerink.forms.entries import entries_of
 from numerink.forms.form import Form, key_of
 from numerink.forms.matching import Match, matched
-from numerink.forms.novelty import handwriting_among
+from numerink.forms.novelty import OVERLOOKED, handwriting_among
 from numerink.forms.template import Template
 from numerink.forms.warp import flattened, shrunk_for
 from numerink.nn import Array
 from numerink.numbers import UNKNOWN, has_digits
-from numerink.forms.combs import digit_boxes
-from numerink.reader.combs import read_by_digit
-from numerink.page import Cell, Page, Table
+from numerink.page import Cell, Page, Table, Writing
 from numerink.reader.cells import recognised
 from numerink.reader.detector import Detector
+from numerink.reader.model import Reader
 from numerink.reader.pages import PageReader
-from numerink.vision.boxes import HANDWRITTEN
+from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN
 from numerink.vision.layout import Block, FlatPage, Slot
 from numerink.vision.vectorising import boxes_in
 
 CONTEXT = np.array([5, 2.5])  # Heights of writing that the detector sees round a field.
+# Ink that the form lacks is nearly always handwriting, so the detector must be this sure it is not.
+PLAINLY_PRINT = 0.02
 
 
 class SheetReader:
@@ -44,39 +41,12 @@ class SheetReader:
         match = matched(template, cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
         regions = regions_round(template.areas, CONTEXT * template.writing_height)
         found = writing_on(picture, match, regions, self._pages.detector)
-        boxes = handwriting_among(found, template, match)
-        slots, strays = entries_of(template.areas, boxes, template.writing_height)
-        handwritten = [changed(slot, boxes=_as_handwriting(slot.boxes)) for slot in slots]
-        beside = [Block([Slot(area, own)]) for area, own in zip(template.areas, strays, strict=True)]
-        flat = FlatPage([Block(handwritten), *beside], match.warp)
-        row, *others = recognised(flat, picture, self._pages.reader)
-        import os
-        cells = list(row.cells)
-        for n, slot in enumerate(slots):
-            comb = digit_boxes(slot.bounds, [template.ink, match.ink], template.writing_height)
-            if len(comb) and len(slot.boxes):
-                cells[n] = read_by_digit(cells[n], comb, slot.boxes, match.warp, picture, self._pages.reader)
-        row = replace(row, cells=tuple(cells))
-        doubts = {
-            Doubt.HIDDEN: match.is_hidden,
-            Doubt.RELABELLED: match.is_relabelled,
-            Doubt.STRAY: [_has_number(s.cells[0]) and _is_empty(c) for s, c in zip(others, row.cells, strict=True)],
-        }
-        cells = (
-            replace(cell, flags=(*cell.flags, *(Flag(d) for d in doubts if doubts[d][n])))
-            for n, cell in enumerate(row.cells)
-        )
-        return Page("", 1, (Table(tuple(cells), self._names),), match.warp.rotation)
-
-
-def first_page(path: StrPath) -> Array:
-    with open_document(path) as document:
-        return np.asarray(document.page(1).picture.convert("RGB"))
+        cells = cells_of(picture, template, match, found, self._pages.reader)
+        return Page("", 1, (Table(cells, self._names),), match.warp.rotation)
 
 
 def template_of(form: Form, detector: Detector) -> Template:
-    assert form.page
-    picture, boxes = first_page(form.page), np.array([field.box for field in form.fields])
+    picture, boxes = form.picture(), np.array([field.box for field in form.fields])
     height, width, _ = picture.shape
     for field, (_, _, right, bottom) in zip(form.fields, boxes, strict=True):
         if right > width or bottom > height:
@@ -93,25 +63,42 @@ def template_of(form: Form, detector: Detector) -> Template:
 def writing_on(picture: Array, match: Match, regions: Array, detector: Detector) -> Array:
     """Return the boxes round all that is written in some regions of a form, in the form's pixels."""
     small, scale = shrunk_for(picture, match.warp, match.warp.size)
-    found = []
-    for origin, end in regions.reshape(-1, 2, 2):
-        size = tuple((end - origin).tolist())
-        flat = flattened(small, lambda points, by=origin: match.warp(points + by), size, scale)
-        found.append(boxes := boxes_in(detector.maps_of(flat)))
+
+    def boxes_between(origin: Array, end: Array) -> Array:
+        width, height = (end - origin).tolist()
+        flat = flattened(small, lambda points: match.warp(points + origin), (width, height), scale)
+        boxes = boxes_in(detector.maps_of(flat))
         boxes[:, :2] += origin
-    return np.vstack(found)
+        return boxes
+
+    return np.vstack([boxes_between(region[:2], region[2:]) for region in regions])
 
 
-def _as_handwriting(boxes: Array) -> Array:
-    boxes = boxes.copy()
-    boxes[:, HANDWRITTEN] = 1
-    return boxes
+def cells_of(
+    picture: Array, template: Template, match: Match, found: Array, reader: Reader
+) -> tuple[Cell, ...]:
+    """Return a cell for each field of a page, from the boxes that the detector has found on it."""
+    boxes = handwriting_among(found, template, match)
+    slots, strays = entries_of(template.areas, boxes, template.writing_height)
+    beside = [Slot(slot.bounds, own) for slot, own in zip(slots, strays, strict=True)]
+    blocks = [Block(slots), Block(beside)]
+    row, others = recognised(FlatPage(blocks, match.warp), picture, reader)
+
+    def finished(n: int, cell: Cell) -> Cell:
+        cell = replace(cell, writings=tuple(replace(w, is_printed=False) for w in cell.writings))
+        text, own = merged(candidates_of(cell))[0].text, slots[n].boxes
+        doubts = {
+            Doubt.UNCLEAR: has_digits(text) and (own[:, CONFIDENCE] < 1.1 * OVERLOOKED).all(),
+            Doubt.MAYBE_PRINT: has_digits(text) and (own[:, HANDWRITTEN] < PLAINLY_PRINT).all(),
+            Doubt.HIDDEN: match.is_hidden[n],
+            Doubt.RELABELLED: match.is_relabelled[n],
+            Doubt.STRAY: not text and any(map(is_number, others.cells[n].writings)),
+        }
+        return replace(cell, flags=cell.flags + tuple(Flag(d) for d in doubts if doubts[d]))
+
+    return tuple(finished(n, cell) for n, cell in enumerate(row.cells))
 
 
-def _has_number(cell: Cell) -> bool:
-    best = (merged(writing.candidates)[0].text for writing in cell.writings)
-    return any(has_digits(text) and UNKNOWN not in text for text in best)
-
-
-def _is_empty(cell: Cell) -> bool:
-    return not merged(candidates_of(cell))[0].text
+def is_number(writing: Writing) -> bool:
+    text, _ = merged(writing.candidates)[0]
+    return has_digits(text) and UNKNOWN not in text
