@@ -13,10 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from numerink.reader.alphabet import essence
-from numerink.reader.forms.repeats import Repeats
 from PIL import Image
 
+from numerink.checks.repeats import Repeats
 from numerink.files.labelled import read_labels
 from numerink.forms.form import FormField, load_form, save_form
 from numerink.page import Status

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import numpy as np
-from numerink.reader.forms.form import save_form
 from PIL import Image
 
+from numerink.forms.form import save_form
 from numerink.synth import Rng, built_in
 from numerink.synth.samples import compose_sheet, photograph_sheet
 

@@ -1,38 +1,65 @@
-"""A small mark sheet, filled in with a font so that any reader can read it."""
+"""A small mark sheet, filled in with the plainest of the sample's digits."""
 
+from functools import cache
+
+import cv2
 import numpy as np
-from numerink.reader.forms.form import save_form
 from PIL import Image, ImageDraw, ImageFont
 
-from numerink.synth import Rng
-from numerink.synth.samples import compose_sheet, photograph_sheet
+from numerink.forms.form import save_form
+from numerink.synth import Rng, built_in
+from numerink.synth.samples import Sheet, compose_sheet, photograph_sheet
 
 NAMES = "roll", "q1", "q2", "total"
 LABELS = "Roll number", "Algebra", "Geometry", "Total"
+HEIGHT = 30
 
 
-def sheet_of(*texts, labels=LABELS, title="Class 7 mark sheet", unit="", shift=0):
+@cache
+def glyphs_of(digit):
+    """The most typical come first."""
+    glyphs = built_in().digits[0].everyone[digit][:60]
+    squares = np.array([cv2.resize(glyph, (12, 16)) for glyph in glyphs], float)
+    order = np.argsort(np.square(squares - squares.mean(axis=0)).sum(axis=(1, 2)))
+    return [glyphs[n] for n in order]
+
+
+def write(picture, text, left, middle, hand=0, gap=5):
+    for digit in text:
+        glyph = glyphs_of(digit)[hand]
+        size = round(glyph.shape[1] * HEIGHT / len(glyph)), HEIGHT
+        ink = cv2.resize(glyph, size)[..., None] / 255
+        spot = picture[int(middle) - HEIGHT // 2 :, int(left) :][:HEIGHT, : size[0]]
+        spot[:] = spot * (1 - ink**2 * [0.9, 0.85, 0.5])
+        left += size[0] + gap
+
+
+def sheet_of(*texts, labels=LABELS, title="Class 7 mark sheet", unit="", shift=0, hand=0):
     """`unit` is printed inside each box, and `shift` moves the writing to the right."""
     rows = [["Question", "Marks"], *([label, None] for label in labels)]
     sheet = compose_sheet(rows, Rng(0), title=title, widths=[3.6, 3.4])
-    picture = Image.fromarray(sheet.picture)
-    draw = ImageDraw.Draw(picture)
+    printed = Image.fromarray(np.pad(sheet.picture, ((0, 0), (0, 80), (0, 0)), "edge"))
     for row in range(len(labels)):
-        (left, top), _, (right, _), _ = sheet.cells[row + 2, 2]
-        draw.text((right - 12, top + 30), unit, "black", ImageFont.load_default(22), "rm")
-        text = texts[row] if texts else ""
-        draw.text((left + 22 + shift, top + 28), text, "navy", ImageFont.load_default(36), "lm")
-    return type(sheet)(np.asarray(picture), sheet.cells)
+        _, (right, top), _, _ = sheet.cells[row + 2, 2]
+        font = ImageFont.load_default(22)
+        ImageDraw.Draw(printed).text((right - 12, top + 30), unit, "black", font, "rm")
+    picture = np.array(printed)
+    for row, text in enumerate(texts):
+        left, top = sheet.cells[row + 2, 2][0]
+        write(picture, text, left + 14 + shift, top + 28, hand)
+    return Sheet(picture, sheet.cells)
 
 
 def photo_of(sheet, turn=0, seed=0):
     return Image.fromarray(photograph_sheet(sheet, Rng(seed), turn).picture)
 
 
-def form_file(folder, sheet=None, **rules):
+def form_file(folder, sheet=None, inset=0, **rules):
+    """The boxes are upright in the picture, as a person draws them, however the sheet lies."""
     sheet = sheet or sheet_of()
     Image.fromarray(sheet.picture).save(folder / "form.png")
-    boxes = {name: sheet.cells[row, 2][::2].ravel() for row, name in enumerate(NAMES, start=2)}
+    cells = {name: sheet.cells[row, 2] for row, name in enumerate(NAMES, start=2)}
+    boxes = {name: [*c.min(axis=0) + inset, *c.max(axis=0) - inset] for name, c in cells.items()}
     save_form(path := folder / "marks.toml", "form.png", boxes)
     text = path.read_text()
     for name, rule in rules.items():

@@ -6,30 +6,28 @@ from math import prod
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import reading
-from numerink.reader.forms.checking import checked
-from numerink.reader.forms.repeats import Repeats
-from numerink.reader.forms.sums import weighed_by_sums
-from numerink.reader.spelling import Candidate
-from numerink.reader.verdicts import LEAST_PLAUSIBLE
+from made_up import page_of
 
-from numerink.forms.form import Form, FormField
-from numerink.page import Status
-from numerink.reader.calibration import Calibration
+from numerink.checks import Checks
+from numerink.checks.candidates import LEAST_PLAUSIBLE
+from numerink.checks.repeats import Repeats
+from numerink.checks.sums import weighed_by_sums
+from numerink.forms.form import FormField
+from numerink.page import Candidate, Status
+from numerink.records import readings_of
 
 ADDED = FormField("a"), FormField("b"), FormField("total", sum=("a", "b"))
 MARKS = Decimal(0), Decimal(20)
 
 
-def verdicts_on(fields, *entries):
+def checked(fields, *entries, file="a.jpg"):
     """An entry is a clear text, or the chances of several."""
-    chances = [{entry: 0.999} if isinstance(entry, str) else entry for entry in entries]
-    row = [[Candidate(*pair) for pair in each.items()] for each in chances]
-    return checked(Form(tuple(fields)), row, Calibration(), 0.9)
+    page = page_of(entries, fields=[field.name for field in fields], file=file)
+    return Checks(fields=fields).checked(page)
 
 
 def shown(fields, *entries):
-    return [v.text + "?" * (v.status is Status.REVIEW) for v in verdicts_on(fields, *entries)]
+    return [reading.marked_text for reading in readings_of(checked(fields, *entries))]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +44,7 @@ def shown(fields, *entries):
 def test_a_rule_chooses_between_close_readings_but_keeps_a_clear_one(rule, keeps, breaks, reason):
     fields = [FormField("a", **rule)]
     assert shown(fields, {breaks: 0.55, keeps: 0.45}) == [keeps]
-    (clear,) = verdicts_on(fields, {breaks: 0.995, keeps: 0.005})
+    (clear,) = readings_of(checked(fields, {breaks: 0.995, keeps: 0.005}))
     assert (clear.text, clear.status, clear.reason) == (breaks, Status.REVIEW, reason)
 
 
@@ -105,12 +103,14 @@ def test_one_sum_gives_what_trying_every_combination_gives(fields):
 
 
 def test_all_rows_that_share_a_unique_value_are_doubted():
-    texts = "12", "30", "012?", "", ""
-    stack = [reading(text, file=f"{n}.jpg", field="roll") for n, text in enumerate(texts)]
-    stack += [reading("30", row, 2, field="mark") for row in (1, 2)]
-    repeats = Repeats(Form((FormField("roll", unique=True), FormField("mark"))))
-    repeats.note(stack)
-    marked = repeats.marked(stack)
-    assert [r.marked_text for r in marked] == ["12?", "30", "012?", "", "", "30", "30"]
-    assert marked[0].reason == "is also in 2.jpg, row 1"
-    assert marked[2].reason == "is not clear, and is also in 0.jpg, row 1"
+    fields = FormField("roll", unique=True), FormField("mark")
+    rolls = "12", "30", {"012": 0.6, "72": 0.4}, "", ""
+    stack = [checked(fields, roll, "30", file=f"{n}.jpg") for n, roll in enumerate(rolls)]
+    repeats = Repeats(fields)
+    for page in stack:
+        repeats.note(page)
+    rolls, marks = zip(*(readings_of(repeats.marked(page)) for page in stack), strict=True)
+    assert [roll.marked_text for roll in rolls] == ["12?", "30", "012?", "", ""]
+    assert {mark.marked_text for mark in marks} == {"30"}
+    assert rolls[0].reason == "is also in 2.jpg"
+    assert rolls[2].reason == "is not clear, and is also in 0.jpg"

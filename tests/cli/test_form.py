@@ -6,7 +6,6 @@ import numpy as np
 import openpyxl
 import pytest
 from marking import NAMES, form_file, photo_of, sheet_of
-from numerink.reader.forms.form import load_form
 from PIL import Image
 from typer.testing import CliRunner
 
@@ -14,6 +13,7 @@ import numerink
 from numerink.cli.main import app
 from numerink.files.results.formats import Format
 from numerink.files.results.writer import Writer
+from numerink.forms.form import load_form
 
 
 def run(command):
@@ -31,9 +31,9 @@ def test_a_draft_has_the_empty_cells_and_is_not_overwritten():
     sheet = sheet_of()
     Image.fromarray(sheet.picture).save("blank.png")
     assert run("form blank.png --names roll,q1,q2,total").exit_code == 0
-    for row, field in enumerate(load_form("blank.toml").fields, start=2):
-        assert field.name == NAMES[row - 2]
-        assert np.abs(field.box - sheet.cells[row, 2][::2].ravel()).max() <= 3
+    assert tuple(field.name for field in load_form("blank.toml").fields) == NAMES
+    for row, reading in enumerate(numerink.read("blank.png", form="blank.toml"), start=2):
+        assert np.abs(reading.box - sheet.cells[row, 2][::2].ravel()).max() <= 3
     Path("blank.preview.jpg").unlink()
     assert run("form blank.toml").exit_code == 0
     assert Path("blank.preview.jpg").exists()
@@ -42,7 +42,7 @@ def test_a_draft_has_the_empty_cells_and_is_not_overwritten():
 
 def test_a_form_drafted_from_a_filled_photo_reads_another():
     assert run("form scans/1.jpg --turn -90 -o scans/marks.toml").exit_code == 0
-    photo_of(sheet_of("8064", "9", "", "53"), 200, seed=3).save("scans/1.jpg")
+    photo_of(sheet_of("8064", "9", "", "53", hand=1), 200, seed=3).save("scans/1.jpg")
     result = run("read scans --form scans/marks.toml --format csv --threshold 0.5")
     _, row = csv.reader(io.StringIO(result.stdout))
     assert row[4:] == ["8064", "9", "", "53", ""]

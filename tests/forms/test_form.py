@@ -3,11 +3,10 @@ from decimal import Decimal
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numerink.reader.forms.form import Form, FormField, load_form, save_form
-from numerink.reader.forms.rules import columns_of
 
 from numerink.errors import InputError
 from numerink.files.results.columns import parse_columns
+from numerink.forms.form import Form, FormField, load_form, save_form
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +29,7 @@ def test_a_file_from_notepad_gives_its_fields_in_order(folder):
 def test_any_name_comes_back_as_it_was_saved(folder, name):
     save_form(folder / "f.toml", "a.png", {name: (1, 2, 30, 40)})
     form = load_form(folder / "f.toml")
-    assert (form.page, form.fields) == (folder / "a.png", (FormField(name, (1, 2, 30, 40)),))
+    assert (form.page, form.fields) == (folder / "a.png", (FormField(name, box=(1, 2, 30, 40)),))
 
 
 @pytest.mark.parametrize(
@@ -86,6 +85,6 @@ def test_a_mistake_is_named_with_its_key(folder, text, message):
 
 def test_renamed_fields_keep_their_types_and_must_all_be_named():
     form = Form((FormField("a"), FormField("b", step=Decimal(1)), FormField("c", step=Decimal(1))))
-    assert columns_of(form, parse_columns("x,y,z:text")) == parse_columns("x,y:number,z:text")
+    assert form.columns(parse_columns("x,y,z:text")) == parse_columns("x,y:number,z:text")
     with pytest.raises(InputError, match="has 3 fields"):
-        columns_of(form, parse_columns("x,y"))
+        form.columns(parse_columns("x,y"))

@@ -1,99 +1,127 @@
 import cv2
 import numpy as np
 import pytest
-from marking import LABELS, NAMES, form_file, photo_of, sheet_of
+from marking import LABELS, NAMES, form_file, photo_of, sheet_of, write
 from PIL import Image
 
 import numerink
 from numerink import Status
+from numerink.synth import Rng
+from numerink.synth.samples import Sheet, photograph_sheet
 
 FILLED = "2375", "38", "", "46"
+PICTURED = "8064", "52", "9", "73"
+
+
+@pytest.fixture(scope="module")
+def form(tmp_path_factory):
+    return form_file(tmp_path_factory.mktemp("form"))
 
 
 def texts_in(picture, form):
-    return tuple(reading.text for reading in numerink.read(picture, form=form))
+    """With `?` for every doubt but that of how well the digits were recognised."""
+    return tuple(r.marked_text for r in numerink.read(picture, form=form, threshold=0))
 
 
-def test_a_turned_photo_gives_one_named_row(tmp_path):
-    readings = numerink.read(photo_of(sheet_of(*FILLED), 100), form=form_file(tmp_path))
+def test_a_turned_photo_gives_one_named_row(form):
+    photo = photograph_sheet(sheet_of(*FILLED), Rng(0), 100)
+    readings = numerink.read(photo.picture, form=form)
     assert [(r.field, r.row, r.column, r.text) for r in readings] == [
         (name, 1, n + 1, FILLED[n]) for n, name in enumerate(NAMES)
     ]
     assert readings[2].status is Status.BLANK
     assert 250 < readings[0].rotation < 270
+    corners = photo.cells[2, 2]
+    assert readings[0].box == pytest.approx([*corners.min(axis=0), *corners.max(axis=0)], abs=4)
 
 
-@pytest.mark.parametrize("pictured", [(), ("8064", "52", "9", "73")])
+@pytest.mark.parametrize("turn", [14, 85, 200])
+def test_any_filled_photo_serves_as_the_picture(tmp_path, turn):
+    form = form_file(tmp_path, photograph_sheet(sheet_of(*PICTURED, hand=1), Rng(2), turn, 1.3))
+    assert texts_in(photo_of(sheet_of(*FILLED), 30), form) == FILLED
+
+
+def test_a_box_that_is_too_tight_takes_its_whole_number(tmp_path):
+    form = form_file(tmp_path, inset=np.array([50, 16]))
+    assert texts_in(photo_of(sheet_of(*FILLED)), form) == FILLED
+
+
+@pytest.mark.parametrize("pictured", [(), PICTURED])
 def test_print_in_a_box_is_not_read_whether_the_picture_is_blank_or_filled(tmp_path, pictured):
-    form = form_file(tmp_path, sheet_of(*pictured, unit="/ 20"))
+    form = form_file(tmp_path, sheet_of(*pictured, unit="/ 20", hand=1))
     assert texts_in(photo_of(sheet_of(*FILLED, unit="/ 20"), 10), form) == FILLED
-
-
-def test_an_unused_copy_gives_no_number(tmp_path):
-    form = form_file(tmp_path, sheet_of(unit="/ 20"))
-    readings = numerink.read(photo_of(sheet_of(unit="/ 20")), form=form)
-    assert [reading.text for reading in readings] == [""] * 4
+    assert texts_in(photo_of(sheet_of(unit="/ 20")), form) == ("",) * 4
 
 
 def test_the_walls_of_digit_boxes_are_not_ones(tmp_path):
-    def combed(*texts):
-        sheet = sheet_of(*texts)
-        picture, ((left, top), _, (_, bottom), _) = sheet.picture.copy(), sheet.cells[2, 2]
-        for x in range(int(left) + 53, int(left) + 170, 40):
-            cv2.line(picture, (x, int(top)), (x, int(bottom)), (60, 60, 60), 1)
-        return type(sheet)(picture, sheet.cells)
+    def combed(text):
+        sheet = sheet_of("", "38")
+        (left, top), _, (right, bottom), _ = sheet.cells[2, 2]
+        for n, x in enumerate(np.linspace(left, right, 5)[:-1].astype(int).tolist()):
+            cv2.line(sheet.picture, (x, int(top)), (x, int(bottom)), (60, 60, 60), 1)
+            write(sheet.picture, text[n].strip(), x + 12, top + 28)
+        return sheet
 
-    form = form_file(tmp_path, combed())
-    assert texts_in(photo_of(combed("", "38", "", "")), form) == ("", "38", "", "")
-
-
-def test_the_pictured_sheet_is_read_and_a_shared_digit_may_be_print(tmp_path):
-    form = form_file(tmp_path, sheet_of("8064", "4", "9", "73"))
-    own = numerink.read(photo_of(sheet_of("8064", "4", "9", "73")), form=form)
-    assert [reading.marked_text for reading in own] == ["8064?", "4?", "9?", "73?"]
-    other = numerink.read(photo_of(sheet_of("2375", "4", "", "46")), form=form)
-    assert [reading.marked_text for reading in other] == ["2375", "4?", "", "46"]
+    form = form_file(tmp_path, combed("    "))
+    assert texts_in(photo_of(combed("    ")), form)[0] == ""
+    assert texts_in(photo_of(combed(" 273")), form)[0] == "273"
 
 
-def test_only_the_numbers_of_the_pictured_sheet_may_be_print(tmp_path):
-    sheet = sheet_of("8064", "absent", "9", "73")
-    own = numerink.read(photo_of(sheet), form=form_file(tmp_path, sheet), threshold=0)
-    assert [reading.status for reading in own] == ["review", "other", "review", "review"]
+def test_the_pictured_sheet_is_read_and_so_is_a_digit_that_another_shares(tmp_path):
+    form = form_file(tmp_path, sheet_of(*PICTURED))
+    assert texts_in(photo_of(sheet_of(*PICTURED)), form) == PICTURED
+    assert texts_in(photo_of(sheet_of("2375", "", "9", "46")), form) == ("2375", "", "9", "46")
 
 
-def test_a_number_that_leaves_its_box_is_doubted(tmp_path):
-    readings = numerink.read(
-        photo_of(sheet_of("2375", "", "", "", shift=115)), form=form_file(tmp_path)
-    )
-    assert readings[0].status is Status.REVIEW
+def test_a_number_that_runs_over_its_edge_is_read_whole(form):
+    assert texts_in(photo_of(sheet_of("2375", shift=122)), form) == ("2375", "", "", "")
+
+
+def test_a_number_beside_an_empty_field_is_not_lost(form):
+    readings = numerink.read(photo_of(sheet_of("", "38", shift=200)), form=form)
+    assert [reading.marked_text for reading in readings] == ["", "?", "", ""]
+    assert readings[1].reason == "is empty, but has handwriting beside it"
 
 
 @pytest.mark.parametrize(
     "other",
     [
         {"labels": ("Patient", "Weight", "Height", "Dose"), "title": "Clinic card"},
-        {"labels": ("Date", *LABELS)},
         {"labels": LABELS[::-1]},
     ],
 )
-def test_another_form_is_reported(tmp_path, other):
-    page = photo_of(sheet_of(*FILLED, "5", **other), 5)
-    (error,) = numerink.read(page, form=form_file(tmp_path))
+def test_another_form_is_reported(form, other):
+    (error,) = numerink.read(photo_of(sheet_of(*FILLED, **other), 5), form=form)
     assert error.status is Status.ERROR
     assert "take the page out" in error.message
 
 
-def test_one_changed_label_doubts_its_field(tmp_path):
+@pytest.mark.parametrize("place", range(4))
+def test_an_edition_with_another_row_is_never_read_shifted(form, place):
+    labels = (*LABELS[:place], "Date", *LABELS[place:])
+    page = photo_of(sheet_of(*PICTURED[:place], "25", *PICTURED[place:], labels=labels), 5)
+    for reading in numerink.read(page, form=form, threshold=0):
+        is_reported = reading.status in (Status.ERROR, Status.REVIEW)
+        assert is_reported or reading.text == PICTURED[reading.column - 1]
+
+
+def test_one_changed_label_doubts_its_field(form):
     page = photo_of(sheet_of(*FILLED, labels=("Roll number", "Bonus", *LABELS[2:])))
-    assert "print differs" in numerink.read(page, form=form_file(tmp_path))[1].reason
+    assert texts_in(page, form) == ("2375", "38?", "", "46")
 
 
-def test_a_field_beyond_the_photo_is_not_blank(tmp_path):
+def test_a_field_beyond_the_photo_costs_only_itself(form):
     sheet = sheet_of(*FILLED)
-    (error,) = numerink.read(
-        sheet.picture[: int(sheet.cells[5, 2][0, 1]) + 8], form=form_file(tmp_path)
-    )
-    assert "total is off the picture" in error.message
+    readings = numerink.read(sheet.picture[: int(sheet.cells[5, 2][0, 1]) + 8], form=form)
+    assert [reading.text for reading in readings] == ["2375", "38", "", ""]
+    assert readings[3].reason == "is not all in sight"
+
+
+@pytest.mark.parametrize("shade", [255, 60])
+def test_glare_or_a_torn_corner_costs_only_its_field(form, shade):
+    picture, (left, top) = sheet_of(*FILLED).picture, sheet_of().cells[5, 2][0].astype(int)
+    picture[top + 8 :, left - 10 :] = shade
+    assert texts_in(photo_of(Sheet(picture, {})), form) == ("2375", "38", "", "?")
 
 
 @pytest.mark.parametrize(

@@ -28,10 +28,16 @@ def sums_in(values: Array, is_sure: Array, orders: Sequence[Sequence[int]]) -> d
         is_checked = is_sure[:, [total, *parts]].all(axis=1) & (values[:, total] != 0)
         # Of two that hold as often, the longer has the parts that nobody has used yet.
         merit = shown, len(parts)
-        if shown > max((is_checked & ~holds).sum(), len(values) / 5) and merit > best.get(total, (0, 0)):
+        if shown > max((is_checked & ~holds).sum(), len(values) / 5) and merit > best.get(
+            total, (0, 0)
+        ):
             sums[total], best[total] = parts, merit
     # Where a total and a part are always equal, each may pass for the sum of the other.
-    return {t: parts for t, parts in sums.items() if not any(t in sums.get(p, ()) for p in parts if p > t)}
+    return {
+        t: parts
+        for t, parts in sums.items()
+        if not any(t in sums.get(p, ()) for p in parts if p > t)
+    }
 
 
 def _possible_sums(count: int, orders: Sequence[Sequence[int]]) -> Iterator[tuple[int, list[int]]]:

@@ -1,4 +1,4 @@
-"""Laying a photo over a form: first by its features, then by its words, then by its ruling lines."""
+"""Laying a photo over a form: by its features, then its words, and then its ruling lines."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -58,7 +58,9 @@ def _following_rules(
             strengths, offsets = pieces.search(ridges[axis], RULE_REACH, expected)
             is_sure = warp.uncertainty(pieces.points, axis) < 0.6 * RULE_REACH
             found = is_sure & (strengths > FAINTEST_RIDGE)
-            sighted.append(words[axis] | _sightings(start, pieces.points[found], offsets[found], axis))
+            sighted.append(
+                words[axis] | _sightings(start, pieces.points[found], offsets[found], axis)
+            )
         warp = warp.fitted(*sighted)
     return warp
 

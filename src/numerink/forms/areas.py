@@ -38,7 +38,7 @@ def gaps_between(some: Array, others: Array) -> Array:
 def share_within(some: Array, others: Array) -> Array:
     """Return the share of each of `some` that lies in each of the others."""
     sizes = (some[:, 2:] - some[:, :2]).prod(axis=1)
-    return np.asarray(overlaps(some, others).clip(0).prod(axis=2) / sizes[:, None])
+    return np.asarray(overlaps(some, others).clip(0).prod(axis=2) / np.maximum(sizes, 1)[:, None])
 
 
 def nearest_beside(areas: Array, others: Array, axis: int) -> Array:
@@ -74,11 +74,15 @@ def areas_of(drawn: Array, rules: Rules, phrases: Array, size: float) -> Array:
     return areas
 
 
-def _snapped(area: Array, edge: int, lines: Array, others: Array, size: float, slack: float) -> float:
+def _snapped(
+    area: Array, edge: int, lines: Array, others: Array, size: float, slack: float
+) -> float:
     """Return the nearest ruling line along an edge, unless print or another field is in the way."""
     axis, outward = edge % 2, 1 if edge > 1 else -1
     start, end = area[[1 - axis, 3 - axis]]
-    is_along = np.minimum(lines[:, END], end) - np.maximum(lines[:, START], start) > (end - start) / 2
+    is_along = (
+        np.minimum(lines[:, END], end) - np.maximum(lines[:, START], start) > (end - start) / 2
+    )
     steps = outward * (lines[is_along, LEVEL] - area[edge])
     beside = overlaps(area[None], others)[0, :, 1 - axis] > 0
     room = outward * (others[beside, (edge + 2) % 4] - area[edge])

@@ -8,11 +8,10 @@ import numpy as np
 from numerink.vision.ink import Array, resized
 
 WIDEST_PRINT = 0.05  # Of the longer side. What is dark and wider than this is a shadow or the desk.
-LIGHTER = 0.65  # Above the median, since many people write a 1 in the middle of the same box.
 COARSE = 4
 
 
-def evenly_lit(picture: Array) -> Array:
+def _evenly_lit(picture: Array) -> Array:
     """Return a colour picture of a sheet as a scanner would give it, on white paper."""
     small = resized(picture, 1 / COARSE)
     window = np.ones((round(WIDEST_PRINT * max(small.shape)) | 1,) * 2, np.uint8)
@@ -22,6 +21,7 @@ def evenly_lit(picture: Array) -> Array:
 
 
 def blank_of(copies: Sequence[Array]) -> Array:
-    rank = int(np.ceil(LIGHTER * (len(copies) - 1)))
+    """Return the median of each pixel or, of two, the lighter."""
+    stack = np.stack([_evenly_lit(copy) for copy in copies], axis=-1)
     # NumPy sorts bytes by counting them if it is asked to be stable.
-    return np.sort(np.stack(copies, axis=-1), kind="stable")[..., rank].copy()
+    return np.sort(stack, kind="stable")[..., len(copies) // 2].copy()

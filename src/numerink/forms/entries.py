@@ -7,7 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from numerink.forms.areas import overlaps
-from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN, HEIGHT, NUMERIC, WIDTH, X, bounds, joined
+from numerink.vision.boxes import (
+    CONFIDENCE,
+    HANDWRITTEN,
+    HEIGHT,
+    NUMERIC,
+    WIDTH,
+    X,
+    bounds,
+    joined,
+    overlapping,
+)
 from numerink.vision.ink import Array
 from numerink.vision.layout import Slot
 from numerink.vision.layout.alignment import lines_of
@@ -17,7 +27,7 @@ LEAST_WITHIN = 0.2, 0.4
 CLEAR_LEAD = 0.15  # With less of its height in one field than in the next, either may be meant.
 # In heights of the writing:
 LEAST_PART = 0.8  # An entry that reaches this far into each of two fields is two.
-WIDE_GAP = 1.3
+CLOSE, WIDE_GAP = 0.4, 1.3
 BESIDE = 3, 1  # Sideways, and up or down.
 SURE = 0.8
 
@@ -42,6 +52,7 @@ def entries_of(areas: Array, boxes: Array, size: float) -> Entries:
     nearness = -np.abs(boxes[:, None, :2] - centres).sum(axis=2) / (100 * size)
     claims = np.where((within > LEAST_WITHIN).all(axis=2), within.prod(axis=2) + nearness, -np.inf)
     owners = np.where(claims.max(axis=1) > -np.inf, claims.argmax(axis=1), -1)
+    owners = _with_overflow(owners, boxes)
     best = np.sort(np.c_[claims, np.zeros(len(boxes))], axis=1)
     is_between = (best[:, -2] > 0) & (best[:, -1] < 0.8) & (best[:, -1] - best[:, -2] < CLEAR_LEAD)
 
@@ -55,6 +66,17 @@ def entries_of(areas: Array, boxes: Array, size: float) -> Entries:
     is_in_line = within[..., ::-1] > 0.5
     is_beside = (is_in_line & (-shared < np.multiply(BESIDE, size))).any(axis=2).T
     return Entries(slots, [boxes[is_stray & own] for own in is_beside])
+
+
+def _with_overflow(owners: Array, boxes: Array) -> Array:
+    """Add to a field the digits beyond its edge that continue its number."""
+    reach = bounds(boxes) + boxes[:, HEIGHT, None] * np.array([-CLOSE / 2, 0.3, CLOSE / 2, -0.3])
+    first, second = overlapping(reach)
+    is_number = (boxes[:, NUMERIC] > 0.5) & (boxes[:, CONFIDENCE] > SURE)
+    follows = is_number[first] & is_number[second] & (owners[first] < 0) & (owners[second] >= 0)
+    owners = owners.copy()
+    owners[first[follows]] = owners[second[follows]]
+    return owners
 
 
 def _numbers_joined(boxes: Array, size: float) -> tuple[Array, bool]:

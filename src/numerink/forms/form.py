@@ -96,7 +96,9 @@ def load_form(path: StrPath) -> Form:
         raise InputError(str(error), path) from None
 
 
-def save_form(path: StrPath, page: str, boxes: Mapping[str, Box], sums: Mapping[str, Sequence[str]] = {}) -> None:
+def save_form(
+    path: StrPath, page: str, boxes: Mapping[str, Box], sums: Mapping[str, Sequence[str]] = {}
+) -> None:
     """Write a form with `sums` as comments. `page` names its picture, from the folder of `path`."""
     parts = [f"page = {_string(page)}", _RULES_HINT]
     for name, box in boxes.items():

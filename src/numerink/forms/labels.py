@@ -19,7 +19,10 @@ def names_of(fields: Array, phrases: Array, read: Callable[[Array], list[str]]) 
     wanted = np.unique(nearest[nearest >= 0]).tolist()
     labels = [_label_round(place, phrases) for place in wanted]
     texts = iter(read(phrases[np.concatenate([[], *labels]).astype(int)]))
-    said = {n: _tidied(" ".join(next(texts) for _ in lines)) for n, lines in zip(wanted, labels, strict=True)}
+    said = {
+        n: _tidied(" ".join(next(texts) for _ in lines))
+        for n, lines in zip(wanted, labels, strict=True)
+    }
     pairs = [(said.get(left, ""), said.get(above, "")) for left, above in nearest.T.tolist()]
     rows = Counter(left for left, _ in pairs)
     names = [

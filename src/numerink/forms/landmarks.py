@@ -5,6 +5,7 @@ sideways, and looks like the next line, but it reaches the places where nothing 
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import cv2
@@ -24,7 +25,7 @@ LIKE = 0.62  # The correlation from which two patches show the same word.
 
 
 def ink_of(grey: Grey, scale: float = 1) -> Grey:
-    """Return darkness as bytes, with bare paper at 0. `scale` is that of the picture to the form."""
+    """Return darkness as bytes, with bare paper at 0. `scale` is the picture's to the form."""
     ink = darkness(grey, round(WIDEST_STROKE * scale))
     return np.asarray(255 * np.maximum(ink - np.median(ink[::4, ::4]), 0), np.uint8)
 
@@ -81,7 +82,9 @@ class Words:
         soft, found = _softened(ink), []
         for rectangle, patch in zip(self.rectangles, self.patches, strict=True):
             around = part_of(soft, rectangle + reach * OUTWARDS)
-            _, best, _, place = cv2.minMaxLoc(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED))
+            _, best, _, place = cv2.minMaxLoc(
+                cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED)
+            )
             found.append((best, *place))
         table = np.reshape(found, (-1, 3))
         return Search(table[:, 0], table[:, 1:] - reach)
@@ -130,8 +133,9 @@ def _softened(ink: Grey) -> Grey:
 def _pieces_of(phrase: Array) -> list[Array]:
     left, top, right, bottom = phrase
     margin = 0.15 * (bottom - top) + 1
-    edges = np.linspace(left, right, 1 + int(np.ceil((right - left) / (bottom - top) / LONGEST_WORD)))
+    edges = np.linspace(
+        left, right, 1 + int(np.ceil((right - left) / (bottom - top) / LONGEST_WORD))
+    )
     return [
-        np.array([start, top, end, bottom]) + margin * OUTWARDS
-        for start, end in zip(edges, edges[1:], strict=False)
+        np.array([start, top, end, bottom]) + margin * OUTWARDS for start, end in pairwise(edges)
     ]

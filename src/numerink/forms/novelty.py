@@ -32,25 +32,29 @@ BRIDGE = 5  # Pixels.
 DIGIT_HEIGHTS = 0.45, 1.8  # In heights of the writing.
 
 
-def handwriting_among(found: Array, template: Template, match: Match) -> Array:
-    """Keep the boxes that hold new ink, and add some for ink that the detector has overlooked."""
-    printed, written = _print_and_handwriting(found, template, match)
+def handwriting_and_print(found: Array, template: Template, match: Match) -> tuple[Array, Array]:
+    """Return the boxes that hold new ink, with any that the detector has overlooked.
+
+    With them come those of the form's print in its fields.
+    """
+    printed, written = _on_the_form(found, template, match)
     blank = template.ink.copy()
     for left, top, right, bottom in _grown(written, 0.25):
         blank[top:bottom, left:right] = 0
     # That took the ruling lines under the handwriting too.
     new = _new_ink(match, np.maximum(blank, template.lines))
-    boxes = _trimmed(found, bounds(printed))
+    boxes = _trimmed(found, _grown(printed, 0.15))
     strengths, is_sure = _strengths(new, boxes), boxes[:, CONFIDENCE] > SURE
     pens = strengths[is_sure & (strengths > FAINTEST) & (boxes[:, HANDWRITTEN] > 0.5)]
     pen = np.median(pens) if len(pens) else 0.6 * match.contrast * template.print_strength
     boxes = boxes[strengths > np.maximum(pen * np.where(is_sure, SURE_INK, UNSURE_INK), FAINTEST)]
     is_ink = new > max(UNSEEN_INK * pen, 2 * FAINTEST)
-    return np.vstack([boxes, _overlooked(is_ink, boxes, template)])
+    is_near = share_within(_grown(printed, 0.5), template.areas).sum(axis=1) > 0
+    return np.vstack([boxes, _overlooked(is_ink, boxes, template)]), printed[is_near]
 
 
-def _print_and_handwriting(found: Array, template: Template, match: Match) -> tuple[Array, Array]:
-    """Sort the writing on the form's own picture. What the page has too is print.
+def _on_the_form(found: Array, template: Template, match: Match) -> tuple[Array, Array]:
+    """Return the print and the entries on the form's own picture. What the page has too is print.
 
     But the page may be the very sheet that the picture shows filled in.
     """
@@ -61,13 +65,14 @@ def _print_and_handwriting(found: Array, template: Template, match: Match) -> tu
     is_in_field = share_within(bounds(boxes), template.areas).sum(axis=1) > 0.5
     is_plain = boxes[:, CONFIDENCE] > SURE
     is_by_hand = boxes[:, HANDWRITTEN] > 0.5
-    entries = is_in_field & is_plain & is_by_hand
+    entries = is_in_field & is_plain & (boxes[:, HANDWRITTEN] > SURE)
     if entries.any() and is_repeated[entries].all():
         sure = found[found[:, CONFIDENCE] > SURE]
         if (_strengths(_new_ink(match, template.ink), sure) < 3 * FAINTEST).all():
             return boxes[~is_in_field & ~is_by_hand], boxes[is_in_field & (is_plain | ~is_by_hand)]
     # Two people may well put the same lone digit in the same place.
-    is_print = is_repeated & ~(is_by_hand & ~words.are_telling)
+    is_lone = _inked_widths(template.ink - template.lines, boxes) < boxes[:, HEIGHT]
+    is_print = is_repeated & ~entries & ~(is_by_hand & is_lone)
     return boxes[is_print & is_plain], boxes[~is_print & (is_plain | ~is_repeated) & is_in_field]
 
 
@@ -78,6 +83,13 @@ def _new_ink(match: Match, blank: Grey) -> Grey:
 def _strengths(ink: Grey, boxes: Array) -> Array:
     parts = (np.sort(part_of(ink, rectangle), axis=None) for rectangle in _grown(boxes, 0.1))
     return np.array([part[-STROKE:].min(initial=255) for part in parts], float)
+
+
+def _inked_widths(ink: Grey, boxes: Array) -> Array:
+    profiles = (part_of(ink, rectangle).max(axis=0, initial=0) for rectangle in _grown(boxes, 0))
+    return np.array(
+        [np.count_nonzero(profile > profile.max(initial=0) / 2) for profile in profiles]
+    )
 
 
 def _grown(boxes: Array, margin: float) -> Array:

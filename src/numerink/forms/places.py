@@ -1,11 +1,11 @@
 """The places of a blank form in which people write, and which of them take numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
 
-from numerink.forms.areas import OUTWARDS, overlaps, share_within
+from numerink.forms.areas import overlaps, part_of, share_within
 from numerink.forms.template import Template
 from numerink.vision.boxes import X, Y, components, hull, overlapping
 from numerink.vision.ink import Array
@@ -18,18 +18,25 @@ ABOVE_LINE, SHORTEST_LINE = 1.7, 1.5
 WIDEST_DIGIT = 3
 ROW_GAP = 1.5
 RECTANGULAR = 0.85  # The share of its bounds that a cell fills.
+BLACKED_OUT = 80  # A level of grey.
 RARE = 0.1  # Numbers on a smaller share of the pages may be anybody's jottings.
 
 
-def places_for_numbers(blank: Template, numbers: list[Array], words: list[Array]) -> Array:
+def places_for_numbers(blank: Template, numbers: Sequence[Array], words: Sequence[Array]) -> Array:
     """Return the fields of a form, given the rectangles of what is handwritten on each page.
 
     Without any numbers, every empty place is one.
     """
     size, phrases = blank.writing_height, blank.phrases
     cells = _cells(blank.rules, blank.size, size)
-    cells = _joined_digit_boxes(cells[cells[:, 3] - cells[:, 1] < TALLEST * size], blank)
-    rooms = [*cells, *_underlines(blank.rules[Y], cells, size)]
+    is_panel = cells[:, 3] - cells[:, 1] > TALLEST * size
+    rooms = [
+        *_joined_digit_boxes(cells[~is_panel], blank),
+        *_underlines(blank.rules[Y], cells, size),
+    ]
+    rooms = [
+        room for room in rooms if np.median(part_of(blank.picture[..., 1], room)) > BLACKED_OUT
+    ]
     places = np.reshape([part for room in rooms for part in _bare(room, phrases, size)], (-1, 4))
     if not any(map(len, numbers)):
         return places[_is_whole(places, np.reshape(rooms, (-1, 4)))]
@@ -37,12 +44,13 @@ def places_for_numbers(blank: Template, numbers: list[Array], words: list[Array]
     votes, against = (_pages_with_writing(places, pages) for pages in (numbers, words))
     fewest = max(1, RARE * len(numbers))
     is_field = np.zeros(len(places), bool)
-    is_open = (against < np.maximum(votes, fewest)) | (votes >= 2 * fewest) & (2 * votes > against)
+    is_open = against < np.maximum(1.5 * votes, 2 * fewest - 1)
     for column in _columns(places, is_open, size):
         own = votes[column]
-        is_field[column] = own.max() >= fewest and 2 * own.sum() > against[column].sum()
+        is_field[column] = own.max() >= fewest and own.sum() > against[column].sum()
     loose = [page[share_within(page, places).sum(axis=1) < 0.5] for page in numbers]
-    free = _clusters(loose, size, max(min(2, len(numbers)), 3 * fewest * (len(numbers) > 9)))
+    free = _clusters(loose, size, max(min(2, len(numbers)), fewest))
+    free = free[_pages_with_writing(free, numbers) > _pages_with_writing(free, words)]
     fields = places[is_field]
     return np.vstack([fields, free[share_within(free, fields).sum(axis=1) < 0.3]])
 
@@ -57,7 +65,9 @@ def _cells(rules: Rules, shape: tuple[int, int], size: float) -> Array:
             cv2.line(is_paper, first, last, 0)
     stats = cv2.connectedComponentsWithStats(is_paper, connectivity=4)[2][1:]
     widths, heights, areas = stats[:, 2:].T
-    stats = stats[(areas > RECTANGULAR * widths * heights) & (np.minimum(widths, heights) > LOWEST * size)]
+    stats = stats[
+        (areas > RECTANGULAR * widths * heights) & (np.minimum(widths, heights) > LOWEST * size)
+    ]
     return np.c_[stats[:, :2] - 0.5, stats[:, :2] + stats[:, 2:4] + 0.5]
 
 
@@ -71,7 +81,11 @@ def _joined_digit_boxes(cells: Array, blank: Template) -> Array:
     is_level = np.abs(cells[first, 1::2] - cells[second, 1::2]).max(axis=1, initial=0) < size / 3
     level = np.maximum(cells[first, 0], cells[second, 0])[:, None]
     top, bottom = cells[first, 1, None], cells[first, 3, None]
-    is_there = (np.abs(walls[:, LEVEL] - level) < size / 3) & (walls[:, START] < bottom) & (walls[:, END] > top)
+    is_there = (
+        (np.abs(walls[:, LEVEL] - level) < size / 3)
+        & (walls[:, START] < bottom)
+        & (walls[:, END] > top)
+    )
     goes_on = is_there & ((walls[:, START] < top - size) | (walls[:, END] > bottom + size))
     joins = is_level & ~goes_on.any(axis=1)
     groups = components(len(cells), first[joins], second[joins])
@@ -83,10 +97,12 @@ def _underlines(lines: Array, cells: Array, size: float) -> Iterator[Array]:
     for level, start, end in lines:
         is_over = (lines[:, LEVEL] < level - 2) & (lines[:, START] < end) & (lines[:, END] > start)
         top = lines[is_over, LEVEL].max(initial=level - ABOVE_LINE * size)
-        room = np.array([start, top, end, level])
-        covered = share_within(room[None], cells + size / 2 * OUTWARDS).sum()
+        sides = cells[np.abs(cells[:, 1::2] - level).min(axis=1) < size / 2]
+        covered = (np.minimum(sides[:, 2], end) - np.maximum(sides[:, 0], start)).clip(0).sum() / (
+            end - start
+        )
         if covered < 0.5 and level - top > LOWEST * size and end - start > SHORTEST_LINE * size:
-            yield room
+            yield np.array([start, top, end, level])
 
 
 def _bare(room: Array, phrases: Array, size: float) -> Iterator[Array]:
@@ -109,7 +125,7 @@ def _is_whole(places: Array, rooms: Array) -> Array:
     return np.asarray(share_within(rooms, places).max(axis=0, initial=0) > 0.6)
 
 
-def _pages_with_writing(places: Array, pages: list[Array]) -> Array:
+def _pages_with_writing(places: Array, pages: Sequence[Array]) -> Array:
     return np.sum([(share_within(page, places) > 0.5).any(axis=0) for page in pages], axis=0)
 
 
@@ -117,7 +133,9 @@ def _columns(places: Array, is_open: Array, size: float) -> list[Array]:
     """Group the open places that stand one under another, and are as wide."""
     kept = np.flatnonzero(is_open)
     first, second = overlapping(places[kept] + ROW_GAP * size * np.array([0, 0, 0, 1]))
-    alike = np.abs(places[kept[first], ::2] - places[kept[second], ::2]).max(axis=1, initial=0) < size
+    alike = (
+        np.abs(places[kept[first], ::2] - places[kept[second], ::2]).max(axis=1, initial=0) < size
+    )
     return [kept[group] for group in components(len(kept), first[alike], second[alike])]
 
 
@@ -126,10 +144,18 @@ def _clusters(pages: list[Array], size: float, fewest: float) -> Array:
     numbers = np.vstack(pages)
     page_of = np.repeat(np.arange(len(pages)), [len(page) for page in pages])
     middles = (numbers[:, 1] + numbers[:, 3]) / 2
-    cores = np.c_[numbers[:, 0] - size / 2, middles - size / 6, numbers[:, 2] + size / 2, middles + size / 6]
-    clusters = (own for own in components(len(cores), *overlapping(cores)) if len(set(page_of[own])) >= fewest)
+    cores = np.c_[
+        numbers[:, 0] - size / 2, middles - size / 6, numbers[:, 2] + size / 2, middles + size / 6
+    ]
+    clusters = (
+        own
+        for own in components(len(cores), *overlapping(cores))
+        if len(set(page_of[own])) >= fewest
+    )
     hulls = [
-        np.r_[np.quantile(numbers[own, :2], 0.15, axis=0), np.quantile(numbers[own, 2:], 0.85, axis=0)]
+        np.r_[
+            np.quantile(numbers[own, :2], 0.15, axis=0), np.quantile(numbers[own, 2:], 0.85, axis=0)
+        ]
         for own in clusters
     ]
     return np.reshape(hulls, (-1, 4)) + size * np.array([-0.5, -0.2, 0.5, 0.2])

@@ -14,11 +14,17 @@ def preview_of(form: Form) -> Image.Image:
     """Each name stands inside its own box, so that a hundred do not cover each other."""
     picture, boxes = Image.fromarray(form.picture()), np.array([field.box for field in form.fields])
     side = max(picture.size)
-    scale = np.clip(side * LOWEST_BOX / np.quantile(boxes[:, 2:] - boxes[:, :2], 0.1), *SIDES) / side
-    preview = picture.resize((round(picture.width * scale) or 1, round(picture.height * scale) or 1))
+    scale = (
+        np.clip(side * LOWEST_BOX / np.quantile(boxes[:, 2:] - boxes[:, :2], 0.1), *SIDES) / side
+    )
+    preview = picture.resize(
+        (round(picture.width * scale) or 1, round(picture.height * scale) or 1)
+    )
     draw = ImageDraw.Draw(preview, "RGBA")
     fonts = [ImageFont.load_default(size) for size in FONT_SIZES]
-    for field, (left, top, right, bottom) in zip(form.fields, (boxes * scale).tolist(), strict=True):
+    for field, (left, top, right, bottom) in zip(
+        form.fields, (boxes * scale).tolist(), strict=True
+    ):
         draw.rectangle((left, top, right, bottom), TINT, COLOUR, 2)
         name, room = field.name, right - left - 8
         font = next((font for font in fonts if font.getlength(name) < room), fonts[-1])

@@ -57,13 +57,20 @@ class Template:
         outlines = corners_round(np.reshape(drawn, (-1, 4)))
         fields = from_corners(dewarp.flattened(detection.view.from_picture(outlines)))
         paths = [[dewarp.flattened(p) for p in own] for own in (detection.down, detection.across)]
-        content = [corners(boxes[boxes[:, CONFIDENCE] > SURE]), corners(fields), *paths[X], *paths[Y]]
+        content = [
+            corners(boxes[boxes[:, CONFIDENCE] > SURE]),
+            corners(fields),
+            *paths[X],
+            *paths[Y],
+        ]
         points = np.vstack([boxes[:1, :2], *(part.reshape(-1, 2) for part in content)])
 
         height, print_height = _heights(boxes, bounds(fields))
         origin = points.min(axis=0) - MARGIN * height
         extent = points.max(axis=0) + MARGIN * height - origin
-        scale = np.clip(np.sqrt(MOST_PIXELS / extent.prod()), LEAST_WRITING / height, WRITING / height)
+        scale = np.clip(
+            np.sqrt(MOST_PIXELS / extent.prod()), LEAST_WRITING / height, WRITING / height
+        )
         scale = np.clip(LEAST_PRINT / print_height, scale, 1.7 * scale)
 
         def placed(points: Array) -> Array:

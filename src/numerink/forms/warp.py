@@ -1,4 +1,4 @@
-"""Where the points of a flat form lie in a photo of it: a perspective, and the curl of the paper."""
+"""Where the points of a flat form lie in a photo of it: a perspective, and the paper's curl."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -109,7 +109,9 @@ def flattened(picture: Array, move: Move, size: tuple[int, int], scale: Array | 
     `scale` is that of `picture`, if it is a smaller copy of the one that `move` knows.
     """
     # One more cell on each side, since resizing does not extrapolate.
-    mesh = np.dstack(np.meshgrid(*((np.arange(-(-side // MESH) + 2) - 0.5) * MESH for side in size)))
+    mesh = np.dstack(
+        np.meshgrid(*((np.arange(-(-side // MESH) + 2) - 0.5) * MESH for side in size))
+    )
     places = (move(mesh) * scale - 0.5).astype(np.float32)
     x, y = (
         cv2.resize(places[..., axis], None, fx=MESH, fy=MESH)[MESH:, MESH:][: size[1], : size[0]]

@@ -14,23 +14,36 @@ from numerink.checks.candidates import candidates_of
 from numerink.checks.values import value_of
 from numerink.errors import InputError
 from numerink.forms.additions import sums_in
-from numerink.forms.areas import corners_round
-from numerink.forms.blank import blank_of, evenly_lit
+from numerink.forms.areas import OUTWARDS, corners_round
+from numerink.forms.blank import blank_of
 from numerink.forms.form import MAX_FIELDS
 from numerink.forms.labels import names_of
 from numerink.forms.matching import Match, matched
-from numerink.forms.novelty import handwriting_among
+from numerink.forms.novelty import handwriting_and_print
 from numerink.forms.places import places_for_numbers
 from numerink.forms.template import SURE, Template, flat_copy
 from numerink.forms.warp import Warp
 from numerink.nn import Array
 from numerink.numbers import meanings
-from numerink.page import Box
+from numerink.page import Box, Content, Status
 from numerink.reader.cells import recognised
+from numerink.reader.detector import Detector
 from numerink.reader.pages import PageReader
-from numerink.reader.sheets import cells_of, is_number
+from numerink.reader.sheets import cells_of
+from numerink.reader.templates import TOO_LITTLE_PRINT, template_in
 from numerink.reader.words import can_read_words, read_words
-from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN, NUMERIC, X, Y, bounds, from_corners, groups, grown
+from numerink.vision.boxes import (
+    CONFIDENCE,
+    HANDWRITTEN,
+    NUMERIC,
+    X,
+    Y,
+    bounds,
+    from_corners,
+    groups,
+    grown,
+    hull,
+)
 from numerink.vision.crops import LEAST_MARGINS
 from numerink.vision.layout import Block, FlatPage, Slot
 from numerink.vision.layout.alignment import lines_of
@@ -62,10 +75,11 @@ class Draft:
 
 
 class _Copy(NamedTuple):
-    """A page in the form's own pixels."""
+    """A page in the form's own pixels, and what the detector has found on it."""
 
     picture: Array
     match: Match
+    found: Array
 
 
 def drafted(pictures: Iterable[Array], pages: PageReader) -> Draft:
@@ -76,66 +90,88 @@ def drafted(pictures: Iterable[Array], pages: PageReader) -> Draft:
     pictures = islice(pictures, MOST_PAGES)
     first = list(islice(pictures, CANDIDATES))
     shape = _best_template(first, pages)
-    copies = list(_copies(shape, chain(first, pictures)))
-    blank = _surveyed(blank_of([evenly_lit(copy.picture) for copy in copies]), shape, pages)
-    found = [boxes_in(pages.detector.maps_of(copy.picture)) for copy in copies]
-    matches = [copy.match.against(shape, blank) for copy in copies]
-    copies = [copy._replace(match=match) for copy, match in zip(copies, matches, strict=True)]
-
-    sorted_out = (_numbers_and_words(c, f, blank, pages, len(copies) > 1) for c, f in zip(copies, found, strict=True))
-    numbers, words = map(list, zip(*sorted_out, strict=True))
+    blank, copies = _blank_and_copies(shape, chain(first, pictures), pages.detector)
+    numbers, words = zip(
+        *(_numbers_and_words(copy, blank, pages, len(copies) > 1) for copy in copies), strict=True
+    )
     fields = places_for_numbers(blank, numbers, words).clip(0, np.tile(blank.size, 2))[:MAX_FIELDS]
     rows = lines_of(from_corners(corners_round(fields)))
     fields = fields[np.concatenate([[], *rows]).astype(int)]
 
     names = names_of(fields, blank.phrases, lambda phrases: _said_in(blank.picture, phrases))
-    boxes = dict(zip(names, map(tuple, np.rint(fields).astype(int).tolist()), strict=True))
-    sums = _sums(replace(blank, areas=fields), copies, found, pages) if len(fields) else {}
+    sums = _sums(replace(blank, areas=fields), copies, pages) if len(fields) else {}
     named_sums = {names[total]: tuple(names[n] for n in parts) for total, parts in sums.items()}
-    return Draft(blank.picture, boxes, named_sums, len(copies))
+
+    left, top, right, bottom = _extent(blank, fields)
+    placed = np.rint(fields - [left, top, left, top]).astype(int).tolist()
+    boxes = dict(zip(names, map(tuple, placed), strict=True))
+    return Draft(blank.picture[top:bottom, left:right], boxes, named_sums, len(copies))
 
 
 def _best_template(pictures: list[Array], pages: PageReader) -> Template:
     """Choose the page whose print the others have the most of, as it is whole and no stray."""
-    detections = ((picture, pages.detector.detect(picture, pages.turn)) for picture in pictures)
-    templates = [Template.of(p, d, np.empty((0, 4))) for p, d in detections if len(d.boxes)]
-    if not (templates := [template for template in templates if template.has_enough_print]):
-        raise InputError("there is too little print to align pages by; show the form's headings")
+    each = (template_in(picture, np.empty((0, 4)), pages, pages.turn) for picture in pictures)
+    if not (templates := list(filter(None, each))):
+        raise InputError(f"the first pages have {TOO_LITTLE_PRINT}")
 
     def merit(template: Template) -> float:
-        shared = [copy.match.is_same.sum() for copy in _copies(template, pictures)]
-        return len(shared) + sum(shared) / (1 + sum(shared))
+        shared = [match.is_same.sum() for _, match in _matches(template, pictures)]
+        return float(len(shared) + sum(shared) / (1 + sum(shared)))
 
     return max(templates, key=merit)
 
 
-def _copies(template: Template, pictures: Iterable[Array]) -> Iterator[_Copy]:
+def _matches(template: Template, pictures: Iterable[Array]) -> Iterator[tuple[Array, Match]]:
     for picture in pictures:
         with suppress(InputError):
-            match = matched(template, cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
-            flat = flat_copy(picture, match.warp, template.size)
-            yield _Copy(flat, replace(match, warp=Warp(np.eye(3), template.size)))
+            yield picture, matched(template, cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
 
 
-def _surveyed(picture: Array, shape: Template, pages: PageReader) -> Template:
-    """Find the print and ruling lines of a picture that is flat already."""
-    maps, size = pages.detector.maps_of(picture), shape.writing_height
+def _blank_and_copies(
+    shape: Template, pictures: Iterable[Array], detector: Detector
+) -> tuple[Template, list[_Copy]]:
+    """The blank's print and ruling lines are those that the detector sees on most of the pages."""
+    copies, votes = [], []
+    for picture, match in _matches(shape, pictures):
+        flat = flat_copy(picture, match.warp, shape.size)
+        maps = detector.maps_of(flat)
+        copies.append(_Copy(flat, replace(match, warp=Warp(np.eye(3), shape.size)), boxes_in(maps)))
+        votes.append(maps.astype(np.float16))
+    if not copies:
+        raise InputError(f"the first pages have {TOO_LITTLE_PRINT}")
+    maps, size = np.mean(votes, axis=0, dtype=np.float32), shape.writing_height
     across, down = rules_in(maps, 1.2 * size)
     rules = straight_rules(down, X, size), straight_rules(across, Y, size)
-    return replace(shape, picture=picture, boxes=boxes_in(maps), rules=rules)
+    picture = blank_of([copy.picture for copy in copies])
+    blank = replace(shape, picture=picture, boxes=boxes_in(maps), rules=rules)
+    return blank, [copy._replace(match=copy.match.against(shape, blank)) for copy in copies]
 
 
 def _numbers_and_words(
-    copy: _Copy, found: Array, blank: Template, pages: PageReader, is_clean: bool
+    copy: _Copy, blank: Template, pages: PageReader, is_clean: bool
 ) -> tuple[Array, Array]:
     """Return the rectangles of a page's handwriting. The blank of a lone page has that too."""
-    boxes = handwriting_among(found, blank, copy.match) if is_clean else found[found[:, HANDWRITTEN] > 0.5]
+    boxes = copy.found[copy.found[:, HANDWRITTEN] > 0.5]
+    if is_clean:
+        boxes, _ = handwriting_and_print(copy.found, blank, copy.match)
     boxes = boxes[boxes[:, CONFIDENCE] > SURE]
     maybe, words = boxes[boxes[:, NUMERIC] > 0.3], boxes[boxes[:, NUMERIC] <= 0.3]
     flat = FlatPage([Block([Slot(np.zeros(4), maybe)])], copy.match.warp)
     ((cell,),) = (block.cells for block in recognised(flat, copy.picture, pages.reader))
-    are_numbers = np.array([is_number(writing) for writing in cell.writings], bool)
-    return bounds(maybe[are_numbers]), bounds(words)
+    values = [value_of(writing.candidates, LEGIBLE) for writing in cell.writings]
+    are_numbers = np.array([value.status is Status.OK for value in values], bool)
+    are_words = np.array([value.content is Content.WORDS for value in values], bool)
+    return bounds(maybe[are_numbers]), bounds(np.vstack([words, maybe[are_words]]))
+
+
+def _extent(blank: Template, fields: Array) -> list[int]:
+    """Return the part of the picture that is the form, without the desk round it."""
+    level, start, end = blank.rules[Y].T
+    parts = np.vstack([blank.phrases, fields, np.c_[start, level, end, level]])
+    extent = (
+        hull(parts) + 2 * blank.writing_height * OUTWARDS if len(parts) else [0, 0, *blank.size]
+    )
+    return list(np.clip(extent, 0, np.tile(blank.size, 2)).astype(int))
 
 
 def _said_in(picture: Array, phrases: Array) -> list[str]:
@@ -145,18 +181,20 @@ def _said_in(picture: Array, phrases: Array) -> list[str]:
     return [text if sureness > LEGIBLE else "" for text, sureness in read_words(picture, frames)]
 
 
-def _sums(form: Template, copies: list[_Copy], found: list[Array], pages: PageReader) -> dict[int, list[int]]:
+def _sums(form: Template, copies: list[_Copy], pages: PageReader) -> dict[int, list[int]]:
     count = len(form.areas)
     in_sight = {"is_hidden": np.zeros(count, bool), "is_relabelled": np.zeros(count, bool)}
     rows = (
         cells_of(picture, form, replace(match, **in_sight), boxes, pages.reader)
-        for (picture, match), boxes in zip(copies, found, strict=True)
+        for picture, match, boxes in copies
     )
     read = [[value_of(candidates_of(cell), THRESHOLD) for cell in row] for row in rows]
     values = [[max(meanings(value.text).values(), default=0) for value in row] for row in read]
     is_sure = [[not value.flags for value in row] for row in read]
     columns = groups(_column_keys(form))
-    return sums_in(np.array(values), np.array(is_sure), [range(count), *(c.tolist() for c in columns)])
+    return sums_in(
+        np.array(values), np.array(is_sure), [range(count), *(c.tolist() for c in columns)]
+    )
 
 
 def _column_keys(form: Template) -> Array:

@@ -6,12 +6,11 @@ from msgspec.structs import replace
 
 from numerink.checks.candidates import candidates_of, merged
 from numerink.doubts import Doubt, Flag
-from numerink.errors import InputError
 from numerink.forms.areas import regions_round
 from numerink.forms.entries import entries_of
-from numerink.forms.form import Form, key_of
+from numerink.forms.form import Form
 from numerink.forms.matching import Match, matched
-from numerink.forms.novelty import OVERLOOKED, handwriting_among
+from numerink.forms.novelty import OVERLOOKED, handwriting_and_print
 from numerink.forms.template import Template
 from numerink.forms.warp import flattened, shrunk_for
 from numerink.nn import Array
@@ -21,6 +20,7 @@ from numerink.reader.cells import recognised
 from numerink.reader.detector import Detector
 from numerink.reader.model import Reader
 from numerink.reader.pages import PageReader
+from numerink.reader.templates import template_of
 from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN
 from numerink.vision.layout import Block, FlatPage, Slot
 from numerink.vision.vectorising import boxes_in
@@ -33,7 +33,7 @@ PLAINLY_PRINT = 0.02
 class SheetReader:
     def __init__(self, form: Form, pages: PageReader) -> None:
         self._pages, self._names = pages, tuple(field.name for field in form.fields)
-        self._template = template_of(form, pages.detector)
+        self._template = template_of(form, pages)
 
     def read(self, picture: Array) -> Page:
         """Raises an InputError for a picture of another form."""
@@ -45,23 +45,8 @@ class SheetReader:
         return Page("", 1, (Table(cells, self._names),), match.warp.rotation)
 
 
-def template_of(form: Form, detector: Detector) -> Template:
-    picture, boxes = form.picture(), np.array([field.box for field in form.fields])
-    height, width, _ = picture.shape
-    for field, (_, _, right, bottom) in zip(form.fields, boxes, strict=True):
-        if right > width or bottom > height:
-            problem = f"is {width}×{height} pixels, and {key_of(field.name)}.box goes beyond that"
-            raise InputError(f"{problem}; give the box in this picture's pixels", form.page)
-    detection = detector.detect(picture)
-    template = Template.of(picture, detection, boxes) if len(detection.boxes) else None
-    if not (template and template.has_enough_print):
-        problem = "has too little print to align pages by; use a picture with its headings"
-        raise InputError(problem, form.page)
-    return template
-
-
 def writing_on(picture: Array, match: Match, regions: Array, detector: Detector) -> Array:
-    """Return the boxes round all that is written in some regions of a form, in the form's pixels."""
+    """Return the boxes round what is written in some regions of a form, in the form's pixels."""
     small, scale = shrunk_for(picture, match.warp, match.warp.size)
 
     def boxes_between(origin: Array, end: Array) -> Array:
@@ -78,10 +63,11 @@ def cells_of(
     picture: Array, template: Template, match: Match, found: Array, reader: Reader
 ) -> tuple[Cell, ...]:
     """Return a cell for each field of a page, from the boxes that the detector has found on it."""
-    boxes = handwriting_among(found, template, match)
+    boxes, printed = handwriting_and_print(found, template, match)
     slots, strays = entries_of(template.areas, boxes, template.writing_height)
     beside = [Slot(slot.bounds, own) for slot, own in zip(slots, strays, strict=True)]
-    blocks = [Block(slots), Block(beside)]
+    # The print is there so that the crop of a number stops short of it.
+    blocks = [Block(slots), Block([*beside, Slot(np.zeros(4), printed)])]
     row, others = recognised(FlatPage(blocks, match.warp), picture, reader)
 
     def finished(n: int, cell: Cell) -> Cell:
