@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
 from PIL import Image
 
 from numerink.page import Candidate, Cell, Line, Page, Role, Status, Table, Writing
@@ -71,6 +72,38 @@ def page_of(*rows, fields=(), file="a.jpg"):
         for column, said in enumerate(line, start=1)
     )
     return Page(file, 1, (Table(tuple(cells), tuple(fields)),))
+
+
+def worded(text, row=1, column=1, is_printed=True, confidence=0.99, **rest):
+    """An unchecked cell whose words were read."""
+    return cell("?", row, column, is_printed, words=Candidate(text, confidence), **rest)
+
+
+def table_of(*rows, fields=()):
+    """An unchecked page from rows such as `'Day|12||Ann`. Print starts with an apostrophe."""
+
+    def cell_of(text, row, column):
+        said, is_printed = text.lstrip("'"), text.startswith("'")
+        if any(map(str.isalpha, said)):
+            return worded(said, row, column, is_printed)
+        return cell(said, row, column, is_printed)
+
+    cells = (
+        cell_of(text, row, column)
+        for row, line in enumerate(rows, start=1)
+        for column, text in enumerate(line.split("|"), start=1)
+    )
+    return Page("a.jpg", 1, (Table(tuple(cells), tuple(fields)),))
+
+
+def changed(page, row, column, **changes):
+    """The page with other attributes in one cell. `said` is as for `cell`."""
+    if "said" in changes:
+        changes["writings"] = cell(changes.pop("said"), row, column).writings
+    place = row, column
+    return page.with_cells(
+        lambda c: structs.replace(c, **changes) if (c.row, c.column) == place else c
+    )
 
 
 def error(file):

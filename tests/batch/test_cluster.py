@@ -83,6 +83,17 @@ def test_the_death_of_the_last_worker_ends_the_wait(scheduler, monkeypatch):
             pool.start(abs, -2)()
 
 
+def test_a_worker_that_cannot_read_words_is_refused_only_if_they_are_wanted(scheduler, monkeypatch):
+    monkeypatch.setattr(cluster, "can_read_words", bool)
+    scheduler.scale(1)
+    scheduler.wait_for_workers(1, timeout=120)
+    address = scheduler.scheduler_address
+    with pytest.raises(InputError, match="extra 'words'"), cluster.cluster_at(address, words=True):
+        pass
+    with cluster.cluster_at(address) as pool:
+        assert pool.start(abs, -1)() == 1
+
+
 def test_a_cluster_without_workers_is_refused(scheduler, monkeypatch):
     monkeypatch.setattr(cluster, "SECONDS_FOR_A_WORKER", 0.1)
     with (

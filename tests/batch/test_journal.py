@@ -51,6 +51,7 @@ def test_other_options_or_a_retrained_model_read_afresh(tmp_path, run):
     model.write_text("second")
     assert [run(file, model=model)[1] for _ in range(2)] == [False, True]
     assert not run(file, model=model, threshold=0.5)[1]
+    assert [run(file, words=words)[1] for words in (True, False, False)] == [False, False, True]
 
 
 def test_other_code_of_the_same_version_reads_afresh(tmp_path, run, monkeypatch):

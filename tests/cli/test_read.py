@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import openpyxl
 import pytest
-from made_up import ShadeSettings, save_shades
+from made_up import ShadeSettings, changed, save_shades, table_of
 from PIL import Image, ImageDraw, ImageFont
 from typer.testing import CliRunner
 
@@ -14,6 +14,7 @@ import numerink
 from numerink.batch import overlays
 from numerink.batch.stack import read_stack
 from numerink.cli.main import app
+from numerink.reader.pages import PageReader
 
 COMMAND = [sys.executable, "-m", "numerink", "read"]
 
@@ -55,6 +56,7 @@ def test_one_picture_prints_its_number_without_the_slow_libraries():
         "sqlite3",
         "filelock",
         "regex",
+        "onnxruntime",
     }
     assert not imported & slow
 
@@ -90,6 +92,22 @@ def test_python_gives_the_command_s_records_by_path_and_by_bytes(scans):
     assert [msgspec.json.decode(line, type=numerink.Reading) for line in lines] == readings
     by_bytes = numerink.read((scans / "10.pdf").read_bytes())
     assert [(r.page, r.text, r.dpi) for r in by_bytes] == [(1, "482", 300), (2, "935", 300)]
+
+
+def test_headings_are_read_or_the_run_says_once_how_to_get_them(scans, monkeypatch):
+    picture = Image.new("RGB", (400, 140), "white")
+    ImageDraw.Draw(picture).text((150, 60), "Pulse", "black", ImageFont.load_default(24), "mm")
+    picture.save("log.png")
+    page = changed(table_of("'w", "72", "80"), 1, 1, words=None)
+    monkeypatch.setattr(PageReader, "read", lambda *_: page)
+
+    def run(*options):
+        result = CliRunner().invoke(app, ["read", "log.png", "--format", "csv", *options])
+        return result.stdout.split(",")[4], result.stderr.count("numerink[words]")
+
+    assert [run(), run("--no-words")] == [("Pulse", 0), ("column 1", 0)]
+    monkeypatch.setattr("numerink.reader.words.can_read_words", lambda: False)
+    assert [run(), run("--columns", "a")] == [("column 1", 1), ("a", 0)]
 
 
 def test_a_threshold_in_per_cent_is_refused():

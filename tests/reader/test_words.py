@@ -3,8 +3,14 @@ import subprocess
 import sys
 
 import numpy as np
+from made_up import cell
+from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFont
 
+from numerink.checks import Checks
+from numerink.page import Line, Page, Writing
+from numerink.reader import cell_words
+from numerink.reader.cells import WORDS
 from numerink.reader.words import read_words
 
 
@@ -24,6 +30,18 @@ def test_each_frame_gives_its_words_whichever_way_it_lies():
     assert read_words(picture, []) == []
 
 
+def test_a_cell_is_read_line_by_line_and_numbers_are_not_shown(monkeypatch):
+    picture = printed(("Dry", (100, 60)), ("weight", (175, 60)), ("in grams", (140, 100)))
+    frames = (100, 60, 60, 38, 0), (175, 60, 96, 38, 0), (140, 100, 130, 38, 0)
+    heading = replace(cell(""), writings=tuple(Writing(f, WORDS, True) for f in frames))
+    numbers = cell("12"), cell({"12": 0.5, "?": 0.4}), cell({"12": 0.6, "17": 0.4}, is_printed=True)
+    page, shown = Checks().checked(Page("", 1, (Line((heading, *numbers)),))), []
+    monkeypatch.setattr(cell_words, "read_words", lambda p, f: shown.extend(f) or read_words(p, f))
+    first, *others = cell_words.with_words(page, picture).cells
+    assert (first.words.text, len(shown)) == ("Dry weight in grams", 2)
+    assert not any(other.words for other in others)
+
+
 def test_reading_words_opens_no_socket_and_turns_telemetry_off_in_time():
     script = """
 import os, sys, numpy
@@ -34,6 +52,10 @@ def hear(event, details):
         if not os.environ.get("ORT_DISABLE_TELEMETRY"):
             os._exit(4)
 sys.addaudithook(hear)
+from numerink.checks import Checks
+from numerink.page import Line, Page, Writing
+from numerink.reader import cell_words
+from numerink.reader.cells import WORDS
 from numerink.reader.words import read_words
 read_words(numpy.zeros((50, 90, 3), numpy.uint8), [(45, 25, 80, 40, 0)])
 """

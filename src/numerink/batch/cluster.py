@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from numerink.batch.code import code_digest
 from numerink.batch.order import CRASHED, WorkerLostError
 from numerink.errors import InputError, MissingExtraError
+from numerink.reader.words import can_read_words
 
 try:
     import cloudpickle
@@ -66,14 +67,15 @@ class Cluster:
 
 
 @contextmanager
-def cluster_at(address: str) -> Iterator[Cluster]:
+def cluster_at(address: str, words: bool = False) -> Iterator[Cluster]:
+    """Connect to workers that have the same numerink and, if asked, can read words."""
     try:
         client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         problem = "no Dask scheduler answers there; give its address as tcp://HOST:PORT"
         raise InputError(problem, address) from error
     with client:
-        _check_workers(client, address)
+        _check_workers(client, address, words)
         yield Cluster(client, address)
 
 
@@ -86,9 +88,13 @@ def _wait_for_a_worker(client: Any, address: str) -> None:
         raise InputError(problem, address) from None
 
 
-def _check_workers(client: Any, address: str) -> None:
+def _check_workers(client: Any, address: str, words: bool) -> None:
     if not client.nthreads():
         _wait_for_a_worker(client, address)
     for worker, theirs in client.run(code_digest, on_error="return").items():
         if theirs != code_digest():
             raise InputError("this worker lacks the same numerink; install it there", worker)
+    for worker, can in client.run(can_read_words).items() if words else ():
+        if not can:
+            problem = "this worker lacks the extra 'words'; install it there, or add --no-words"
+            raise InputError(problem, worker)

@@ -16,6 +16,7 @@ from numerink.files.opening import opened
 from numerink.files.pictures import open_picture
 from numerink.page import FailedPage, Page
 from numerink.reader.settings import Pipeline, Settings
+from numerink.reader.words import can_read_words
 
 LARGEST_SENT_WHOLE = 50 * 10**6  # Bytes. A larger file is decoded here, where limits apply.
 
@@ -116,6 +117,8 @@ def pack(task: Task) -> PackedPage:
 def read_packed(packed: PackedPage, pipeline: Pipeline, code: str) -> Page | FailedPage:
     if code != code_digest():
         raise InputError("a worker that joined late lacks the same numerink; install it there")
+    if pipeline.words and not can_read_words():
+        raise InputError("a worker that joined late lacks the extra 'words'; install it there")
     _keep_to_one_thread()
     page = Scan(open_picture(packed.picture, packed.file), packed.dpi)
     return pipeline.read(page, packed.file, packed.page or 1)

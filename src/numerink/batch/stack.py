@@ -137,7 +137,8 @@ class _Executor:
         if self._scheduler:
             from numerink.batch.cluster import cluster_at
 
-            cluster = self._resources.enter_context(cluster_at(self._scheduler))
+            connection = cluster_at(self._scheduler, self._pipeline.words)
+            cluster = self._resources.enter_context(connection)
             packed = in_order(self._workers(total), jobs.pack, pages)
             pipeline = cluster.share(self._pipeline)
             yield from in_order(cluster, jobs.read_packed, packed, pipeline, code_digest())

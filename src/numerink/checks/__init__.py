@@ -7,6 +7,8 @@ sums        what a total says about its parts
 values      one cell's value
 rows        the values of a form's row, under all its rules
 repeats     `unique`, which spans a whole stack
+words       what a cell's words say; labels gives them to the numbers beside them
+headings    the rows that name a table's columns
 pages       all of that in order
 """
 

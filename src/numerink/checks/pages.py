@@ -8,14 +8,17 @@ from msgspec.structs import replace
 
 from numerink.checks.candidates import Candidates, candidates_of, merged
 from numerink.checks.formats import Peers
+from numerink.checks.headings import heading_of
+from numerink.checks.labels import labelled
 from numerink.checks.patterns import pattern_check
 from numerink.checks.rows import values_of_row
-from numerink.checks.rules import FieldRules
+from numerink.checks.rules import FieldRules, Rule
 from numerink.checks.values import THRESHOLD, value_of
+from numerink.checks.words import worded
 from numerink.doubts import OF_FIELD, OF_READING
 from numerink.errors import InputError
 from numerink.numbers import NO_VALUE, UNKNOWN, has_digits
-from numerink.page import Candidate, Cell, Content, Line, Page, Table, Value
+from numerink.page import Candidate, Cell, Content, Line, Page, Role, Table, Value
 
 NOTHING = [Candidate("", 1)]
 CLEARLY_ALIKE = 0.25  # The rows must agree this much better than the columns to be the peers.
@@ -39,26 +42,44 @@ class Checks:
 
     def checked(self, page: Page) -> Page:
         """Give every cell its value, whatever value it had."""
-        return replace(page, blocks=tuple(map(self._block, page.blocks)))
+        blocks = (self._table(b) if isinstance(b, Table) else self._line(b) for b in page.blocks)
+        return labelled(replace(page, blocks=tuple(blocks)))
 
-    def _block(self, block: Table | Line) -> Table | Line:
-        cells = block.cells
+    @property
+    def _rule(self) -> Rule | None:
+        return pattern_check(self.pattern) if self.pattern else None
+
+    def _line(self, line: Line) -> Line:
+        values = (value_of(candidates_of(cell), self.threshold, self._rule) for cell in line.cells)
+        return replace(line, cells=tuple(map(_with_value, line.cells, values)))
+
+    def _table(self, table: Table) -> Table:
+        heading = heading_of(table, self.threshold)
+        cells = tuple(cell for place, cell in enumerate(table.cells) if place not in heading)
+        body = iter(self._values(replace(table, cells=cells)))
+        values = (heading[n] if n in heading else next(body) for n in range(len(table.cells)))
+        roles = {table.cells[place].row: Role.HEADING for place in heading}
+        return replace(
+            table, cells=tuple(map(_with_value, table.cells, values)), roles=tuple(roles.items())
+        )
+
+    def _values(self, table: Table) -> list[Value]:
+        cells = table.cells
         candidates = [candidates_of(cell) for cell in cells]
-        peers = _peers_of(cells, candidates) if isinstance(block, Table) else {}
+        peers = _peers_of(cells, candidates)
         for place, (group, own) in peers.items():
             candidates[place] = group.weighed(own)
-        if isinstance(block, Table) and block.fields:
-            values = list(self._values_by_form(block, candidates))
+        if table.fields:
+            values = list(self._values_by_form(table, candidates))
         else:
-            rule = pattern_check(self.pattern) if self.pattern else None
-            values = [value_of(own, self.threshold, rule) for own in candidates]
+            values = [value_of(own, self.threshold, self._rule) for own in candidates]
         for place, (group, own) in peers.items():
             value = values[place]
-            if group.are_words and value.flags and not (isinstance(block, Table) and block.fields):
+            if group.are_words and value.flags and not table.fields:
                 values[place] = Value("", Content.WORDS)
             elif value.text and not value.flags and cells[place].typed is None:
                 values[place] = value.flagged(*group.flags(own, value.text))
-        return replace(block, cells=tuple(map(_with_value, cells, values)))
+        return values
 
     def _values_by_form(self, table: Table, candidates: list[Candidates]) -> Iterator[Value]:
         rows, each = table.rows, iter(candidates)
@@ -74,6 +95,7 @@ class Checks:
 
 
 def _with_value(cell: Cell, value: Value) -> Cell:
+    value = worded(cell, value)
     if cell.typed is not None:
         value = _as_typed(cell.typed, value).flagged(*cell.flags)
     elif value.text or not cell.writings:

@@ -11,6 +11,7 @@ from numerink.cli.messages import say
 from numerink.cli.reading_options import (
     FormOption,
     LayoutOption,
+    NoWordsOption,
     PatternOption,
     ThresholdOption,
     TurnOption,
@@ -32,6 +33,7 @@ class DecimalMark(StrEnum):
 
 
 MARKS = {DecimalMark.point: ".", DecimalMark.comma: ",", None: None}
+HOW_TO_GET_WORDS = 'To read headings and other words too, run: pip install "numerink[words]"'
 
 
 def read(
@@ -44,6 +46,7 @@ def read(
     pattern: PatternOption = None,
     form: FormOption = None,
     turn: TurnOption = None,
+    no_words: NoWordsOption = False,
     format: Annotated[
         Format | None, typer.Option(help="By default text, or what the ending of -o names.")
     ] = None,
@@ -84,6 +87,7 @@ def read(
     from numerink.files.results.writer import Writer
     from numerink.forms.form import companions_of, load_form
     from numerink.reader.settings import Settings
+    from numerink.reader.words import can_read_words
 
     format = _format_for(output, format)
     if columns is not None and format not in (Format.csv, Format.xlsx):
@@ -93,7 +97,8 @@ def read(
     named = described.columns(named) if described else named
     writer = Writer(format, named, MARKS[decimal_mark])
     threshold = Settings.threshold if threshold is None else threshold
-    settings = Settings(layout, model or Settings.model, threshold, pattern, described, turn)
+    words = not no_words and can_read_words()
+    settings = Settings(layout, model or Settings.model, threshold, pattern, described, turn, words)
 
     inputs = [*paths, model, form, described.page if described else None]
     overlays = Overlays(overlay, inputs) if overlay else None
@@ -136,6 +141,8 @@ def read(
         except KeyboardInterrupt:
             say("Stopped. The same command goes on from here." if journal else "Stopped.")
             raise typer.Exit(130) from None
+    if tally.has_headings and not (words or no_words or named):
+        notices.append(HOW_TO_GET_WORDS)
     for notice in notices:
         say(notice)
     if output or tally.pages > 1:

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from numerink.batch.stack import ReadPage
 from numerink.cli.messages import complain, progress_bar
-from numerink.page import FailedPage, Page, Status
+from numerink.page import FailedPage, Page, Role, Status
 
 
 @contextmanager
@@ -41,6 +41,7 @@ def abort(failure: FailedPage) -> NoReturn:
 class Tally:
     pages: int = 0
     recalled: int = 0
+    has_headings: bool = False
     statuses: Counter[Status] = field(default_factory=Counter)
     digests: dict[str, str | None] = field(default_factory=dict)
     """Of each file, as it was read."""
@@ -58,6 +59,8 @@ class Tally:
             self.digests[page.file] = read.digest
             if isinstance(page, Page):
                 self.statuses.update(cell.value.status for cell in page.cells)
+                roles = (role for table in page.tables for _, role in table.roles)
+                self.has_headings |= Role.HEADING in roles
             else:
                 self.statuses[Status.ERROR] += 1
             yield page

@@ -22,3 +22,6 @@ TurnOption: TypeAlias = Annotated[
 FormOption: TypeAlias = Annotated[
     Path | None, typer.Option(help="A form file: one row for each sheet, checked by its rules.")
 ]
+NoWordsOption: TypeAlias = Annotated[
+    bool, typer.Option("--no-words", help="Leave words unread, even with the extra 'words'.")
+]

@@ -9,6 +9,7 @@ from numerink.cli.messages import say
 from numerink.cli.reading_options import (
     FormOption,
     LayoutOption,
+    NoWordsOption,
     PatternOption,
     ThresholdOption,
     TurnOption,
@@ -33,6 +34,7 @@ def serve(
     pattern: PatternOption = None,
     form: FormOption = None,
     turn: TurnOption = None,
+    no_words: NoWordsOption = False,
     network: Annotated[
         Path | None, typer.Option(help="A dense digit classifier to show in the Draw view.")
     ] = None,
@@ -44,6 +46,7 @@ def serve(
     from numerink.forms.form import companions_of, load_form
     from numerink.reader.model import load_reader
     from numerink.reader.settings import Settings
+    from numerink.reader.words import can_read_words
     from numerink.web.folder import Folder
     from numerink.web.network import load_dense
     from numerink.web.server import LOOPBACK, application, listen, server_for
@@ -53,7 +56,10 @@ def serve(
     served = Folder(folder or NEW_FOLDER, (form, *companions_of(form)) if form else ())
     described = load_form(form) if form else None
     threshold = Settings.threshold if threshold is None else threshold
-    first = current = Settings(layout, model or Settings.model, threshold, pattern, described, turn)
+    words = not no_words and can_read_words()
+    first = current = Settings(
+        layout, model or Settings.model, threshold, pattern, described, turn, words
+    )
     if not model and served.taught_reader.exists():
         try:
             load_reader(served.taught_reader)

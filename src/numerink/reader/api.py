@@ -11,6 +11,7 @@ from numerink.files.pictures import PictureSource
 from numerink.forms.form import Form, load_form
 from numerink.reader.model import SHIPPED
 from numerink.reader.settings import Settings
+from numerink.reader.words import can_read_words
 from numerink.records import Layout, Reading, readings_of
 
 
@@ -23,14 +24,17 @@ def read(
     pattern: str | None = None,
     form: Form | StrPath | None = None,
     turn: int | None = None,
+    words: bool = True,
 ) -> list[Reading]:
     """Return the numbers in a file, its bytes, an array or a Pillow image, in reading order.
 
     Every page of a PDF or TIFF file is read. With a form, a page that is not that form gives an
-    error record, and `unique` spans the pages of this one source.
+    error record, and `unique` spans the pages of this one source. Words are read if their extra is
+    installed.
     """
     form = form if form is None or isinstance(form, Form) else load_form(form)
-    settings = Settings(Layout(layout), Path(model or SHIPPED), threshold, pattern, form, turn)
+    model, words = Path(model or SHIPPED), words and can_read_words()
+    settings = Settings(Layout(layout), model, threshold, pattern, form, turn, words)
     pipeline = settings.pipeline()
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
     with open_document(source) as document:

@@ -1,6 +1,6 @@
 """How to read a page, in a form that is small enough to send to another process."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -13,9 +13,11 @@ from numerink.files.documents import Scan, place_of
 from numerink.forms.form import Form
 from numerink.nn import Array
 from numerink.page import FailedPage, Page
+from numerink.reader.cell_words import with_words
 from numerink.reader.columns import ColumnReader
 from numerink.reader.model import SHIPPED, load_reader
 from numerink.reader.pages import PageReader
+from numerink.reader.words import can_read_words
 from numerink.records import Layout
 
 TURNS = 0, 90, 180, 270
@@ -32,13 +34,17 @@ class Pipeline:
 
     reader: ReadsPictures
     checks: Checks
+    words: bool = False
 
     def read(self, scan: Scan, file: str = "", number: int = 1) -> Page | FailedPage:
+        picture = np.asarray(scan.picture.convert("RGB"))
         try:
-            page = self.reader.read(np.asarray(scan.picture.convert("RGB")))
+            page = self.reader.read(picture)
         except InputError as problem:  # One stray page must not cost the others of its PDF.
             return FailedPage(file, number, str(InputError(str(problem), place_of(file, number))))
-        return self.checks.checked(replace(page, file=file, number=number, dpi=scan.dpi))
+        page = self.checks.checked(replace(page, file=file, number=number, dpi=scan.dpi))
+        # Only checking tells which cells hold words.
+        return self.checks.checked(with_words(page, picture)) if self.words else page
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,7 @@ class Settings:
     pattern: str | None = None
     form: Form | None = None
     turn: int | None = None
+    words: bool = field(default_factory=can_read_words)
 
     @property
     def checks(self) -> Checks:
@@ -60,7 +67,8 @@ class Settings:
         if self.turn is not None and self.turn not in TURNS:
             raise InputError(f"the turn is {self.turn}; give 0, 90, 180 or 270")
         checks, pages = self.checks, PageReader(load_reader(self.model), self.layout, self.turn)
-        return Pipeline(self._form_reader(self.form, pages) if self.form else pages, checks)
+        reader = self._form_reader(self.form, pages) if self.form else pages
+        return Pipeline(reader, checks, self.words)
 
     def _form_reader(self, form: Form, pages: PageReader) -> ReadsPictures:
         if self.pattern:

@@ -13,6 +13,8 @@ from numerink.page import Cell, Content, Role, Status
 TITLE_SHARE = 0.75  # Of a table's width.
 ALIKE, ALIKE_IF_GUESSED = 0.8, 0.5  # Shares of their letters.
 
+_HYPHEN_AT_A_BREAK = re.compile(r"(?<=[^\W\d_]{2})- (?=[^\W\d_]{2})")
+
 
 class Name(NamedTuple):
     text: str = ""
@@ -49,6 +51,7 @@ def names_of(rows: Sequence[Row]) -> list[Name]:
     for over in headings_of(rows):
         values = [cell.value for _, cell in over]
         text = " ".join(part for value in values if (part := value.text or value.words))
+        text = _HYPHEN_AT_A_BREAK.sub("", text)
         names.append(Name(text, bool(text) and not any(map(needs_picture, values))))
     return names
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -61,7 +62,21 @@ def split_at_labels(line: Row) -> list[Row]:
                 label = label.removesuffix(row.pop().value.words).rstrip()
             rows.append([replace(cell, value=Value("", Content.WORDS, words=cell.value.label))])
         rows[-1].append(cell)
-    return [line._replace(cells=cells) for cells in rows if cells]
+    return [line._replace(cells=_phrased(cells)) for cells in rows if cells]
+
+
+def _phrased(cells: list[Cell]) -> list[Cell]:
+    """Join printed words that follow each other, so that a sentence takes one place."""
+    joined = []
+    for is_print, run in groupby(cells, lambda c: _is_print(c.value)):
+        first = (own := list(run))[0]
+        words = " ".join(cell.value.words for cell in own)
+        joined += [replace(first, value=replace(first.value, words=words))] if is_print else own
+    return joined
+
+
+def _is_print(value: Value) -> bool:
+    return bool(value.words) and not needs_picture(value)
 
 
 def shown(value: Value) -> str:

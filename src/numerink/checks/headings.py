@@ -1,0 +1,158 @@
+"""Which rows of a table are its heading: words, or a count, over the columns that hold numbers.
+
+No word is looked up, so it works in any language, and where words are not read.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+from statistics import median
+
+from numerink.checks.candidates import candidates_of
+from numerink.checks.values import value_of
+from numerink.checks.words import has_letters, worded
+from numerink.doubts import Doubt
+from numerink.page import Cell, Content, Table, Value
+
+LOWEST_ROW = 12  # A form may have boxes of its own above the heading.
+MOST_ROWS = 4
+WORDS_PER_NUMBER = 3
+LONGEST_NAME = 40  # Letters. More, over other names, is an instruction.
+SHORTEST_COUNT = {True: 3, False: 5}  # In print, and by hand.
+
+
+@dataclass(frozen=True)
+class _Row:
+    cells: list[Cell]
+    words: list[Cell]
+    numbers: list[tuple[Cell, Value]]
+
+    @property
+    def is_printed(self) -> bool:
+        written = [*self.words, *(cell for cell, _ in self.numbers)]
+        return 0 < len(written) <= 2 * sum(cell.is_printed for cell in written)
+
+    @property
+    def counted(self) -> set[int]:
+        """The columns whose numbers go up by one, if most do, as over days or questions."""
+        whole = [(c.column, int(v.text)) for c, v in self.numbers if v.text.isdecimal()]
+        steps = [(a, b) for (a, m), (b, n) in pairwise(whole) if n - m == b - a]
+        columns = {column for step in steps for column in step}
+        fewest = max(SHORTEST_COUNT[self.is_printed], 0.6 * len(self.numbers))
+        return columns if len(columns) >= fewest else set()
+
+    @property
+    def has_data(self) -> bool:
+        """Whether it has a sure number, other than the odd one among many printed words."""
+        sure = [cell.column for cell, value in self.numbers if not value.flags]
+        if not sure or self.counted:
+            return False
+        is_odd = self.is_printed and len(self.words) >= WORDS_PER_NUMBER * len(sure)
+        return not is_odd or sure[0] < self.words[0].column
+
+    def heads(self, columns: set[int]) -> bool:
+        """Tell whether it names at least half of some columns of numbers, and is no row of them."""
+        spans = (range(cell.column, cell.column + cell.column_span) for cell in self.words)
+        named = columns & {column for span in spans for column in span}
+        if counted := self.counted:
+            return 2 * len(named | counted) >= len(columns)
+        is_words = len(named) > len(self.numbers) and not self.has_data
+        return is_words and 2 * len(named) >= len(columns)
+
+
+def heading_of(table: Table, threshold: float) -> dict[int, Value]:
+    """Return the value of each cell in the heading rows, by its place in the table."""
+    if table.cells[-1].row == 1:
+        return {}
+    values = {id(cell): _first_value(cell, threshold) for cell in table.cells}
+    rows = [_row_of(cells, values) for cells in table.rows]
+    heading = {id(cell): row for row in _heading_rows(rows) for cell in row.cells}
+    return {
+        place: _as_heading(cell, values[id(cell)], heading[id(cell)])
+        for place, cell in enumerate(table.cells)
+        if id(cell) in heading
+    }
+
+
+def _first_value(cell: Cell, threshold: float) -> Value:
+    return worded(cell, value_of(candidates_of(cell), threshold))
+
+
+def _row_of(cells: list[Cell], values: dict[int, Value]) -> _Row:
+    row = _Row(cells, [], [])
+    for cell in cells:
+        value = values[id(cell)]
+        if _is_words(cell, value):
+            row.words.append(cell)
+        elif value.text:
+            row.numbers.append((cell, value))
+    return row
+
+
+def _is_words(cell: Cell, value: Value) -> bool:
+    if cell.typed and has_letters(cell.typed):
+        return True
+    doubts = {flag.doubt for flag in value.flags}
+    if value.text:  # Such as `T2`; but `2kg` is a number.
+        return Doubt.LETTERS in doubts and not candidates_of(cell)[0].text[0].isdecimal()
+    return value.content is Content.WORDS and doubts <= {Doubt.UNCLEAR}
+
+
+def _heading_rows(rows: Sequence[_Row]) -> list[_Row]:
+    """Take the last row above the data that names its columns, and the rows that belong to it."""
+    numbers = Counter(cell.column for row in rows for cell, _ in row.numbers)
+    words = Counter(cell.column for row in rows for cell in row.words)
+    columns = {column for column, count in numbers.items() if words[column] <= count + 2}
+    if not columns:
+        return []
+    usual = median(len(row.numbers) for row in rows if row.numbers)
+
+    def is_above_data(row: _Row) -> bool:
+        return 2 * len(row.numbers) <= usual or row.heads(columns)
+
+    top = list(takewhile(is_above_data, rows[: min(LOWEST_ROW, len(rows) - 1)]))
+    naming = [n for n, row in enumerate(top) if row.heads(columns)]
+    if not naming:
+        return []
+    # Under print, handwritten words are data, as those for a pupil who was absent are.
+    naming = [n for n in naming if top[n].is_printed] or naming[:1]
+    first = last = naming[-1]
+    while last + 1 < len(top) and _is_under(top[last + 1], top[last], columns):
+        last += 1
+    while first and last - first + 1 < MOST_ROWS and _is_over(top[first - 1], top[first], columns):
+        first -= 1
+    return top[first : last + 1]
+
+
+def _is_under(row: _Row, above: _Row, columns: set[int]) -> bool:
+    """Tell whether a row parts the merged cells above it, or gives their units."""
+    if row.has_data:
+        return False
+    number = row.cells[0].row
+    if any(cell.row + cell.row_span > number for cell in above.words):
+        return len(row.words) >= len(row.numbers) or bool(row.counted)
+    # Data starts at the left, with a name or a number.
+    is_inside = all(cell.column in columns for cell in row.words)
+    is_words = len(row.words) > WORDS_PER_NUMBER * len(row.numbers)
+    return is_inside and is_words and (row.is_printed or not above.is_printed)
+
+
+def _is_over(row: _Row, below: _Row, columns: set[int]) -> bool:
+    """Tell whether a row is a title, or groups the columns that the row below it names."""
+    if row.has_data or not row.words or row.is_printed < below.is_printed:
+        return False
+    texts = [cell.words.text for cell in row.words if cell.words]
+    if len(row.words) > 1 and any(len(text) > LONGEST_NAME for text in texts):
+        return False
+    is_merged = any(cell.row_span * cell.column_span > 1 for cell in row.words)
+    return is_merged or row.heads(columns)
+
+
+def _as_heading(cell: Cell, value: Value, row: _Row) -> Value:
+    """What may be a number in a heading is words, unless it is handwritten and looks like one."""
+    if not value.flags or cell.typed is not None:
+        return value
+    if cell.column in row.counted:
+        return Value(value.text, Content.NUMBER, value.confidence)
+    return Value("", Content.WORDS) if cell.is_printed or cell in row.words else value

@@ -1,0 +1,34 @@
+"""What a cell's words are taken to say."""
+
+import re
+
+from msgspec.structs import replace
+
+from numerink.doubts import OF_READING
+from numerink.numbers import has_digits
+from numerink.page import Cell, Content, Status, Value
+
+LEGIBLE, SURE = 0.8, 0.9
+
+_LETTER = re.compile(r"[^\W\d_½²³]")
+
+
+def has_letters(text: str) -> bool:
+    return bool(_LETTER.search(text))
+
+
+def worded(cell: Cell, value: Value) -> Value:
+    """Give a value the words that were read in its cell. Only clear print is more than a guess."""
+    if not cell.words or cell.words.probability < LEGIBLE or cell.typed is not None:
+        return value
+    text, confidence = cell.words
+    is_sure = cell.is_printed and confidence >= SURE
+    if is_sure and has_letters(text):  # Print such as `1st` is no doubtful number.
+        flags = tuple(flag for flag in value.flags if flag.doubt not in OF_READING)
+        is_number = value.status is Status.OK
+        return value if is_number else Value("", Content.WORDS, value.confidence, flags, text)
+    # A lone sign is what a tick or a scribble is read as, and handwritten digits are not its job.
+    is_word = has_letters(text) and (len(text) > 1 or text.isascii())
+    if value.content is not Content.WORDS or not (is_sure or is_word):
+        return value
+    return replace(value, words=text, is_suggestion=not is_sure or has_digits(text))
