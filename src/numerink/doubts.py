@@ -30,6 +30,8 @@ class Doubt(Enum):
     MAYBE_PRINT = "may be print"
     # About the cells round it.
     STANDS_OUT = "is unlike the rest of its column, such as {}"
+    OFF_TOTAL = "may be misread, as its line comes to {}"
+    WRONG_PRODUCT = "is not the product of its factors, which is {}"
     # About the rules that a user gave.
     PATTERN = "does not fit {}"
     SLOW_PATTERN = "takes too long to check against {}"

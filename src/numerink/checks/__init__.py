@@ -9,6 +9,8 @@ rows        the values of a form's row, under all its rules
 repeats     `unique`, which spans a whole stack
 words       what a cell's words say; labels gives them to the numbers beside them
 headings    the rows that name a table's columns
+totals      what a table's own sums and products say; relations finds them, equations weighs one,
+            and culprits picks the cells to look at where one fails
 pages       all of that in order
 """
 

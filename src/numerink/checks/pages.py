@@ -13,6 +13,7 @@ from numerink.checks.labels import labelled
 from numerink.checks.patterns import pattern_check
 from numerink.checks.rows import values_of_row
 from numerink.checks.rules import FieldRules, Rule
+from numerink.checks.totals import totals_of
 from numerink.checks.values import THRESHOLD, value_of
 from numerink.checks.words import worded
 from numerink.doubts import OF_FIELD, OF_READING
@@ -56,21 +57,26 @@ class Checks:
     def _table(self, table: Table) -> Table:
         heading = heading_of(table, self.threshold)
         cells = tuple(cell for place, cell in enumerate(table.cells) if place not in heading)
-        body = iter(self._values(replace(table, cells=cells)))
+        found, total_rows = self._body(replace(table, cells=cells))
+        body = iter(found)
         values = (heading[n] if n in heading else next(body) for n in range(len(table.cells)))
         roles = {table.cells[place].row: Role.HEADING for place in heading}
+        roles |= dict.fromkeys(sorted(total_rows), Role.TOTAL)
         return replace(
             table, cells=tuple(map(_with_value, table.cells, values)), roles=tuple(roles.items())
         )
 
-    def _values(self, table: Table) -> list[Value]:
+    def _body(self, table: Table) -> tuple[list[Value], frozenset[int]]:
+        """Return the values of a table without its heading, and the rows that are totals."""
         cells = table.cells
         candidates = [candidates_of(cell) for cell in cells]
         peers = _peers_of(cells, candidates)
         for place, (group, own) in peers.items():
             candidates[place] = group.weighed(own)
+        totals = totals_of(table, candidates, self.fields if table.fields else (), self.threshold)
+        candidates = [totals.candidates.get(place, own) for place, own in enumerate(candidates)]
         if table.fields:
-            values = list(self._values_by_form(table, candidates))
+            values = list(self._values_by_form(table, candidates, totals.rows))
         else:
             values = [value_of(own, self.threshold, self._rule) for own in candidates]
         for place, (group, own) in peers.items():
@@ -78,15 +84,21 @@ class Checks:
             if group.are_words and value.flags and not table.fields:
                 values[place] = Value("", Content.WORDS)
             elif value.text and not value.flags and cells[place].typed is None:
-                values[place] = value.flagged(*group.flags(own, value.text))
-        return values
+                is_confirmed = place in totals.candidates
+                values[place] = value.flagged(*() if is_confirmed else group.flags(own, value.text))
+        for place, flags in totals.flags.items():
+            values[place] = values[place].flagged(*flags)
+        return values, totals.rows
 
-    def _values_by_form(self, table: Table, candidates: list[Candidates]) -> Iterator[Value]:
+    def _values_by_form(
+        self, table: Table, candidates: list[Candidates], total_rows: frozenset[int]
+    ) -> Iterator[Value]:
         rows, each = table.rows, iter(candidates)
         for row in rows:
             own = {cell.column: next(each) for cell in row}
-            # In a table, a row without a number is a heading or unused, and need hold nothing.
-            if len(rows) > 1 and not any(has_digits(merged(one)[0].text) for one in own.values()):
+            # In a table, a row without a number is unused, and a total is beyond any range.
+            is_unused = not any(has_digits(merged(one)[0].text) for one in own.values())
+            if (len(rows) > 1 and is_unused) or row[0].row in total_rows:
                 yield from (value_of(one, self.threshold) for one in own.values())
                 continue
             whole = [own.get(column + 1, NOTHING) for column in range(len(self.fields))]

@@ -51,7 +51,8 @@ class Repeats:
         if isinstance(page, FailedPage):
             return
         for number, table in enumerate(page.tables):
-            for cell in table.cells if table.fields else ():
+            roles = dict(table.roles)
+            for cell in (cell for cell in table.cells if table.fields and cell.row not in roles):
                 if cell.value.text and (name := table.fields[cell.column - 1]) in self._unique:
                     place = _Place(page.file, page.number, number, _row_of(cell, table))
                     yield cell, (name, normalised(cell.value.text).lstrip("0")), place

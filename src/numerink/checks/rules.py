@@ -23,6 +23,8 @@ class FieldRules:
     unique: bool = False
     required: bool = False
     sum: tuple[str, ...] = ()
+    total: bool = False
+    """Whether the table's last row holds this column's sum."""
 
 
 def values_of(text: str) -> set[Decimal]:

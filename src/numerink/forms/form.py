@@ -70,7 +70,10 @@ class Form:
         added = {name for field in self.fields if field.sum for name in (field.name, *field.sum)}
         columns = given or [Column(field.name) for field in self.fields]
         return [
-            Column(name, kind or (Kind.NUMBER if f.range or f.step or f.name in added else None))
+            Column(
+                name,
+                kind or (Kind.NUMBER if f.range or f.step or f.total or f.name in added else None),
+            )
             for f, (name, kind) in zip(self.fields, columns, strict=True)
         ]
 
@@ -161,6 +164,8 @@ def _form_of(document: dict[str, Any], folder: Path) -> Form:
             raise InputError(f"{key_of(field.name)}.box is that of {key_of(owner)}; give its own")
         if page and not field.box:
             raise InputError(f"{key_of(field.name)} has no box; add {_KEYS['box'].example}")
+        if page and field.total:
+            raise InputError(f"{key_of(field.name)}.total is for a table's column; use sum")
         if field.box and not page:
             raise InputError(f'{key_of(field.name)} has a box; start the file with page = "a.png"')
     _check_sums({field.name: field.sum for field in fields})
@@ -274,6 +279,7 @@ _KEYS = {
     ),
     "unique": _Key(bool, "true or false", "unique = true", bool),
     "required": _Key(bool, "true or false", "required = true", bool),
+    "total": _Key(bool, "true or false", "total = true", bool),
     "sum": _Key(
         Annotated[tuple[str, ...], _FILLED], "a list of names", 'sum = ["q1", "q2"]', _parts
     ),
