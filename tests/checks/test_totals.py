@@ -93,6 +93,10 @@ def test_a_wrong_product_is_named():
     assert doubts_in(page)[4, 4] == "is not the product of its factors, which is 14"
 
 
+def test_a_short_bill_of_round_prices_is_found():
+    assert totals_in([["3", "40", "120"], ["2", "270", "540"], ["5", "15", "75"]]).candidates
+
+
 def test_a_total_that_a_person_has_kept_asks_no_more():
     wrong = changed(MARKS, 4, 6, said="62")
     assert (4, 6) in doubts_in(wrong)
@@ -128,6 +132,10 @@ def random_table(rng):
     height, width = rng.integers(2, 30), rng.integers(1, 9)
     scales = 10 ** rng.uniform(0.3, 3, width if rng.random() < 0.5 else 1)
     numbers = rng.uniform(rng.choice([0, 0.7]), 1, (height, width)) * scales
+    if rng.random() < 0.3:  # People like round numbers.
+        numbers = np.ceil(numbers / scales * rng.choice([3, 10, 40], width)) * rng.choice(
+            [1, 5, 50], width
+        )
     texts = np.char.mod(f"%.{rng.choice([0, 0, 1, 2])}f", numbers).astype(object)
     texts[rng.random(texts.shape) < rng.choice([0, 0.2, 0.6])] = ""
     if rng.random() < 0.4:

@@ -32,7 +32,11 @@ def flags_for(
         result, expected = equation.result, equation.expected(amounts)
         if equation.holds(amounts) or _is_excused(equation, cells, amounts):
             continue
-        suspects = [n for n in equation.places if n not in confirmed and cells[n].typed is None]
+        suspects = [
+            n
+            for n in equation.places
+            if n not in confirmed and _may_be_misread(cells[n], amounts[n])
+        ]
         blame = {n: _blame(equation, n, amounts, readings[n], beliefs[n]) for n in suspects}
         ranked = sorted(suspects, key=lambda place: -blame[place])[:MOST_CULPRITS]
         # What a person will look at anyway may well be all that is wrong.
@@ -48,6 +52,11 @@ def flags_for(
         for place in dict.fromkeys(culprits):
             flags[place].append(_flag(equation, place, text_of(expected), text_of(amounts[result])))
     return flags
+
+
+def _may_be_misread(cell: Cell, amount: int) -> bool:
+    """A printed label adds nothing, whatever it says."""
+    return cell.typed is None and bool(amount or not cell.is_printed)
 
 
 def _flag(equation: Equation, place: int, expected: str, written: str) -> Flag:

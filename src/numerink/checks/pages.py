@@ -50,16 +50,21 @@ class Checks:
     def _rule(self) -> Rule | None:
         return pattern_check(self.pattern) if self.pattern else None
 
+    def _value(self, cell: Cell) -> Value:
+        return value_of(candidates_of(cell), self.threshold, self._rule)
+
     def _line(self, line: Line) -> Line:
-        values = (value_of(candidates_of(cell), self.threshold, self._rule) for cell in line.cells)
-        return replace(line, cells=tuple(map(_with_value, line.cells, values)))
+        return replace(
+            line, cells=tuple(_with_value(cell, self._value(cell)) for cell in line.cells)
+        )
 
     def _table(self, table: Table) -> Table:
         heading = heading_of(table, self.threshold)
-        cells = tuple(cell for place, cell in enumerate(table.cells) if place not in heading)
-        found, total_rows = self._body(replace(table, cells=cells))
-        body = iter(found)
-        values = (heading[n] if n in heading else next(body) for n in range(len(table.cells)))
+        start, end = min(heading, default=0), max(heading, default=-1) + 1
+        # What stands above a heading is not of the columns that it names.
+        above = (self._value(cell) for cell in table.cells[:start])
+        below, total_rows = self._body(replace(table, cells=table.cells[end:]))
+        values = [*above, *heading.values(), *below]
         roles = {table.cells[place].row: Role.HEADING for place in heading}
         roles |= dict.fromkeys(sorted(total_rows), Role.TOTAL)
         return replace(
@@ -87,7 +92,8 @@ class Checks:
                 is_confirmed = place in totals.candidates
                 values[place] = value.flagged(*() if is_confirmed else group.flags(own, value.text))
         for place, flags in totals.flags.items():
-            values[place] = values[place].flagged(*flags)
+            if not (place in peers and peers[place][0].are_words):
+                values[place] = values[place].flagged(*flags)
         return values, totals.rows
 
     def _values_by_form(

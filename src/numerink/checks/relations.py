@@ -10,13 +10,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, combinations
-from math import gcd, log, prod
+from math import gcd, inf, log, prod
 from statistics import median
 from typing import NamedTuple, TypeVar
 
 from numerink.checks.equations import HALF_A_CENT, ONE, Chances, Equation
 
-TRUSTED = log(500)  # The odds against chance that a relation needs.
+TRUSTED = log(100)  # The odds against chance that a relation needs.
 ADDS_RIGHTLY = 0.9  # The share of a real total's lines that the writer got right.
 HOLDING_PER_FAILING = 2
 WIDEST_GAP = 2  # Other columns of numbers between a run and its total.
@@ -173,11 +173,11 @@ def _coincidences(grid: Grid, equations: list[Equation]) -> Iterator[float]:
     """Yield each equation's chance of holding anyway: one in as many results as there may be."""
     results = [grid.amounts[equation.result] for equation in equations]
     counts, middle = Counter(results), median(results or [0])
-    scatter = 4 * median(abs(result - middle) for result in results) if len(results) > 2 else None
+    scatter = 4 * median(abs(result - middle) for result in results) if len(results) > 2 else inf
     for equation, result in zip(equations, results, strict=True):
         amounts = [amount for place in equation.places if (amount := grid.amounts[place])]
         step = gcd(result, 100 * ONE) if equation.is_product else gcd(*amounts)
-        spread = abs(result) if scatter is None else min(abs(result), scatter)
+        spread = min(abs(result), max(scatter, abs(result - middle)))
         chance = max(step / (step + spread), (counts[result] - 1) / len(results))
         yield chance / len(amounts) if grid.lines_are_alike and len(results) == 1 else chance
 

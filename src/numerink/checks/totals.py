@@ -23,7 +23,7 @@ CLEAR = 0.9  # No total changes a reading as likely as this.
 SLIP = 0.01  # The chance that the writer is off by one particular amount.
 ANY_FIT = 0.1  # The chance that a reading which is not even a candidate makes up a difference.
 ROUNDS = 3
-LIKELY_ON_A_BILL = log(20)
+LIKELY_ON_A_BILL = log(10)
 
 
 @dataclass(frozen=True)
