@@ -21,7 +21,7 @@ def values_of(*lines):
         ("Ann", False, 0.99, "Ann?"),
         ("%", True, 0.99, "%"),
         ("414", True, 0.99, "414?"),
-        ("414", False, 0.99, "[text]"),
+        ("414", False, 0.85, "[text]"),
         ("火", False, 0.99, "[text]"),
     ],
 )
@@ -34,6 +34,10 @@ def test_words_end_a_doubt_about_print_but_not_about_handwriting():
     said, words = {"151": 0.6, "?": 0.3}, Candidate("1st", 0.99)
     line = cell(said, is_printed=True, words=words), cell(said, words=words)
     assert [shown(value) for value in values_of(line)] == ["1st", "151?"]
+
+
+def test_handwritten_words_that_are_read_as_a_number_are_reviewed():
+    assert [shown(value) for value in values_of([worded("414", is_printed=False)])] == ["?"]
 
 
 def test_what_is_typed_takes_the_place_of_the_words():

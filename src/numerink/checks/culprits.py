@@ -1,6 +1,5 @@
 """Which cells a person should look at when a table's sum or product fails. They are few."""
 
-from collections import defaultdict
 from collections.abc import Container, Sequence
 
 from numerink.checks.candidates import Candidates
@@ -23,11 +22,11 @@ def flags_for(
     confirmed: Container[int],
     separator: str,
     threshold: float,
-) -> dict[int, list[Flag]]:
-    """Return the flags by place. `beliefs` are the `readings` as the equations would have them."""
+) -> dict[int, Flag]:
+    """Return a flag for each. `beliefs` are the `readings` as the equations would have them."""
     worth = [amount_of(own[0].text, separator) for own in readings]
     amounts = [amount or 0 for amount in worth]
-    flags = defaultdict(list)
+    flags = {}
     for equation in equations:
         result, expected = equation.result, equation.expected(amounts)
         if equation.holds(amounts) or _is_excused(equation, cells, amounts):
@@ -43,14 +42,17 @@ def flags_for(
         doubtful = [
             n for n in suspects if worth[n] is None or value_of(readings[n], threshold).flags
         ]
-        if doubtful:
+        if worth[result] is None:
+            culprits = [result]
+        elif doubtful:
             overruled = [n for n in ranked if beliefs[n][0].text != readings[n][0].text]
             culprits = [*overruled, max(doubtful, key=lambda place: blame[place])]
         else:
             culprits = [n for n in ranked if blame[n] > LEAST_BLAME * blame[ranked[0]]]
             culprits += [result] if result not in confirmed or not culprits else []
-        for place in dict.fromkeys(culprits):
-            flags[place].append(_flag(equation, place, text_of(expected), text_of(amounts[result])))
+        for place in culprits:
+            if place == result or place not in flags:
+                flags[place] = _flag(equation, place, text_of(expected), text_of(amounts[result]))
     return flags
 
 

@@ -91,9 +91,9 @@ class Checks:
             elif value.text and not value.flags and cells[place].typed is None:
                 is_confirmed = place in totals.candidates
                 values[place] = value.flagged(*() if is_confirmed else group.flags(own, value.text))
-        for place, flags in totals.flags.items():
+        for place, flag in totals.flags.items():
             if not (place in peers and peers[place][0].are_words):
-                values[place] = values[place].flagged(*flags)
+                values[place] = values[place].flagged(flag)
         return values, totals.rows
 
     def _values_by_form(

@@ -32,7 +32,7 @@ class Totals:
 
     candidates: dict[int, Candidates] = field(default_factory=dict)
     """Those of each cell that an equation confirms, in its light."""
-    flags: dict[int, list[Flag]] = field(default_factory=dict)
+    flags: dict[int, Flag] = field(default_factory=dict)
     rows: frozenset[int] = frozenset()
     """The rows that hold sums of others."""
 

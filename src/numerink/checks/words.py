@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from numerink.doubts import OF_READING
-from numerink.numbers import has_digits
+from numerink.doubts import OF_READING, Doubt, Flag
+from numerink.numbers import has_digits, meanings
 from numerink.page import Cell, Content, Status, Value
 
 LEGIBLE, SURE = 0.8, 0.9
@@ -27,6 +27,8 @@ def worded(cell: Cell, value: Value) -> Value:
         flags = tuple(flag for flag in value.flags if flag.doubt not in OF_READING)
         is_number = value.status is Status.OK
         return value if is_number else Value("", Content.WORDS, value.confidence, flags, text)
+    if not cell.is_printed and confidence >= SURE and meanings(text) and not value.text:
+        return value.flagged(Flag(Doubt.UNCLEAR))  # A number must not be lost among the words.
     # A lone sign is what a tick or a scribble is read as, and handwritten digits are not its job.
     is_word = has_letters(text) and (len(text) > 1 or text.isascii())
     if value.content is not Content.WORDS or not (is_sure or is_word):

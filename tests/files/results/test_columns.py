@@ -60,6 +60,10 @@ def test_a_few_strays_do_not_turn_a_long_column_into_text():
     assert [typing.value(text) for text in ("15", "1-5", "05", "1.500")] == [15, None, 5, None]
 
 
+def test_one_misreading_does_not_turn_a_short_column_into_text():
+    assert typing_of(["1.81", "10-92", "4.19", "4.67", "2.91"]).kind is Kind.NUMBER
+
+
 def test_a_kind_that_is_asked_for_holds():
     assert typing_of(["007"], Kind.NUMBER).value("007") == 7
     assert typing_of(["7"], Kind.TEXT).value("7") is None

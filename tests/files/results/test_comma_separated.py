@@ -128,6 +128,11 @@ def test_stacked_and_merged_headings_name_the_columns_and_a_title_stands_apart()
     ]
 
 
+def test_what_stands_above_the_heading_stays_out_of_its_columns():
+    readings = grid("|950") + [replace(r, row=r.row + 1) for r in headed("Day|Rain", "1|31")]
+    assert lines_of(readings) == ["Day|Rain|other 1|note", "||950|", "1|31||"]
+
+
 @pytest.mark.parametrize(
     ("first", "second", "do_stack"),
     [

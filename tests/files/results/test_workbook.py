@@ -126,6 +126,11 @@ def test_text_that_sum_would_pass_over_is_highlighted(write):
     assert "2 of the cells" in notices[0]
 
 
+def test_a_number_that_passed_for_words_is_highlighted(write):
+    book, _ = write([*grid("5", "6"), reading("w", 3, **words("414?"))])
+    assert highlighted(book.active) == {"E4"}
+
+
 def test_other_tables_and_loose_numbers_get_sheets_and_failures_get_rows(write):
     readings = [*grid("1|2|3", file="odd.jpg"), *grid("4|5"), reading("6", table=None)]
     book, _ = write([*readings, error("bad.jpg"), *grid("7|8", file="b.pdf", page=2)])

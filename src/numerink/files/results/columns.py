@@ -11,6 +11,7 @@ from numerink.numbers import OTHER_SEPARATOR, is_ambiguous, meanings, without_cl
 
 # A long column always holds a few misreadings. Up to this share, they do not decide its type.
 STRAYS = 0.05
+HIGHLIGHTED = 0.2  # The same, for texts that are no number at all, since those are shown up.
 
 
 class Kind(StrEnum):
@@ -105,7 +106,7 @@ class Survey:
 
     def _reason_for_text(self, settled: str) -> str | None:
         tolerated, zeros = STRAYS * self.total, self.counts["leading zero"]
-        if self.counts["no number"] > tolerated:
+        if self.counts["no number"] > HIGHLIGHTED * self.total:
             return f"{self.examples['no number']} is not one plain number"
         if zeros > tolerated or (zeros and len(self.lengths) == 1):
             return f"{self.examples['leading zero']} would lose its leading zero"

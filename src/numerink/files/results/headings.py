@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from numerink.files.results.rows import Row, needs_picture
-from numerink.page import Cell, Content, Role, Status
+from numerink.files.results.rows import Row, needs_picture, written
+from numerink.page import Cell, Content, Role
 
 TITLE_SHARE = 0.75  # Of a table's width.
 ALIKE, ALIKE_IF_GUESSED = 0.8, 0.5  # Shares of their letters.
@@ -22,23 +20,22 @@ class Name(NamedTuple):
     is_sure: bool = False
 
 
-def titles_of(rows: Sequence[Row]) -> list[Row]:
-    """Return, each as a line, the heading rows that are one cell across the table."""
-    titles = []
-    for row in rows:
-        written = [cell for cell in row.cells if cell.value.status is not Status.BLANK]
-        is_alone = row.role is Role.HEADING and len(written) == 1
-        if is_alone and written[0].column_span >= max(2, TITLE_SHARE * len(row.cells)):
-            titles.append(row._replace(cells=[replace(written[0], row_span=1, column_span=1)]))
-    return titles
+def preamble_of(rows: Sequence[Row]) -> list[Row]:
+    """Return the rows above those that name the columns: a title, or a form's own boxes."""
+    naming = (n for n, row in enumerate(rows) if row.role is Role.HEADING and not _is_title(row))
+    return list(rows[: next(naming, 0)])
+
+
+def _is_title(row: Row) -> bool:
+    spans = [cell.column_span for cell in written(row.cells)]
+    return len(spans) == 1 and spans[0] >= max(2, TITLE_SHARE * len(row.cells))
 
 
 def headings_of(rows: Sequence[Row]) -> list[list[tuple[Row, Cell]]]:
     """Return the heading cells over each column, from the top. A merged one is over several."""
-    titles = {title.number for title in titles_of(rows)}
     over: list[list[tuple[Row, Cell]]] = [[] for _ in rows[0].cells]
-    for row in rows:
-        if row.role is Role.HEADING and row.number not in titles:
+    for row in rows[len(preamble_of(rows)) :]:
+        if row.role is Role.HEADING:
             for cell in row.cells:
                 if cell.value.content in (Content.NUMBER, Content.WORDS):
                     for column in over[cell.column - 1 :][: cell.column_span]:

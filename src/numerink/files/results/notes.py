@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from numerink.doubts import Doubt, reason_of
 from numerink.files.results.columns import Column
-from numerink.files.results.rows import Row, has_words
-from numerink.page import Cell, FailedPage, Status
+from numerink.files.results.rows import Row, has_words, written
+from numerink.page import Cell, FailedPage
 
 MOST_NAMES = 3
 MOST_REASONS = 3
@@ -23,10 +23,10 @@ def note_on(row: Row, columns: Sequence[Column], strays: Iterable[int] = ()) -> 
     notes = _checks(cells, [names[n] for n in strays])
     if merged := [(name, span) for name, cell in cells if (span := _span_of(cell))]:
         notes.append("merged: " + _listed([f"{name} spans {span}" for name, span in merged]))
-    written = [cell.value for cell in row.cells if cell.value.status is not Status.BLANK]
+    values = [cell.value for cell in written(row.cells)]
     if row.role:
         notes.append(row.role)
-    elif written and all(map(has_words, written)):
+    elif values and all(map(has_words, values)):
         notes.append("only words")
     return "; ".join(notes)
 

@@ -60,19 +60,18 @@ def _label_of(cell: Cell) -> str:
 
 
 def _draw_label(draw: ImageDraw.ImageDraw, cell: Cell, scale: float, in_table: bool) -> None:
-    """In a table, astride the cell's top edge. Elsewhere above it, which is tight on the ink."""
+    """Inside a table's cell, at the upper left. Above any other, which is tight on its ink."""
     text = _label_of(cell)
     edges = zip(cell.outline, [*cell.outline[1:], cell.outline[0]], strict=True)
-    start, end = min(edges, key=lambda edge: edge[0][1] + edge[1][1])
+    start, end = sorted(min(edges, key=lambda edge: edge[0][1] + edge[1][1]))
     size = min(LABEL_SHARE * scale * _least_side(cell), LARGEST_LABEL * max(draw.im.size))
     if in_table:  # A long reading must not cover its neighbour's.
         size = min(size, 1.6 * scale * math.dist(start, end) / len(text))
     size = round(max(size, SMALLEST_LABEL))
     font = _font(size)
     height, width = size + 2, font.getlength(text) + 6
-    x, y = (scale * (a + b) / 2 for a, b in zip(start, end, strict=True))
-    left = max(0, min(x - width / 2, draw.im.size[0] - width))
-    top = max(0, y - (height / 2 if in_table else height))
+    left = max(0, min(scale * start[0], draw.im.size[0] - width))
+    top = max(0, scale * start[1] - (0 if in_table else height))
     draw.rectangle((left, top, left + width, top + height), COLOURS[cell.value.status])
     draw.text((left + 3, top + height / 2), text, "white", font, anchor="lm")
 

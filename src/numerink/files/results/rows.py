@@ -39,8 +39,8 @@ def blocks_of(page: Page | FailedPage) -> Iterator[tuple[Table | Line, list[Row]
         if isinstance(block, Table):
             if block.cells:
                 yield block, _rows_of(page, number, block)
-        elif written := [cell for cell in block.cells if cell.value.status is not Status.BLANK]:
-            yield block, [Row(page, None, number, written)]
+        elif cells := written(block.cells):
+            yield block, [Row(page, None, number, cells)]
 
 
 def _rows_of(page: Page, number: int, table: Table) -> list[Row]:
@@ -50,6 +50,16 @@ def _rows_of(page: Page, number: int, table: Table) -> list[Row]:
         grid[cell.row - 1][cell.column - 1] = cell
     roles = dict(table.roles)
     return [Row(page, number, n, cells, roles.get(n)) for n, cells in enumerate(grid, start=1)]
+
+
+def written(cells: Sequence[Cell]) -> list[Cell]:
+    return [cell for cell in cells if cell.value.status is not Status.BLANK]
+
+
+def as_line(row: Row) -> Row:
+    """Return a table's row without its empty places."""
+    cells = [replace(cell, row_span=1, column_span=1) for cell in written(row.cells)]
+    return row._replace(cells=cells)
 
 
 def split_at_labels(line: Row) -> list[Row]:

@@ -13,7 +13,7 @@ from numerink.files.results.columns import Column, Kind, Typing
 from numerink.files.results.notes import note_on
 from numerink.files.results.rows import WORDS, Row, has_words, number_in, shown
 from numerink.files.results.stacking import PLACE_HEADINGS
-from numerink.numbers import NO_VALUE, without_closing
+from numerink.numbers import NO_VALUE, meanings, without_closing
 from numerink.page import FailedPage, Role, Value
 
 DOUBTFUL = {"bg_color": "#FFEB84"}
@@ -127,9 +127,12 @@ class Sheet:
 
     def _strays(self, index: int, value: Value) -> bool:
         """Tell whether SUM would pass over a cell that nothing else draws the eye to."""
-        typing, number = self._contents[index].typing, number_in(value)
-        is_sure_number = typing.kind is Kind.NUMBER and bool(number) and not value.flags
-        return is_sure_number and typing.value(number) is None
+        typing, is_words, *_ = self._contents[index]
+        if typing.kind is not Kind.NUMBER or value.flags:
+            return False
+        if number := number_in(value):
+            return typing.value(number) is None
+        return not is_words and bool(meanings(value.words))  # Print that passed for words.
 
     def _write_cell(self, index: int, value: Value, role: Role | None, is_stray: bool) -> None:
         content, column = self._contents[index], self._first + index

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from numerink.files.results.columns import Column, Kind
 from numerink.files.results.families import Families, Family
-from numerink.files.results.headings import titles_of
-from numerink.files.results.rows import DOUBT, Row, blocks_of, name_of, split_at_labels
+from numerink.files.results.headings import preamble_of
+from numerink.files.results.rows import DOUBT, Row, as_line, blocks_of, name_of, split_at_labels
 from numerink.page import Cell, Content, FailedPage, Page, Role, Table, Value
 from numerink.records import Reading
 
@@ -174,13 +174,12 @@ class Stacking:
     def _table_rows(self, key: Key, rows: list[Row]) -> Iterator[tuple[Group, Row]]:
         """A heading row stays only where nothing has taken its place, or it needs a look."""
         group = self._group(key)
-        titles = {title.number: title for title in titles_of(rows) if group.is_named}
+        preamble = preamble_of(rows) if group.is_named else []
+        yield from ((self._group(Lines.ANY), line) for line in map(as_line, preamble) if line.cells)
         is_given = group is self.main and self._takes_names(key)
-        for row in rows:
+        for row in rows[len(preamble) :]:
             is_spent = group.is_named and row.role is Role.HEADING
-            if row.number in titles:
-                yield self._group(Lines.ANY), titles[row.number]
-            elif not is_spent or any(cell.value.flags for cell in row.cells):
+            if not is_spent or any(cell.value.flags for cell in row.cells):
                 yield group, self._as_given(row) if is_given else row
 
     def _group(self, key: Key) -> Group:
