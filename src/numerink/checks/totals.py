@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import log, prod
+from typing import NamedTuple
 
 from numerink.checks.candidates import Candidates, merged
 from numerink.checks.culprits import flags_for
@@ -37,6 +38,21 @@ class Totals:
     """The rows that hold sums of others."""
 
 
+class _Message(NamedTuple):
+    """What an equation tells one cell."""
+
+    fits: Chances
+    least: float
+    """How well any amount fits, since the writer or another reading may be wrong."""
+
+
+class _Found(NamedTuple):
+    equations: list[Equation]
+    total_rows: frozenset[int]
+    separator: str
+    holding: int
+
+
 def totals_of(
     table: Table, candidates: Sequence[Candidates], fields: Sequence[FieldRules], threshold: float
 ) -> Totals:
@@ -45,13 +61,9 @@ def totals_of(
         return Totals()
     readings = [merged(own) for own in candidates]
     has_two_meanings = any(is_ambiguous(own[0].text) for own in readings)
-    tries = (
-        (*_equations(table, readings, fields, separator), separator)
-        for separator in (OTHER_SEPARATOR if has_two_meanings else ".")
-    )
-    equations, rows, separator = max(
-        tries, key=lambda one: sum(e.holds(_amounts(readings, one[2])) for e in one[0])
-    )
+    separators = OTHER_SEPARATOR if has_two_meanings else "."
+    tries = (_equations(table, readings, fields, separator) for separator in separators)
+    equations, rows, separator, _ = max(tries, key=lambda found: found.holding)
     if not equations:
         return Totals()
     beliefs = _weighed(equations, readings, separator)
@@ -63,13 +75,13 @@ def totals_of(
     confirmed = {n: chosen[n] for e in equations if e.holds(amounts) for n in e.places}
     standing = [confirmed.get(place, own) for place, own in enumerate(readings)]
     flags = flags_for(equations, table.cells, standing, beliefs, confirmed, separator, threshold)
-    return Totals(dict(confirmed), flags, rows)
+    return Totals(confirmed, flags, rows)
 
 
 def _equations(
     table: Table, readings: Sequence[Candidates], fields: Sequence[FieldRules], separator: str
-) -> tuple[list[Equation], frozenset[int]]:
-    """Return the equations along the rows and down the columns, and the rows of the totals."""
+) -> _Found:
+    """Find the equations along the rows and down the columns, under one decimal separator."""
     numbers = sorted({cell.row for cell in table.cells})
     places = {(cell.row, cell.column): place for place, cell in enumerate(table.cells)}
     columns = range(1, table.width + 1)
@@ -97,7 +109,8 @@ def _equations(
         # The sum of the amounts is no product of the sums beside it.
         if not (relation.is_product and table.cells[equation.result].row in total_rows)
     ]
-    return equations + [e for relation in below for e in down.equations(relation)], total_rows
+    equations += [equation for relation in below for equation in down.equations(relation)]
+    return _Found(equations, total_rows, separator, sum(e.holds(across.amounts) for e in equations))
 
 
 def _any(places: Sequence[int | None], is_number: Sequence[bool]) -> bool:
@@ -116,19 +129,15 @@ def _weighed(
     equations: Sequence[Equation], readings: Sequence[Candidates], separator: str
 ) -> list[Candidates]:
     """Return each cell's candidates, reordered by how well they let its equations hold."""
-    heard: dict[int, dict[Equation, tuple[Chances, float]]] = defaultdict(dict)
+    heard: dict[int, dict[Equation, _Message]] = defaultdict(dict)
 
     def belief(place: int, without: Equation | None = None) -> Candidates:
         messages = [message for source, message in heard[place].items() if source != without]
         if not messages:
             return readings[place]
-        weights = [
-            (text, p * prod(least + fits.get(amount, 0) for fits, least in messages))
-            for text, p in readings[place]
-            for amount in [amount_of(text, separator)]
-        ]
+        weights = [(t, p * _fit(amount_of(t, separator), messages)) for t, p in readings[place]]
         unlisted = max(0, 1 - sum(p for _, p in readings[place]))
-        total = sum(p for _, p in weights) + unlisted * prod(least for _, least in messages) or 1
+        total = sum(p for _, p in weights) + unlisted * _fit(None, messages) or 1
         return sorted((Candidate(t, p / total) for t, p in weights), key=lambda c: -c.probability)
 
     memberships = [place for equation in equations for place in equation.places]
@@ -138,5 +147,10 @@ def _weighed(
             listed = prod(sum(own.values()) for own in chances)
             least = SLIP + ANY_FIT * max(0, 1 - listed)
             for place, fits in zip(equation.places, equation.support(chances), strict=True):
-                heard[place][equation] = fits, least
+                heard[place][equation] = _Message(fits, least)
     return [belief(place) for place in range(len(readings))]
+
+
+def _fit(amount: int | None, messages: Sequence[_Message]) -> float:
+    fits = (least + (0 if amount is None else own.get(amount, 0)) for own, least in messages)
+    return prod(fits, start=1.0)

@@ -20,7 +20,7 @@ LONGEST_LINE = 60  # Time and memory grow with its square.
 def with_words(page: Page, picture: Array) -> Page:
     """Read the cells of a checked page that hold words, or print that may be no number."""
     lines = {id(cell): list(_lines_of(cell.writings)) for cell in page.cells if _is_wanted(cell)}
-    found = iter(read_words(picture, [frame for own in lines.values() for frame in own]))
+    found = iter(read_words(picture, np.array([frame for own in lines.values() for frame in own])))
     words = {key: _together(list(islice(found, len(own)))) for key, own in lines.items()}
     return page.with_cells(lambda cell: replace(cell, words=words.get(id(cell))))
 

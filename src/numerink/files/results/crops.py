@@ -64,4 +64,5 @@ def crop_of(picture: Image.Image, reading: Reading) -> Image.Image | None:
 def _sides_of(corners: NDArray[np.float64]) -> NDArray[np.float64]:
     """Return the mean vectors along and down an outline."""
     first, second, third, fourth = corners
-    return np.array([second + third - first - fourth, third + fourth - first - second]) / 2
+    along, down = second + third - first - fourth, third + fourth - first - second
+    return np.array([along / 2, down / 2])

@@ -182,7 +182,7 @@ class Sheet:
 
 def write_notes(sheet: Any, styles: Styles, sums: Sequence[str], notices: Sequence[str]) -> None:
     """Write what sums include, a key and the run's notices, for whoever gets only the file."""
-    key = [
+    key: list[tuple[str, Mapping[str, object], str]] = [
         *(("Sums", {"bold": True}, sentence) for sentence in sums),
         (
             "Highlighted",
