@@ -11,7 +11,7 @@ from numerink.synth.sheet import Area, Label, Pen, RuleStyle, Sheet
 
 KINDS = {
     Kind.NUMBER: 62, Kind.WORD: 8, Kind.PRINTED_NUMBER: 10, Kind.PRINTED_WORDS: 10, Kind.GRADE: 1.5,
-    Kind.SCRIBBLE: 2, Kind.SIGN: 1, Kind.QUANTITY: 1.5, Kind.SPACED_NUMBER: 2, Kind.DIGIT: 6,
+    Kind.SCRIBBLE: 2, Kind.SIGN: 2.5, Kind.QUANTITY: 1.5, Kind.SPACED_NUMBER: 2, Kind.DIGIT: 6,
 }  # fmt: skip
 LENGTHS = {1: 15, 2: 21, 3: 22, 4: 17, 5: 12, 6: 8, 7: 3, 8: 2, 10: 1}
 INTRUDERS = {

@@ -49,8 +49,8 @@ def desk(shape: tuple[int, int], materials: Materials, rng: Rng) -> Array:
         grains = rng.clouds(shape, rng.scale(1.5, 7)) + rng.clouds(shape, rng.scale(4, 25))
         texture = np.clip((grains - 1) * rng.scale(1, 8), -0.7, 0.7) + 0.5
     elif kind == "cloth" and rng.happens(0.5):  # Linen: short threads both ways.
-        threads = [cv2.resize(rng.clouds((side, 24), rng.scale(1, 3)), (other, side)) for side, other in (shape, shape[::-1])]
-        texture = threads[0] ** 3 + threads[1].T ** 3
+        threads = [cv2.resize(rng.clouds((side, 24), rng.scale(1, 2.5)), (other, side)) for side, other in (shape, shape[::-1])]
+        texture = 1.5 * np.maximum(threads[0], threads[1].T) ** 4
     elif kind == "cloth":
         texture = pattern(shape, rng.scale(15, 120), rng)
     else:

@@ -101,7 +101,7 @@ def new_entry(kind: Kind, length: int, materials: Materials, rng: Rng) -> Entry:
     hand = any_hand(materials, rng)
     ink, text = _real(kind, length, hand, rng) or _handwritten(kind, length, hand, rng)
     entry = Entry.of(writing.with_another_pen(writing.bent(ink, rng), rng), text)
-    if kind is Kind.NUMBER and rng.happens(0.09):
+    if kind is Kind.NUMBER and rng.happens(0.08 if length > 2 else 0.15):
         _annotate(entry, hand, rng)
     return entry
 
@@ -191,14 +191,14 @@ def _annotate(entry: Entry, hand: Hand, rng: Rng) -> None:
     """Add what markers draw round a number, and which does not change it."""
     left, top, right, bottom = entry.body
     centre, half = np.array([[left + right, top + bottom], [right - left, bottom - top]]) / 2
-    match rng.weighted({"ring": 3, "tick": 3, "underline": 3, "degree": 0.6}):
+    match rng.weighted({"ring": 3, "tick": 4.5, "underline": 3, "degree": 0.6}):
         case "ring":
             angles = rng.uniform(0, 7) + np.linspace(0, rng.uniform(5.8, 7.2), 10)
             radii = half * 1.15 + rng.uniform(3, 9) + rng.arrays.normal(0, 1, (10, 2))
             paths = [strokes.curve(centre + radii * np.c_[np.cos(angles), np.sin(angles)])]
         case "tick":
-            start = np.array([rng.uniform(left - 12, centre[0]), bottom + rng.uniform(-6, 10)])
-            end = np.array([right + rng.uniform(0, 24), rng.uniform(top - 8, bottom - 8)])
+            start = np.array([rng.uniform(left - 12, right - 4), bottom + rng.uniform(-6, 10)])
+            end = np.array([right + rng.uniform(0, 30), rng.uniform(top - 24, bottom - 8)])
             hook = start - rng.arrays.uniform(0, 7, 2)
             paths = [strokes.curve(np.array([hook, start, start, end]))]
         case "underline":

@@ -11,7 +11,7 @@ from numerink.synth.clutter import pattern
 from numerink.synth.entries import EntryPool
 from numerink.synth.pages import SynthPage, synth_page
 from numerink.synth.rng import Rng
-from numerink.vision.boxes import ANGLE, HEIGHT, corners, grown, room_around
+from numerink.vision.boxes import ANGLE, HEIGHT, bounds, corners, grown, overlapping, room_around
 from numerink.vision.crops import crop, framed
 from numerink.vision.ink import Grey, Ink, darkness
 from numerink.vision.strips import HEIGHT as STRIP_HEIGHT
@@ -116,7 +116,7 @@ def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
     frames = np.stack([frames, loose, tight])[cuts, np.arange(count)]
     outline = corners(page.boxes)
     is_whole = (outline.min(axis=(1, 2)) > 0) & (outline.max(axis=(1, 2)) < len(page.picture))
-    crops = []
+    crops = [(crop(page.picture, frame), "") for frame in _bare_frames(page, rng)]
     for place in np.flatnonzero(is_whole & (page.boxes[:, HEIGHT] > 6)):
         text, is_handwritten, is_light = page.labels[place]
         # A page has room for many more short entries than long ones, which are harder.
@@ -124,6 +124,15 @@ def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
         if rng.happens(share):
             crops.append((crop(page.picture, frames[place], is_light), text))
     return crops
+
+
+def _bare_frames(page: SynthPage, rng: Rng) -> Array:
+    """Draw a frame with no writing in it, such as the detector gives for specks and watermarks."""
+    height = len(page.picture) / PAGE_SIDE * rng.uniform(1, 1.8)
+    centre = rng.arrays.uniform(2 * height, len(page.picture) - 2 * height, 2)
+    frame = np.array([[*centre, height * rng.scale(0.9, 2.5), height, 0]])
+    own, _ = overlapping(bounds(np.vstack([frame, grown(page.boxes, np.full(4, 0.3))])))
+    return frame[: int(0 not in own)]
 
 
 def _jittered(strip: Grey, width: int, rng: Rng) -> Ink:

@@ -17,6 +17,7 @@ from numerink.vision.boxes import ANGLE, HEIGHT, WIDTH, corners
 SIDE = 256
 HEIGHTS = {(6, 11): 10, (11, 28): 76, (28, 60): 14}
 """Ranges of the writing's height. The ends need only tell at what scale to look again."""
+ENLARGED_SHARE = 0.12  # Pictures of few pixels are enlarged, blur, specks and all.
 TURNS = {0: 76, 1: 8, 2: 8, 3: 8}
 # Making a page takes as long as learning it, so most come back later, in other colours.
 REUSED_SHARE, KEPT_PAGES = 0.6, 6000
@@ -45,10 +46,16 @@ class Tiles:
             page = rng.weighted({_any: 86, _from_afar: 6, _from_close: 8})(self.kept, rng)
             page = replace(page, picture=cv2.transform(page.picture, _recolouring(rng)))
         else:
-            page = synth_page(self.pool, SIDE, rng.scale(*rng.weighted(HEIGHTS)), rng)
+            page = self._new_page(rng)
             rng.keep(page, self.kept, KEPT_PAGES)
         page = page.turned(rng.weighted(TURNS))
         return maps.contrast(page.picture), target_of(page)
+
+    def _new_page(self, rng: Rng) -> SynthPage:
+        if not rng.happens(ENLARGED_SHARE):
+            return synth_page(self.pool, SIDE, rng.scale(*rng.weighted(HEIGHTS)), rng)
+        side = rng.choice([128, 160, 192])
+        return synth_page(self.pool, side, rng.uniform(7, 12), rng, is_crisp=True).part(0, 0, side, SIDE)
 
 
 def _any(pages: list[SynthPage], rng: Rng) -> SynthPage:

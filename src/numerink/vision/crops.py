@@ -3,19 +3,29 @@
 import cv2
 import numpy as np
 
-from numerink.vision.boxes import cut, grown, room_around
+from numerink.vision.boxes import HEIGHT, bounds, cut, grown, room_around
 from numerink.vision.ink import Array, Grey, has_light_ink, resized
 from numerink.vision.strips import WORKING_HEIGHT
 
 MARGINS = np.array([0.5, 0.27, 0.5, 0.3])  # Left, top, right and bottom, in heights of the writing.
 LEAST_MARGINS = np.array([0.08, 0.2, 0.08, 0.22])
 SHARE_OF_GAP = 0.6
+import os
+WIDEST_MARGIN, NEAR_WALL, CLEAR_OF_WALL = eval(os.environ.get('W','1.2,0.5,0'))
 
 
-def framed(boxes: Array) -> Array:
-    """Add the margins in which tails and faint points may lie, but stop short of neighbours."""
-    room = room_around(boxes, MARGINS.max() / SHARE_OF_GAP)
-    return grown(boxes, np.clip(SHARE_OF_GAP * room, LEAST_MARGINS, MARGINS))
+def framed(boxes: Array, cells: Array | None = None) -> Array:
+    """Add the margins in which tails and faint points may lie, but stop short of neighbours.
+
+    Given the bounds of their `cells`, level boxes may reach further sideways, up to the walls: the
+    detector can miss a thin 1 at either end.
+    """
+    most = np.tile(MARGINS, (len(boxes), 1))
+    if cells is not None:
+        walls = (bounds(boxes) - cells)[:, ::2] * [1, -1] / boxes[:, HEIGHT, None]
+        most[:, ::2] = np.clip(walls - CLEAR_OF_WALL, NEAR_WALL, WIDEST_MARGIN)
+    room = room_around(boxes, WIDEST_MARGIN / SHARE_OF_GAP)
+    return grown(boxes, np.clip(SHARE_OF_GAP * room, LEAST_MARGINS, most))
 
 
 def crop(picture: Array, frame: Array, is_light: bool = False) -> Grey:

@@ -93,7 +93,8 @@ def _working_scale(boxes: Array) -> float:
     printed = boxes[boxes[:, HANDWRITTEN] < 0.5]
     if len(printed) > 2:
         scale = float(np.clip(LOWEST_PRINT / np.median(printed[:, HEIGHT]), scale, 1.7 * scale))
-    return min(scale, MOST_ZOOM)
+    # Enlarging shows nothing new, and makes specks look like strokes.
+    return min(scale, max(1, 0.8 * scale), MOST_ZOOM)
 
 
 def _rotation(look: _Look, turn: int | None) -> tuple[float, float]:

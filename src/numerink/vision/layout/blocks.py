@@ -12,7 +12,7 @@ from numerink.vision.layout.alignment import aligned_blocks, lines_of
 from numerink.vision.layout.cells import Slot, slots_of
 from numerink.vision.layout.dewarp import Dewarp
 from numerink.vision.layout.grids import grid_of
-from numerink.vision.layout.growing import grown, inside, joined_grids
+from numerink.vision.layout.growing import grown, inside, joined_grids, widened
 from numerink.vision.layout.ruling import Edges, Rules, ruled_grids, straight_rules
 
 SURE_ALONE = 0.75  # A fainter find counts only within a table.
@@ -41,32 +41,39 @@ class FlatPage:
 
 def laid_out(detection: Detection, tables: bool = True, insist: bool = False) -> FlatPage:
     """Lay out a page that has some writing. To insist on `tables` is to take any aligned lines for one."""
-    size, dewarp = (
-        detection.size,
-        Dewarp.fitted(detection.boxes, detection.across, detection.down, detection.size),
-    )
+    size = detection.size
+    dewarp = Dewarp.fitted(detection.boxes, detection.across, detection.down, size)
     loose = moved(detection.boxes, dewarp.flattened)
-    down, across = (
-        [dewarp.flattened(path) for path in paths] for paths in (detection.down, detection.across)
+    rules = (
+        straight_rules([dewarp.flattened(path) for path in detection.down], X, size),
+        straight_rules([dewarp.flattened(path) for path in detection.across], Y, size),
     )
-    rules = straight_rules(down, X, size), straight_rules(across, Y, size)
     blocks: list[Block] = []
     if tables:
-        blocks, loose = _ruled_tables(loose, rules, size)
+        ruled, loose = _ruled_tables(loose, rules, size)
+        unruled, loose = _unruled_tables(loose, rules, size, insist)
+        blocks = ruled + unruled
     loose = loose[loose[:, CONFIDENCE] > SURE_ALONE]
-    is_loose = np.ones(len(loose), bool)
-    for members in aligned_blocks(loose, insist) if tables else ():
-        table = _table(_edges_around(loose[members], rules, size), loose[members], rules, size)
-        blocks.append(table)
-        is_loose[members] = False
-    loose = loose[is_loose]
     for line in lines_of(loose):
-        blocks.append(
-            Block([Slot(bounds(box), box[None], column=n) for n, box in enumerate(loose[line])])
-        )
-    return FlatPage(
-        _in_reading_order(blocks), lambda points: detection.view.to_picture(dewarp.restored(points))
-    )
+        slots = [Slot(bounds(box), box[None], column=n) for n, box in enumerate(loose[line])]
+        blocks.append(Block(slots))
+
+    def to_picture(points: Array) -> Array:
+        return detection.view.to_picture(dewarp.restored(points))
+
+    return FlatPage(_in_reading_order(blocks), to_picture)
+
+
+def _unruled_tables(boxes: Array, rules: Rules, size: float, insist: bool) -> tuple[list[Block], Array]:
+    """Return the tables that sure entries make by their alignment, and the entries outside them."""
+    is_sure, is_loose = boxes[:, CONFIDENCE] > SURE_ALONE, np.ones(len(boxes), bool)
+    tables, sure = [], np.flatnonzero(is_sure)
+    for members in aligned_blocks(boxes[sure], insist):
+        edges = _edges_around(boxes[sure[members]], rules, size)
+        own = np.r_[sure[members], np.flatnonzero(is_loose & ~is_sure & inside(boxes, edges))]
+        tables.append(_table(edges, boxes[own], rules, size))
+        is_loose[own] = False
+    return tables, boxes[is_loose]
 
 
 def _ruled_tables(boxes: Array, rules: Rules, size: float) -> tuple[list[Block], Array]:
@@ -84,7 +91,8 @@ def _ruled_tables(boxes: Array, rules: Rules, size: float) -> tuple[list[Block],
         if sure * MOST_CELLS_PER_ENTRY < _cell_count(grid):
             owners[owners == number] = -1
             continue
-        grid = grown(grid, boxes[owners < 0], size)
+        loose = boxes[(owners < 0) & (boxes[:, CONFIDENCE] > SURE_ALONE)]
+        grid = grown(widened(grid, loose, rules, size), loose, size)
         owners[(owners < 0) & inside(boxes, grid)] = number
         table = _table(grid, boxes[owners == number], rules, size)
         released += [slot.boxes for slot in table.slots if slot.is_panel]

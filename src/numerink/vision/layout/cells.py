@@ -12,10 +12,12 @@ from numerink.vision.layout.grids import ONE_DIGIT, Grid, crossings
 from numerink.vision.layout.ruling import Rules, coverage
 
 # In heights of the writing:
-CLOSE = 0.7  # Within a cell, pieces this near to each other are one number.
+CLOSE, NEAR = 0.8, 1.4  # Within a cell, pieces this close are one number, and this near may be.
 FARTHEST_DIGITS = 2.5
 BETWEEN_ROWS = 0.12
 PANEL_ENTRIES = 4
+FEWEST_WITNESSES = 3
+FILLING = 0.45  # An entry that reaches across this much of a cell's width has a digit there.
 
 
 @dataclass(frozen=True)
@@ -97,8 +99,9 @@ def filled(slot: Slot, boxes: Array) -> Slot:
             are_digits = (pair[:, WIDTH] < ONE_DIGIT * pair[:, HEIGHT]).all()
             is_number = (pair[:, HANDWRITTEN] > 0.5).all() and (pair[:, NUMERIC] > 0.3).all()
             is_level = abs(after[Y] - before[Y]) < 0.45 * pair[:, HEIGHT].max()
-            if is_number and is_level and gap < (FARTHEST_DIGITS if are_digits else CLOSE):
+            if is_number and is_level and gap < (FARTHEST_DIGITS if are_digits else NEAR):
                 runs[-1].append(after)
+                may_be_several |= bool(gap > CLOSE and not are_digits)
             else:
                 runs.append([after])
                 may_be_several |= bool(is_number and is_level)
@@ -107,27 +110,37 @@ def filled(slot: Slot, boxes: Array) -> Slot:
 
 
 def _parted_at_walls(grid: Grid, is_walled: Array) -> tuple[Grid, Array]:
-    """Cut the numbers that were found as one across a wall. Also tells which entries were cut."""
+    """Cut the numbers that were found as one across a wall. Also tells which may yet be one."""
     xs, (columns, rows) = grid.edges[X], grid.places.T
-    is_taken = np.zeros(is_walled.shape, bool)
-    is_taken[rows, columns] = True
-    stands = is_walled[rows] | (is_walled.mean(axis=0) < 0.2)
-    cuts = crossings(grid.boxes, xs, X) & stands & (grid.boxes[:, NUMERIC, None] > 0.5)
-    cuts[:, [0, -1]] = False
-    boxes, places, was_parted = [], [], []
-    for box, (column, row), own in zip(grid.boxes, grid.places.tolist(), cuts, strict=True):
-        walls = np.flatnonzero(own).tolist()
-        reached = range(walls[0] - 1, walls[-1] + 1) if walls else [column]
-        # Next to a cell with a number of its own, it only runs over.
-        if len(reached) != len(walls) + 1 or is_taken[row, reached].sum() > 1 or not walls:
-            boxes.append(box), places.append((column, row)), was_parted.append(bool(walls))
-            continue
-        left, _, right, _ = bounds(box)
-        for column, (start, end) in zip(reached, pairwise([left, *xs[walls], right]), strict=True):
-            piece = box.copy()
-            piece[[X, WIDTH]] = (start + end) / 2, end - start
-            boxes.append(piece), places.append((column, row)), was_parted.append(True)
-    return Grid(grid.edges, np.array(boxes), np.array(places)), np.array(was_parted)
+    counts = np.zeros(is_walled.shape, int)
+    np.add.at(counts, (rows, columns), 1)
+    # The detector takes the walls of narrow columns for those of digit boxes. Other rows tell.
+    has_both = (counts > 0) & np.roll(counts > 0, 1, axis=1)
+    is_proven = (has_both & is_walled).sum(axis=0) >= FEWEST_WITNESSES
+    left, _, right, _ = bounds(grid.boxes).T[..., None]
+    reach = FILLING * np.diff(xs)
+    fills_both = (left < xs - np.r_[np.inf, reach]) & (right > xs + np.r_[reach, np.inf])
+    stands = is_walled[rows] | (is_walled.mean(axis=0) < 0.2) | (is_proven & fills_both)
+    crosses = crossings(grid.boxes, xs, X) & stands & (grid.boxes[:, NUMERIC, None] > 0.5)
+    crosses[:, [0, -1]] = False
+
+    pieces = []
+    for entry, (column, row) in enumerate(grid.places.tolist()):
+        # Into a cell with a number of its own, it only runs over.
+        first = last = column
+        while crosses[entry, first] and not counts[row, first - 1]:
+            first -= 1
+        while crosses[entry, last + 1] and not counts[row, last + 1]:
+            last += 1
+        is_doubtful = (crosses[entry] & ~(is_proven & fills_both[entry])).any()
+        ends = pairwise([left[entry, 0], *xs[first + 1 : last + 1], right[entry, 0]])
+        for place, (start, end) in enumerate(ends, first):
+            piece = grid.boxes[entry].copy()
+            if first < last:
+                piece[[X, WIDTH]] = (start + end) / 2, end - start
+            pieces.append((piece, (place, row), is_doubtful))
+    boxes, places, doubts = map(np.array, zip(*pieces, strict=True))
+    return Grid(grid.edges, boxes, places), doubts
 
 
 def _open(grid: Grid, is_ruled: Array, axis: int) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from numerink.vision.boxes import NUMERIC, X, Y, bounds
 from numerink.vision.ink import Array
-from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, agreement
+from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, Rules, agreement, coverage
 
 LEAST_AGREEMENT = 0.75
 # In heights of the writing, by axis:
@@ -59,6 +59,17 @@ def _continues(before: Edges, after: Edges, axis: int, boxes: Array, size: float
 def _united(some: Array, others: Array, size: float) -> Array:
     is_new = np.abs(others[:, None] - some).min(axis=1) > NARROWEST_BAND * size
     return np.sort(np.r_[some, others[is_new]])
+
+
+def widened(edges: Edges, loose: Array, rules: Rules, size: float) -> Edges:
+    """Move out the sides that are not drawn, over the writing that lies on them."""
+    (xs, ys), (left, _, right, _) = edges, bounds(loose).T
+    is_open = coverage(rules[X], xs[[0, -1]], ys[[0, -1]], size)[:, 0] < 0.5
+    is_level = (loose[:, Y] > ys[0]) & (loose[:, Y] < ys[-1])
+    is_on = is_level & (right > xs[0] - size) & (left < xs[-1] + size)
+    ends = left[is_on].min(initial=xs[0]), right[is_on].max(initial=xs[-1])
+    first, last = np.where(is_open, ends, xs[[0, -1]])
+    return np.r_[first, xs[1:-1], last], ys
 
 
 def grown(edges: Edges, loose: Array, size: float) -> Edges:

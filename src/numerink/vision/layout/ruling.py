@@ -18,7 +18,7 @@ Edges: TypeAlias = tuple[Array, Array]
 
 LEVEL, START, END = range(3)
 # In heights of the writing:
-SAME_LEVEL = 0.5
+SAME_LEVEL = 0.38
 LONGEST_BREAK = 1.5
 TOUCHING = 0.6
 NARROWEST_BAND = 0.8
@@ -29,7 +29,7 @@ def straight_rules(paths: list[Array], axis: int, size: float) -> Array:
     pieces = np.array(
         [[np.median(p[:, axis]), p[0, 1 - axis], p[-1, 1 - axis]] for p in paths]
     ).reshape(-1, 3)
-    reach = _rectangles(pieces, Y, SAME_LEVEL * size / 3, LONGEST_BREAK * size / 2)
+    reach = _rectangles(pieces, Y, SAME_LEVEL * size / 2.3, LONGEST_BREAK * size / 2)
     lines = [pieces[group] for group in components(len(pieces), *overlapping(reach))]
     return np.array(
         [[_mean_level(line), line[:, START].min(), line[:, END].max()] for line in lines]
@@ -56,7 +56,7 @@ def coverage(lines: Array, levels: Array, bands: Array, size: float) -> Array:
     ruled = np.zeros((len(levels), len(bands) - 1))
     if len(lines):
         nearest = np.abs(lines[:, LEVEL, None] - levels).argmin(axis=1)
-        is_on = np.abs(lines[:, LEVEL] - levels[nearest]) < NARROWEST_BAND * size
+        is_on = np.abs(lines[:, LEVEL] - levels[nearest]) < _tolerance(levels, size)
         covered = np.minimum(lines[:, END, None], bands[1:]) - np.maximum(
             lines[:, START, None], bands[:-1]
         )
@@ -69,7 +69,13 @@ def agreement(some: Array, others: Array, size: float) -> float:
     if not (len(some) and len(others)):
         return 1
     distances = np.abs(some[:, None] - others).min(axis=int(len(some) <= len(others)))
-    return float(np.mean(distances < NARROWEST_BAND * size))
+    return float(np.mean(distances < _tolerance(max(some, others, key=len), size)))
+
+
+def _tolerance(levels: Array, size: float) -> float:
+    """Return how far a line may be from one of some levels, and still be on it."""
+    pitch = np.median(np.diff(levels)) if len(levels) > 1 else np.inf
+    return float(np.clip(pitch / 4, SAME_LEVEL * size, NARROWEST_BAND * size))
 
 
 def _parts(area: Array, network: Rules, axis: int, size: float) -> Iterator[Array]:

@@ -1,0 +1,154 @@
+"""Layout alone, on boxes and lines that no network found."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from numerink.vision.boxes import X, Y, moved
+from numerink.vision.detection import Detection
+from numerink.vision.layout import laid_out
+from numerink.vision.views import View
+
+SIZE, WIDTH, HEIGHT, START = 18, 90, 36, 100
+
+
+def entry(row, column, width=40, numeric=1, shift=(0, 0), confidence=1):
+    """Writing in the middle of a cell. Rows and columns count from 0."""
+    x, y = START + WIDTH * (column + 0.5) + shift[0], START + HEIGHT * (row + 0.5) + shift[1]
+    return [x, y, width, SIZE, 0, confidence, 1, numeric, 0]
+
+
+def across(rows, columns):
+    xs = START + WIDTH * np.linspace(columns[0], columns[-1], 30)
+    return [np.c_[xs, np.full(30, START + HEIGHT * row)] for row in rows]
+
+
+def down(columns, rows):
+    ys = START + HEIGHT * np.linspace(rows[0], rows[-1], 30)
+    return [np.c_[np.full(30, START + WIDTH * column), ys] for column in columns]
+
+
+def blocks_of(entries, across=(), down=(), bend=lambda points: points, **options):
+    boxes = moved(np.array(entries, float), bend)
+    lines = [list(map(bend, paths)) for paths in (across, down)]
+    return laid_out(Detection(View((900, 900)), boxes, *lines, SIZE, 1), **options).blocks
+
+
+def filled_places(block):
+    return {(slot.row, slot.column) for slot in block.slots if len(slot.boxes)}
+
+
+def curled(points):
+    x, y = points[..., X], points[..., Y]
+    return np.stack([x + 0.06 * y, y * (1 + x / 4000) + 9 * np.sin(x / 110)], axis=-1)
+
+
+PLACES = list(product(range(6), range(4)))
+RULINGS = {
+    "fully ruled": (range(7), range(5)),
+    "rows only": (range(7), []),
+    "columns only": ([0, 6], range(5)),
+    "a row's line lost": ([0, 1, 2, 4, 5, 6], range(5)),
+    "a column's line lost": (range(7), [0, 1, 3, 4]),
+    "no frame": (range(1, 6), range(1, 4)),
+    "one cross": ([1], [2]),
+    "unruled": ([], []),
+}
+
+
+@pytest.mark.parametrize("ruling", RULINGS)
+@given(st.sets(st.sampled_from(PLACES[4:]), max_size=1), st.booleans())
+def test_entries_keep_their_places_and_empty_cells_theirs(ruling, empty, is_curled):
+    rows, columns = RULINGS[ruling]
+    places = set(PLACES) - empty
+    (table,) = blocks_of(
+        [entry(*place) for place in sorted(places)],
+        across(rows, [0, 4]),
+        down(columns, [0, 6]),
+        curled if is_curled else lambda points: points,
+    )
+    assert filled_places(table) == places
+    assert len(table.slots) == len(PLACES)
+
+
+def test_tables_and_lines_come_in_reading_order():
+    lines = across(range(4), [0, 2]) + across(range(4), [4, 7]) + across(range(9, 12), [0, 3])
+    walls = down(range(3), [0, 3]) + down(range(4, 8), [0, 3]) + down(range(4), [9, 11])
+    entries = [entry(9, 2), entry(0, 5), entry(1, 0), entry(-2, 1), entry(6, 1)]
+    blocks = blocks_of(entries, lines, walls)
+    assert [(bool(block.edges), *filled_places(block)) for block in blocks] == [
+        (False, (0, 0)), (True, (1, 0)), (True, (0, 1)), (False, (0, 0)), (True, (0, 2)),
+    ]  # fmt: skip
+
+
+def test_day_labels_and_totals_outside_the_frame_stay_with_their_table():
+    places = set(product(range(6), range(-1, 3)))
+    (table,) = blocks_of(
+        [entry(*place) for place in sorted(places)], across(range(6), [0, 3]), down(range(4), [0, 5])
+    )
+    assert filled_places(table) == {(row, column + 1) for row, column in places}
+
+
+def test_a_heading_over_several_columns_is_one_merged_cell():
+    entries = [entry(0, 1.5, 120, numeric=0)] + [entry(*p) for p in product((1, 2, 3), range(3))]
+    walls = down([0, 1, 3], [0, 4]) + down([2], [1, 4])
+    (table,) = blocks_of(entries, across(range(5), [0, 3]), walls)
+    assert [slot.column_span for slot in table.slots] == [1, 2] + [1] * 9
+
+
+def one_row(*entries):
+    others = [entry(*place) for place in product(range(1, 5), range(3))]
+    (table,) = blocks_of([*entries, *others], across(range(6), [0, 3]), down(range(4), [0, 5]))
+    return table.slots[:3]
+
+
+def test_digits_that_stand_apart_in_one_cell_are_one_number():
+    digits = [entry(0, 1, width=14, shift=(shift, 0)) for shift in (-30, 0, 30)]
+    _, slot, _ = one_row(*digits)
+    assert (len(slot.boxes), slot.may_be_several) == (1, False)
+
+
+def test_numbers_that_may_be_one_or_two_are_doubted():
+    _, slot, _ = one_row(*(entry(0, 1, width=28, shift=(shift, 0)) for shift in (-24, 24)))
+    assert slot.may_be_several
+
+
+def test_what_was_found_as_one_across_a_wall_is_parted():
+    slots = one_row(entry(0, 0.5, width=160))
+    assert [len(slot.boxes) for slot in slots] == [1, 1, 0]
+
+
+def test_an_entry_on_the_line_between_two_rows_is_doubted():
+    (table,) = blocks_of(
+        [entry(0, 0), entry(1.5, 1), entry(3, 0)], across(range(5), [0, 2]), down(range(3), [0, 4])
+    )
+    assert [slot.is_between_rows for slot in table.slots if len(slot.boxes)] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        [entry(*place, numeric=0) for place in product(range(4), range(3))],
+        [entry(*place) for place in product(range(2), range(2))],
+    ],
+    ids=["words", "two lines"],
+)
+def test_what_only_happens_to_align_is_a_table_only_on_demand(entries):
+    assert not any(block.edges for block in blocks_of(entries))
+    assert all(block.edges for block in blocks_of(entries, insist=True))
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(1, 40), st.integers(0, 8), st.booleans())
+def test_no_sure_writing_is_dropped_whatever_the_lines(seed, count, lines, insist):
+    rng = np.random.default_rng(seed)
+    entries = [entry(*rng.uniform(0, 8, 2), rng.uniform(10, 150), rng.random()) for _ in range(count)]
+    rules = [
+        [path for _ in range(lines) for path in draw([rng.uniform(0, 8)], np.sort(rng.uniform(0, 8, 2)))]
+        for draw in (across, down)
+    ]
+    slots = [slot for block in blocks_of(entries, *rules, insist=insist) for slot in block.slots]
+    assert sum(slot.boxes[:, 2].sum() for slot in slots) > 0.6 * sum(one[2] for one in entries)
+    assert count // 2 <= sum(len(slot.boxes) for slot in slots)
