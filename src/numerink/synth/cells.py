@@ -11,7 +11,7 @@ from numerink.synth.sheet import Area, Label, Pen, RuleStyle, Sheet
 
 KINDS = {
     Kind.NUMBER: 62, Kind.WORD: 8, Kind.PRINTED_NUMBER: 10, Kind.PRINTED_WORDS: 10, Kind.GRADE: 1.5,
-    Kind.SCRIBBLE: 2, Kind.SIGN: 2.5, Kind.QUANTITY: 1.5, Kind.SPACED_NUMBER: 2, Kind.DIGIT: 6,
+    Kind.SCRIBBLE: 2, Kind.SIGN: 2.5, Kind.QUANTITY: 1.5, Kind.SPACED_NUMBER: 2, Kind.DIGIT: 5,
 }  # fmt: skip
 LENGTHS = {1: 15, 2: 21, 3: 22, 4: 17, 5: 12, 6: 8, 7: 3, 8: 2, 10: 1}
 INTRUDERS = {
@@ -44,13 +44,14 @@ class Column:
         kind, length = rng.weighted(KINDS), rng.weighted(LENGTHS)
         kind = Kind.NUMBER if kind is Kind.SPACED_NUMBER and not is_walled else kind
         width = (0.72 * length + 0.5) * sheet.size * roominess * rng.uniform(0.9, 1.25)
+        box_gap = rng.choice([0, 0, rng.uniform(0.05, 0.12)])
         if kind in WORDY:
             length = rng.choice([3, 4, 6, 8, 12, 16])
             size = sheet.print_size if kind in PRINTED else sheet.size * 0.75
             width = size * (0.8 * length + 1) * rng.uniform(0.9, 1.4)
         elif kind in (Kind.DIGIT, Kind.SPACED_NUMBER):
             length = rng.choice([2, 3, 3, 3, 4, 4, 6, 7])
-            width = length * sheet.size * rng.scale(1.05, 3 if kind is Kind.DIGIT else 2.1)
+            width = length * sheet.size * rng.scale(1.05, 2.8 if box_gap else 2.1)
         return cls(
             kind,
             length,
@@ -60,7 +61,7 @@ class Column:
             intruders=rng.choice([0, 0.04, 0.1, 0.4]),
             pen=sheet.any_pen() if kind not in PRINTED and rng.happens(0.15) else None,
             box_style=sheet.any_rule_style(),
-            box_gap=rng.choice([0, 0, 0, rng.uniform(0.05, 0.12)]),
+            box_gap=box_gap,
         )
 
 
@@ -113,7 +114,7 @@ def fitted(
 
 
 def _fill_boxes(sheet: Sheet, cell: Area, column: Column) -> None:
-    """Digit boxes or a comb. Their inner walls are no ruling lines, and their digits are one entry."""
+    """Draw digit boxes or a comb, whose digits are one entry. Walls as a table has are ruling lines."""
     rng, style, count = sheet.rng, column.box_style, column.length
     walls = np.linspace(cell.left, cell.right, count + 1).tolist()
     inset = column.box_gap * cell.width / count
@@ -128,11 +129,13 @@ def _fill_boxes(sheet: Sheet, cell: Area, column: Column) -> None:
         top = cell.top + 0.65 * cell.height * is_comb
         outlines = [np.array([(x, top), (x, cell.bottom)]) for x in walls[1:-1]]
     sheet.stroke(outlines, style.pen, style.thickness)
+    if is_ruled := not (inset or is_comb):
+        sheet.rules += outlines
     if not rng.happens(max(0.6, column.filled)):
         return
     unused = rng.randint(0, count) if rng.happens(0.5) else 0
     is_crossed = column.intruders > 0.05
-    is_printed = not unused and rng.happens(0.15)
+    is_printed = not (unused or is_ruled) and rng.happens(0.15)
     written: list[tuple[str, Area, bool]] = []
     for place, box in enumerate(boxes):
         if place >= unused or is_crossed:

@@ -28,7 +28,7 @@ from numerink.vision.views import View
 SURVEY_PIXELS, MOST_PIXELS = 400_000, 24_000_000
 COARSER, FINER, MOST_ZOOM = 3, 2.4, 2.5
 # Heights in pixels.
-WORKING_HEIGHT, LOWEST_PRINT = 17, 8
+WORKING_HEIGHT, LOWEST_PRINT = 18, 8.5
 LOWEST, TALLEST = 6.5, 48  # Between these, the detector is to be trusted.
 SURE = 0.85
 SLIGHT_TILT = 4  # Degrees. Dewarping takes this much out without the picture being turned.

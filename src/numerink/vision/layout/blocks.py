@@ -13,7 +13,7 @@ from numerink.vision.layout.cells import Slot, slots_of
 from numerink.vision.layout.dewarp import Dewarp
 from numerink.vision.layout.grids import grid_of
 from numerink.vision.layout.growing import grown, inside, joined_grids, widened
-from numerink.vision.layout.ruling import Edges, Rules, ruled_grids, straight_rules
+from numerink.vision.layout.ruling import Edges, Rules, coverage, ruled_grids, straight_rules
 
 SURE_ALONE = 0.75  # A fainter find counts only within a table.
 MOST_CELLS_PER_ENTRY = 200  # An emptier grid is the paper's own.
@@ -99,11 +99,18 @@ def _ruled_tables(boxes: Array, rules: Rules, size: float) -> tuple[list[Block],
         slots = [
             replace(slot, boxes=slot.boxes[:0]) if slot.is_panel else slot for slot in table.slots
         ]
-        if len(slots) > 1 and any(len(slot.boxes) for slot in slots):
+        columns = len({slot.column for slot in slots if len(slot.boxes)})
+        # A margin line and a few of the paper's own lines would take a column from its table.
+        if len(slots) > 1 and columns > (not _is_framed(grid, rules, size)):
             tables.append(replace(table, slots=slots))
         else:
             released += [slot.boxes for slot in slots]
     return tables, np.vstack([boxes[owners < 0], *released])
+
+
+def _is_framed(edges: Edges, rules: Rules, size: float) -> bool:
+    xs, ys = edges
+    return bool(coverage(rules[X], xs, ys[[0, -1]], size).sum() > 1.5)
 
 
 def _cell_count(edges: Edges) -> int:

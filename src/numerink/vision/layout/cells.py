@@ -8,7 +8,7 @@ import numpy as np
 from numerink.vision.boxes import HANDWRITTEN, HEIGHT, NUMERIC, WIDTH, X, Y, bounds, groups, joined
 from numerink.vision.ink import Array
 from numerink.vision.layout.alignment import lines_of
-from numerink.vision.layout.grids import ONE_DIGIT, Grid, crossings
+from numerink.vision.layout.grids import ONE_DIGIT, Grid, crossings, witnesses
 from numerink.vision.layout.ruling import Rules, coverage
 
 # In heights of the writing:
@@ -16,7 +16,6 @@ CLOSE, NEAR = 0.8, 1.4  # Within a cell, pieces this close are one number, and t
 FARTHEST_DIGITS = 2.5
 BETWEEN_ROWS = 0.12
 PANEL_ENTRIES = 4
-FEWEST_WITNESSES = 3
 FILLING = 0.45  # An entry that reaches across this much of a cell's width has a digit there.
 
 
@@ -115,8 +114,7 @@ def _parted_at_walls(grid: Grid, is_walled: Array) -> tuple[Grid, Array]:
     counts = np.zeros(is_walled.shape, int)
     np.add.at(counts, (rows, columns), 1)
     # The detector takes the walls of narrow columns for those of digit boxes. Other rows tell.
-    has_both = (counts > 0) & np.roll(counts > 0, 1, axis=1)
-    is_proven = (has_both & is_walled).sum(axis=0) >= FEWEST_WITNESSES
+    is_proven = witnesses(grid.boxes, xs, rows) > 0
     left, _, right, _ = bounds(grid.boxes).T[..., None]
     reach = FILLING * np.diff(xs)
     fills_both = (left < xs - np.r_[np.inf, reach]) & (right > xs + np.r_[reach, np.inf])

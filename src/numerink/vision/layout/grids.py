@@ -5,12 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from numerink.vision.boxes import HANDWRITTEN, HEIGHT, NUMERIC, WIDTH, X, Y, bounds, groups
+from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN, HEIGHT, NUMERIC, WIDTH, X, Y, bounds, groups
 from numerink.vision.ink import Array
 from numerink.vision.layout.alignment import gutters, lines_of
 from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, Rules, coverage
 
 MOST_CROSSED = 0.35  # A line through more of the entries beside it parts nothing.
+CROSSINGS_PER_WITNESS = 5
+SURE = 0.75
 TALL_BAND = 1.5  # Beside the usual row, a band this tall may have lost a line.
 ONE_DIGIT = 1.15  # The widest that it is found, in heights.
 
@@ -25,7 +27,8 @@ class Grid:
 
 def grid_of(edges: Edges, boxes: Array, rules: Rules, size: float) -> Grid:
     """Drop the lines that the writing ignores, and add those that it shows to be missing."""
-    xs, ys = (_respected(edges, axis, boxes, rules, size) for axis in (X, Y))
+    ys = _respected(edges, boxes, rules, size)
+    xs = _parting_walls(edges[X], ys, boxes)
     ys, rows = _rows(_without_slivers(ys, boxes, Y, size), boxes, xs)
     xs = _without_slivers(_with_gutters(xs, boxes, rows), boxes, X, size)
     return Grid((xs, ys), boxes, np.c_[bands_of(boxes, xs, X), rows])
@@ -50,19 +53,42 @@ def crossings(boxes: Array, levels: Array, axis: int) -> Array:
     return np.asarray(((low + slack)[:, None] < levels) & (levels < (high - slack)[:, None]))
 
 
-def _respected(edges: Edges, axis: int, boxes: Array, rules: Rules, size: float) -> Array:
-    levels = edges[axis]
-    crossed = crossings(boxes, levels, axis).sum(axis=0)
-    counts = np.bincount(bands_of(boxes, levels, axis), minlength=len(levels) - 1)
+def witnesses(boxes: Array, xs: Array, rows: Array) -> Array:
+    """Count, for each wall, the rows that show it to part two columns and not two digit boxes.
+
+    Those have an entry of their own on either side, and not just a handwritten digit on each.
+    """
+    is_within = ~crossings(boxes, xs, X).any(axis=1) & (boxes[:, CONFIDENCE] > SURE)
+    is_digit = (boxes[:, WIDTH] < ONE_DIGIT * boxes[:, HEIGHT]) & (boxes[:, HANDWRITTEN] > 0.5)
+    holds, holds_more = np.zeros((2, rows.max(initial=0) + 1, len(xs)), bool)
+    columns = bands_of(boxes, xs, X)
+    holds[rows[is_within], columns[is_within]] = True
+    holds_more[rows[is_within & ~is_digit], columns[is_within & ~is_digit]] = True
+    has_both = holds & np.roll(holds, 1, axis=1)
+    return np.asarray((has_both & (holds_more | np.roll(holds_more, 1, axis=1))).sum(axis=0))
+
+
+def _parting_walls(xs: Array, ys: Array, boxes: Array) -> Array:
+    """Drop the walls that the writing runs through, as it does those of digit boxes."""
+    crossed = crossings(boxes, xs, X).sum(axis=0)
+    counts = np.bincount(bands_of(boxes, xs, X), minlength=len(xs) - 1)
     beside = np.maximum(np.r_[0, counts], np.r_[counts, 0])
-    ruled = coverage(rules[axis], levels, edges[1 - axis][[0, -1]], size)[:, 0]
-    # Writing may lie along a row's line, as it cannot along a column's.
-    tolerated = np.where(
-        ruled > 0.5, 1 + (2 * (axis == Y) + 1) * MOST_CROSSED * beside, MOST_CROSSED * beside
-    )
-    is_kept = crossed <= tolerated
+    shown = witnesses(boxes, xs, bands_of(boxes, ys, Y))
+    is_kept = (crossed <= MOST_CROSSED * beside) | (shown * CROSSINGS_PER_WITNESS >= crossed)
     is_kept[[0, -1]] = True
-    return np.asarray(levels[is_kept])
+    return np.asarray(xs[is_kept])
+
+
+def _respected(edges: Edges, boxes: Array, rules: Rules, size: float) -> Array:
+    """Drop the lines between rows that the writing ignores. It may lie along one that is drawn."""
+    xs, ys = edges
+    crossed = crossings(boxes, ys, Y).sum(axis=0)
+    counts = np.bincount(bands_of(boxes, ys, Y), minlength=len(ys) - 1)
+    tolerated = MOST_CROSSED * np.maximum(np.r_[0, counts], np.r_[counts, 0])
+    is_drawn = coverage(rules[Y], ys, xs[[0, -1]], size)[:, 0] > 0.5
+    is_kept = crossed <= np.where(is_drawn, 1 + 3 * tolerated, tolerated)
+    is_kept[[0, -1]] = True
+    return np.asarray(ys[is_kept])
 
 
 def _without_slivers(levels: Array, boxes: Array, axis: int, size: float) -> Array:
