@@ -32,6 +32,13 @@ def test_a_bad_picture_does_not_stop_the_rest(tmp_path):
     assert Image.open(tmp_path / "seen.png").size == (224, 224)
 
 
+def test_several_digits_are_doubted_and_sent_to_read(tmp_path):
+    Image.fromarray(written("3    5", at=(40, 80))).save(tmp_path / "two.png")
+    result = run("predict", tmp_path / "two.png")
+    assert result.stdout in ("3?\n", "5?\n")
+    assert "`numerink read`" in result.stderr
+
+
 def test_scores_and_layers_are_shown(examples):
     weights = examples / "weights_biases.txt"
     result = run("predict", examples / "image.txt", "--model", weights, "--scores", "--layers")

@@ -6,9 +6,10 @@ from PIL import Image
 
 from numerink import InputError
 from numerink.basics.inference import inference, read_image, read_weights_biases
-from numerink.digits import evaluate, load_classifier
+from numerink.digits import Doubt, evaluate, load_classifier
 from numerink.digits.classifier import SHIPPED
 from numerink.files.datasets import load_data
+from numerink.vision.ink import cropped
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +19,7 @@ def shipped():
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_digits_are_named_despite(fault, shipped):
-    digits = "023456789"  # This font's 1 passes for a handwritten 7, as the model card says.
+    digits = "023456789"
     assert "".join(str(shipped.predict(FAULTS[fault](written(d)))) for d in digits) == digits
 
 
@@ -63,6 +64,42 @@ def test_ink_that_exists_only_in_alpha(shipped):
 @pytest.mark.parametrize("text", ["#", "10", "47"])
 def test_what_is_not_one_digit_is_doubtful(text, shipped):
     assert str(shipped.predict(written(text))).endswith("?")
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_printed_1_with_a_long_flag_is_never_a_sure_7(fault, shipped):
+    assert str(shipped.predict(FAULTS[fault](written("1")))) in ("1", "1?", "7?")
+
+
+@pytest.mark.parametrize(
+    ("at", "height"),
+    [((1000, 500), 120), ((230, 150), 70), ((150, 180), 120)],
+    ids=["far off", "smaller", "just below"],
+)
+def test_a_second_digit_is_never_passed_over(at, height, shipped):
+    first, second = written("3", (1400, 900)), written("5", (1400, 900), at, height)
+    assert not shipped.predict(first).doubts
+    assert Doubt.SEVERAL in shipped.predict(np.minimum(first, second)).doubts
+
+
+def test_a_speck_is_no_second_digit(shipped):
+    assert str(shipped.predict(cv2.circle(written("3"), (320, 60), 5, 30, -1))) == "3"
+
+
+def test_digits_that_touch_are_seldom_named_as_one(shipped):
+    digits = load_data("sample").test.inputs[:120]
+    inks = [cropped(digit / np.float32(255)) for digit in digits]
+    inks = [cv2.resize(ink, (60 * ink.shape[1] // len(ink), 60)) for ink in inks]
+
+    def answers(glyphs):
+        pictures = [np.uint8(255 - 255 * np.pad(glyph, 20)) for glyph in glyphs]
+        return [shipped.predict(picture) for picture in pictures]
+
+    pairs = answers(
+        np.hstack([a[:, :-3], b[:, 3:]]) for a, b in zip(inks[::2], inks[1::2], strict=True)
+    )
+    assert sum(not answer.is_doubtful for answer in pairs) <= 6
+    assert sum(answer.is_doubtful for answer in answers(inks[:60])) <= 2
 
 
 def test_text_weights_score_as_the_plain_version_does(examples):

@@ -27,7 +27,7 @@ def predict(
     ] = None,
 ) -> None:
     """Name the one digit in each picture. A doubtful answer ends in '?'."""
-    from numerink.digits import load_classifier
+    from numerink.digits import Doubt, load_classifier
 
     if seen:
         check_output(seen, model, *pictures)
@@ -42,6 +42,8 @@ def predict(
             continue
         answer = str(prediction or "blank")
         print(answer if len(pictures) == 1 else f"{picture}\t{answer}")
+        if prediction and Doubt.SEVERAL in prediction.doubts:
+            say(f"{picture} seems to hold more than one character; use `numerink read` for those.")
         if prediction:
             predictions.append(prediction)
         if prediction and layers:

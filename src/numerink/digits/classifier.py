@@ -1,19 +1,21 @@
 """A network that names one character, with its labels and the way its input is prepared."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from numerink import nn
+from numerink.digits.doubts import SURE, Doubt, doubts_about
+from numerink.digits.inputs import Example, example_in
 from numerink.digits.preparation import (
     PictureInput,
     Preparation,
     RowInput,
     describe,
     from_description,
-    ink_scale,
 )
 from numerink.errors import InputError
 from numerink.files.array_weights import read_array_weights
@@ -21,14 +23,12 @@ from numerink.files.datasets.dataset import picture_side
 from numerink.files.models import Model, is_tensor_file, load_model, save_model, understanding
 from numerink.files.opening import StrPath
 from numerink.files.pickles import refuse_pickle
-from numerink.files.pictures import PictureSource, open_picture
-from numerink.files.text_images import read_text_image
+from numerink.files.pictures import PictureSource
 from numerink.files.text_weights import read_text_weights
 from numerink.vision.framing import Framing
+from numerink.vision.glyph import Glyph
 
 SHIPPED = Path(__file__).parent.parent / "data" / "digits.safetensors"
-SURE = 0.8  # An answer with a lower probability is doubtful.
-TEXT_SUFFIXES = (".txt", ".csv", ".tsv")
 MAX_INPUT_VALUES = 4_000_000
 
 
@@ -40,10 +40,11 @@ class Prediction:
     """The last layer's own outputs."""
     seen: nn.Array
     """What the network was given."""
+    doubts: frozenset[Doubt]
 
     @property
     def is_doubtful(self) -> bool:
-        return self.probabilities[self.label] < SURE or _has_two_characters(self.seen)
+        return bool(self.doubts)
 
     def __str__(self) -> str:
         return self.label + "?" * self.is_doubtful
@@ -62,13 +63,10 @@ class Classifier:
 
     def predict(self, picture: PictureSource) -> Prediction | None:
         """Name the character in a picture or a text image. None means that there is no ink."""
-        seen = self._input_from(picture)
-        if seen is None:
+        example = example_in(picture, self.preparation)
+        if example is None:
             return None
-        scores = self.net.predict(seen[None])
-        (probabilities,) = self.probabilities(scores)
-        by_label = dict(zip(self.labels, probabilities.tolist(), strict=True))
-        return Prediction(self.labels[probabilities.argmax()], by_label, scores[0], seen)
+        return self._prediction(example, self.net.predict(example.seen[None])[0])
 
     def as_model(self) -> Model:
         details = {"labels": self.labels, "input": describe(self.preparation)}
@@ -77,41 +75,24 @@ class Classifier:
     def save(self, path: StrPath, half_precision: bool = False) -> None:
         save_model(self.as_model(), path, half_precision)
 
-    def _input_from(self, picture: PictureSource) -> nn.Array | None:
-        path = Path(picture) if isinstance(picture, str | Path) else None
-        if path and path.suffix.lower() in TEXT_SUFFIXES:
-            return self._input_from_values(np.array(read_text_image(path), float), path)
-        if isinstance(self.preparation, RowInput):
-            raise InputError("this model takes rows of numbers; give one in a .txt file", path)
-        return self.preparation.from_photo(np.asarray(open_picture(picture).convert("L")))
-
-    def _input_from_values(self, values: nn.Array, path: Path) -> nn.Array | None:
-        shape, side = self.preparation.shape, picture_side(len(values))
-        fits = len(values) == math.prod(shape)
-        if isinstance(self.preparation, RowInput):
-            if fits:
-                return self.preparation.from_rows(values)
-        elif fits or side:
-            picture = values.reshape(shape[:2] if fits else (side or 0, -1))
-            ink = ink_scale(picture[None])(picture)
-            if fits and ink.any():
-                return self.preparation.from_ink(ink)
-            return self.preparation.from_photo(np.rint(255 - 255 * ink).astype(np.uint8))
-        raise InputError(
-            f"there are {len(values)} values but the model takes {math.prod(shape)}; "
-            "check for missing rows",
-            path,
+    def _prediction(self, example: Example, scores: nn.Array) -> Prediction:
+        (probabilities,) = self.probabilities(scores[None])
+        by_label = dict(zip(self.labels, probabilities.tolist(), strict=True))
+        label, doubts = (
+            self.labels[probabilities.argmax()],
+            self._doubts(probabilities, example.glyph),
         )
+        return Prediction(label, by_label, scores, example.seen, doubts)
 
+    def _doubts(self, probabilities: nn.Array, glyph: Glyph | None) -> frozenset[Doubt]:
+        preparation = self.preparation
+        if glyph is None or isinstance(preparation, RowInput):
+            return frozenset([Doubt.UNSURE] if probabilities.max() < SURE else [])
 
-def _has_two_characters(seen: nn.Array) -> bool:
-    """Whether bare paper parts two marks that are each most of the ink's height."""
-    if seen.ndim != 3:
-        return False
-    inked = seen[..., 0] > 0.5
-    parts = np.split(inked, np.flatnonzero(~inked.any(axis=0)), axis=1)
-    heights = np.array([part.any(axis=1).sum() for part in parts])
-    return int(np.sum(heights > 0.8 * inked.any(axis=1).sum())) > 1
+        def classify(glyphs: Sequence[nn.Array]) -> nn.Array:
+            return self.probabilities(self.net.predict(list(map(preparation.from_glyph, glyphs))))
+
+        return doubts_about(glyph, probabilities, self.labels, classify)
 
 
 def load_classifier(path: StrPath | None = None) -> Classifier:

@@ -11,7 +11,6 @@ from numerink.files.datasets import Dataset
 from numerink.nn import Array
 from numerink.vision.framing import Framing, measure_framing
 from numerink.vision.glyph import cut_out
-from numerink.vision.ink import Grey
 
 MEASURED_PICTURES = 300
 
@@ -35,10 +34,9 @@ class PictureInput:
     def shape(self) -> tuple[int, ...]:
         return self.framing.height, self.framing.width, 1
 
-    def from_photo(self, grey: Grey) -> Array | None:
-        """One input from a picture of any size, or None if it holds no ink."""
-        glyph = cut_out(grey)
-        return None if glyph is None else self.from_ink(self.framing.frame(glyph))
+    def from_glyph(self, glyph: Array) -> Array:
+        """One input from a tightly cropped character of any size."""
+        return self.from_ink(self.framing.frame(glyph))
 
     def from_dataset(self, data: Dataset) -> Inputs:
         """Pictures that are framed as the network expects go as they are; others are reframed."""
@@ -54,8 +52,8 @@ class PictureInput:
             )
         framed = np.zeros((len(data), *self.shape), np.uint8)
         for out, picture in zip(framed, pictures, strict=True):
-            if (ink := self.from_photo(picture)) is not None:
-                out[:] = np.rint(255 * ink)
+            if (glyph := cut_out(picture)) is not None:
+                out[:] = np.rint(255 * self.from_glyph(glyph))
         return Inputs(framed, lambda stored: np.multiply(stored, 1 / 255, dtype=np.float32))
 
     def from_ink(self, ink: Array) -> Array:
