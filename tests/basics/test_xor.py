@@ -44,5 +44,14 @@ def test_descent_solves_xor(rng):
     assert last.mse < 0.01
 
 
+def test_arrays_give_arrays_and_lists_give_lists(rng):
+    weights = rng.uniform(-1, 1, 9)
+    _, by_array = islice(xor.descend(weights, 3), 2)
+    _, by_list = islice(xor.descend(weights.tolist(), 3), 2)
+    weights = weights - 3 * xor.grdmse(weights)
+    assert weights.tolist() == by_array.weights.tolist() == by_list.weights
+    assert type(xor.grdmse(weights.tolist())) is list
+
+
 def test_huge_weights_do_not_overflow():
     assert xor.xor_net((1, 1), [-1e6] * 9) == 0

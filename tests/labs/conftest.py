@@ -35,7 +35,7 @@ def shortcuts():
         "numerink.labs.xor.GUESSING_RANGES": (5, 10),
         "numerink.labs.momentum.SURVEYED_STARTS": 3,
         "numerink.labs.regression.SEEDS": 1,
-        "numerink.labs.primes.EPOCHS_IF_FEW": 10,
+        "numerink.labs.primes.EPOCHS_IF_FEW": 20,
     }
 
 

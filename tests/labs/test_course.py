@@ -12,6 +12,9 @@ IDX = "train-images-idx3-ubyte.gz"
     [
         (["a/train_in.csv", "b/in.csv", f"c/{IDX}", "d/notes.txt"], ("a", "c", "b")),
         (["train_in.csv"], (".", None, None)),
+        (["a/Train_in - Copy.csv", "b/in (1).csv"], ("a", None, "b")),
+        (["a/data.zip", "a/slides.zip"], ("a/data.zip", None, None)),
+        (["data.zip", "data/train_in.csv"], ("data", None, None)),
         (["in.csv"], (None, None, ".")),
         ([IDX], (".", ".", None)),
         ([f"train/{IDX}", "test/t10k-images-idx3-ubyte.gz"], (".", ".", None)),

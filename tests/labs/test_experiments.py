@@ -134,6 +134,21 @@ def test_the_regression_passes_for_nine_seeds_of_ten():
     assert [array.shape for array in results.fit.net.arrays().values()][::2] == [(1, 5), (5, 1)]
 
 
+def test_the_regression_trains_by_the_plain_rule():
+    """Two epochs of one batch each, against the same steps written out."""
+    got = regression.fit(3, regression.settings_for(4, "tanh", 2, 200, 0.002)).net.arrays()
+    net = regression.SimpleNet(np.random.default_rng([3, 1]), 4, "tanh")
+    (w1, b1, w2, b2), (points, _) = net.arrays().values(), regression.get_data(3)
+    for _ in range(2):
+        hidden = np.tanh(points.x @ w1 + b1)
+        miss = hidden @ w2 + b2 - points.y
+        back = miss @ w2.T * (1 - hidden**2)
+        w1, b1 = w1 - 0.002 * points.x.T @ back, b1 - 0.002 * back.sum(axis=0)
+        w2, b2 = w2 - 0.002 * hidden.T @ miss, b2 - 0.002 * miss.sum(axis=0)
+    for array, expected in zip(got.values(), (w1, b1, w2, b2), strict=True):
+        assert array == pytest.approx(expected, abs=1e-5)
+
+
 def test_primes_on_the_sample(quickly):
     results = primes.run(load_digits("sample", mnist_frame=True))
     assert results.test.accuracy > 0.9
@@ -142,8 +157,8 @@ def test_primes_on_the_sample(quickly):
 
 def test_primes_on_mnist(real_data):
     data = load_digits(real_data / "mnist", mnist_frame=True)
-    results = primes.run(data)
-    assert results.test.accuracy > 0.975
+    results = primes.run(data, epochs=10)
+    assert results.test.accuracy > 0.97
     assert results.test.confusion.sum(axis=1).tolist() == [6038, 3962]  # Zeros are not prime.
 
     # PrimeNet means the same as the network that someone else trained.

@@ -5,6 +5,7 @@ Each function builds on the one before: a neuron, a layer, a network, a picture.
 
 import math
 
+from numerink.basics.arrays import also_on_arrays
 from numerink.errors import InputError
 from numerink.files.opening import StrPath
 from numerink.files.text_images import read_text_image
@@ -25,6 +26,7 @@ def linear(x: Vector, w: Vector, b: float) -> float:
     return math.fsum([*products, b])
 
 
+@also_on_arrays
 def linear_layer(x: Vector, w: Matrix, b: Vector) -> Vector:
     """A layer of neurons that all see the same input, each with its row of `w` and its bias.
 
@@ -34,6 +36,7 @@ def linear_layer(x: Vector, w: Matrix, b: Vector) -> Vector:
     return [linear(x, row, bias) for row, bias in zip(w, b, strict=True)]
 
 
+@also_on_arrays
 def inner_layer(x: Vector, w: Matrix, b: Vector) -> Vector:
     """A layer whose negative outputs become 0. Without this, any stack of layers is just one.
 
@@ -43,6 +46,7 @@ def inner_layer(x: Vector, w: Matrix, b: Vector) -> Vector:
     return [max(0.0, output) for output in linear_layer(x, w, b)]
 
 
+@also_on_arrays
 def inference(x: Vector, w: list[Matrix], b: list[Vector]) -> Vector:
     """The whole network: each inner layer feeds the next, and the last layer gives the scores.
 
@@ -65,6 +69,7 @@ def read_image(filename: StrPath) -> Vector:
     return list(read_text_image(filename))
 
 
+@also_on_arrays
 def argmax(x: Vector) -> int:
     """The position of the largest value; the first such, if there is a tie.
 

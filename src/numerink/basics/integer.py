@@ -2,6 +2,7 @@
 
 from operator import mul
 
+from numerink.basics.arrays import also_on_arrays
 from numerink.errors import InputError
 from numerink.files.text import numbered, quoted
 
@@ -9,6 +10,7 @@ Vector = list[int]
 Matrix = list[Vector]
 
 
+@also_on_arrays
 def dot(a: Vector, b: Vector) -> int:
     """The sum of the products of two equally long lists.
 
@@ -20,6 +22,7 @@ def dot(a: Vector, b: Vector) -> int:
     return sum(map(mul, a, b))
 
 
+@also_on_arrays
 def linear(x: Vector, W: Matrix, b: Vector) -> Vector:
     """For each row of `W`, its dot product with `x`, plus its bias.
 
@@ -29,6 +32,7 @@ def linear(x: Vector, W: Matrix, b: Vector) -> Vector:
     return [dot(row, x) + bias for row, bias in zip(W, b, strict=True)]
 
 
+@also_on_arrays
 def relu(x: Vector) -> Vector:
     """Negative values become 0.
 
@@ -38,6 +42,7 @@ def relu(x: Vector) -> Vector:
     return [max(value, 0) for value in x]
 
 
+@also_on_arrays
 def argmax(x: Vector) -> int:
     """The position of the largest value; the first such, if there is a tie.
 

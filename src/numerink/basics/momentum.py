@@ -97,13 +97,22 @@ def learn_epoch(
 
 
 def learn_start(
-    network: Network, table: TruthTable, eta: float, alpha: float, rng: Random
+    network: Network,
+    table: TruthTable,
+    eta: float,
+    alpha: float,
+    rng: Random,
+    epochs: int | None = None,
 ) -> Vector:
-    """Each epoch's error, until the network has learnt the table or is stuck."""
+    """Each epoch's error, until the network has learnt the table or is stuck.
+
+    If `epochs` is given, it is stuck when it has had so many, and not before.
+    """
     errors: Vector = []
-    while not errors or not (errors[-1] < LEARNT or _is_stuck(errors)):
+    while True:
         errors.append(learn_epoch(network, table, eta, alpha, rng))
-    return errors
+        if errors[-1] < LEARNT or (len(errors) == epochs if epochs else _is_stuck(errors)):
+            return errors
 
 
 @dataclass(frozen=True)
@@ -118,21 +127,27 @@ class Learning:
 
 
 def learn(
-    table: TruthTable, hidden: int = 2, eta: float = ETA, alpha: float = ALPHA, seed: int = 0
+    table: TruthTable,
+    hidden: int = 2,
+    eta: float = ETA,
+    alpha: float = ALPHA,
+    seed: int = 0,
+    epochs: int | None = None,
 ) -> Learning:
     """Train a network on the table, starting again from new weights whenever it is stuck."""
     rng = Random(seed)
     errors = []
     for start in range(1, MAX_STARTS + 1):
         network = Network(table, hidden, rng)
-        errors.append(learn_start(network, table, eta, alpha, rng))
+        errors.append(learn_start(network, table, eta, alpha, rng, epochs))
         if errors[-1][-1] < LEARNT:
             return Learning(network, errors)
         logging.getLogger(__name__).info(
             "Start %d is stuck at an error of %.3f.", start, errors[-1][-1]
         )
     raise InputError(
-        f"all {MAX_STARTS} starts got stuck; this table needs more hidden neurons than {hidden}"
+        f"all {MAX_STARTS} starts got stuck; try more hidden neurons than {hidden}, "
+        f"another rate than {eta:g}, or more epochs"
     )
 
 

@@ -8,6 +8,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from numerink.basics.arrays import also_on_arrays
+
 PATTERNS = (((0, 0), 0), ((0, 1), 1), ((1, 0), 1), ((1, 1), 0))
 
 
@@ -68,6 +70,7 @@ def misclassified(weights: Sequence[float], activation: Activation = SIGMOID) ->
     )
 
 
+@also_on_arrays
 def grdmse(weights: Sequence[float], activation: Activation = SIGMOID) -> list[float]:
     """The derivative of `mse` by each weight, from the chain rule.
 
@@ -101,5 +104,10 @@ def descend(
     """Gradient descent at the learning rate `eta`: the start, then each step, without end."""
     while True:
         yield Step(weights, mse(weights, activation), misclassified(weights, activation))
-        gradient = grdmse(weights, activation)
-        weights = [weight - eta * slope for weight, slope in zip(weights, gradient, strict=True)]
+        weights = _step_down(weights, eta, activation)
+
+
+@also_on_arrays
+def _step_down(weights: Sequence[float], eta: float, activation: Activation) -> list[float]:
+    gradient = grdmse(weights, activation)
+    return [weight - eta * slope for weight, slope in zip(weights, gradient, strict=True)]

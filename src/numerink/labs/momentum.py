@@ -8,9 +8,9 @@ from statistics import median_low
 from numerink.basics import momentum
 from numerink.basics.truth_table import XOR, Matrix, TruthTable
 
-ALPHAS = (0.0, 0.5, momentum.ALPHA)
+ALPHAS = (0.0, 0.5, momentum.ALPHA)  # These race, and so does the one that is asked for.
 SURVEYED_STARTS = 50  # For four patterns; larger tables take longer, and get fewer.
-RACE_UPDATES = 60_000  # A race ends after these, or when full momentum has won if that is later.
+RACE_UPDATES = 60_000  # A race ends after these, or when the chosen momentum has won if later.
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Results:
     hidden: int
     eta: float
     alpha: float
+    epoch_limit: int | None
     restarts: int
     epochs: int
     error: float
@@ -40,10 +41,20 @@ class Results:
     """The median of the surveyed starts that learnt the table, at each momentum, if any did."""
 
 
-def run(table: TruthTable = XOR, hidden: int | None = None, seed: int = 0) -> Results:
-    """The default for `hidden` is 2 for two inputs, and grows with the table."""
+def run(
+    table: TruthTable = XOR,
+    hidden: int | None = None,
+    seed: int = 0,
+    eta: float = momentum.ETA,
+    alpha: float = momentum.ALPHA,
+    epochs: int | None = None,
+) -> Results:
+    """The default for `hidden` is 2 for two inputs, and grows with the table.
+
+    `epochs` limits each start. Without it, a start ends when it stops making progress.
+    """
     hidden = hidden or max(2, 2 * (len(table.inputs[0]) - 1)) + len(table.targets[0]) - 1
-    learning = momentum.learn(table, hidden, seed=seed)
+    learning = momentum.learn(table, hidden, eta, alpha, seed, epochs)
 
     starts = max(1, round(SURVEYED_STARTS * min(1, 4 / len(table.inputs)) ** 2))
     logging.getLogger(__name__).info("The table is learnt; trying other starts and momenta.")
@@ -51,22 +62,23 @@ def run(table: TruthTable = XOR, hidden: int | None = None, seed: int = 0) -> Re
     for start in (f"{seed}, survey {number}" for number in range(starts)):
         rng = Random(start)
         network = momentum.Network(table, hidden, rng)
-        errors = momentum.learn_start(network, table, momentum.ETA, momentum.ALPHA, rng)
+        errors = momentum.learn_start(network, table, eta, alpha, rng, epochs)
         if errors[-1] < momentum.LEARNT:
             successes.append((len(errors), start))
     race = []
     if successes:
-        epochs, start = median_low(successes)
-        length = max(epochs, RACE_UPDATES // len(table.inputs))
-        race = [_race(table, hidden, start, alpha, length) for alpha in ALPHAS]
+        needed, start = median_low(successes)
+        length = max(needed, RACE_UPDATES // len(table.inputs))
+        race = [_race(table, hidden, start, eta, one, length) for one in sorted({*ALPHAS, alpha})]
 
     return Results(
         inputs=table.inputs,
         targets=table.targets,
         outputs=[learning.network.outputs(x) for x in table.inputs],
         hidden=hidden,
-        eta=momentum.ETA,
-        alpha=momentum.ALPHA,
+        eta=eta,
+        alpha=alpha,
+        epoch_limit=epochs,
         restarts=learning.restarts,
         epochs=len(learning.errors[-1]),
         error=learning.errors[-1][-1],
@@ -77,13 +89,15 @@ def run(table: TruthTable = XOR, hidden: int | None = None, seed: int = 0) -> Re
     )
 
 
-def _race(table: TruthTable, hidden: int, start: str, alpha: float, length: int) -> Racer:
+def _race(
+    table: TruthTable, hidden: int, start: str, eta: float, alpha: float, length: int
+) -> Racer:
     """One `start` gives every racer the same weights, and the patterns in the same order."""
     rng = Random(start)
     network = momentum.Network(table, hidden, rng)
     errors = []
     for epoch in range(1, length + 1):
-        errors.append(momentum.learn_epoch(network, table, momentum.ETA, alpha, rng))
+        errors.append(momentum.learn_epoch(network, table, eta, alpha, rng))
         if errors[-1] < momentum.LEARNT:
             return Racer(alpha, epoch, errors)
     return Racer(alpha, None, errors)

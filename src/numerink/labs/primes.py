@@ -1,8 +1,6 @@
 """A network with one output learns whether a handwritten digit is prime."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 import numpy as np
 
@@ -10,6 +8,7 @@ from numerink import nn
 from numerink.digits import Classifier
 from numerink.digits.preparation import PictureInput
 from numerink.errors import InputError
+from numerink.labs import sgd
 from numerink.labs.digit_data import Digits, Part
 from numerink.labs.scoring import Scored, scored
 
@@ -17,22 +16,24 @@ DIGITS = tuple("0123456789")
 PRIMES = ("2", "3", "5", "7")
 ANSWERS = ("not prime", "prime")
 VALIDATION_SHARE = 0.1
-LEARNING_RATE, WEIGHT_DECAY, EPOCHS = 0.005, 0.03, 20
+HIDDEN, EPOCHS, BATCH_SIZE = 20, 50, 64
+RATES = {"sigmoid": 0.03, "tanh": 0.01, "relu": 0.01}  # For batches of up to that size.
 # With few pictures the network would learn them by heart, so it sees them distorted, for longer.
-FEW_PICTURES, EPOCHS_IF_FEW = 20_000, 60
+FEW_PICTURES, EPOCHS_IF_FEW = 20_000, 150
 MISTAKES_KEPT = 12
-
-Follow: TypeAlias = Callable[[Iterable[nn.Progress], int], tuple[nn.Epoch, ...]]
-"""Runs a training of so many epochs to its end, perhaps showing it, and returns its history."""
 
 
 class PrimeNet(nn.NeuralNet):
-    """784-20-1. The output is near 1 for a prime and near 0 for any other digit."""
+    """784-20-1, by default. The output is near 1 for a prime and near 0 for any other digit."""
 
-    def __init__(self, rng: np.random.Generator | None = None) -> None:
-        hidden = [nn.DenseLayer(784, 20, rng), nn.SigmoidLayer()]
-        output = [nn.DenseLayer(20, 1, rng), nn.SigmoidLayer()]
-        super().__init__([nn.FlattenLayer(), *hidden, *output], nn.L2LossLayer())
+    def __init__(
+        self,
+        rng: np.random.Generator | None = None,
+        hidden: int = HIDDEN,
+        activation: str = "sigmoid",
+    ) -> None:
+        dense = nn.dense_stack([784, hidden, 1], rng, activation)
+        super().__init__([nn.FlattenLayer(), *dense, nn.SigmoidLayer()], nn.L2LossLayer())
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Mistake:
 @dataclass(frozen=True)
 class Results:
     data: Digits
+    settings: sgd.Settings
     validation_count: int
     distorted: bool
     history: tuple[nn.Epoch, ...]
@@ -55,12 +57,17 @@ class Results:
     classifier: Classifier = field(repr=False)
 
 
-def silently(training: Iterable[nn.Progress], epochs: int) -> tuple[nn.Epoch, ...]:
-    *_, last = training
-    return last.history
-
-
-def run(data: Digits, seed: int = 0, follow: Follow = silently) -> Results:
+def run(
+    data: Digits,
+    seed: int = 0,
+    follow: sgd.Follow = sgd.silently,
+    *,
+    hidden: int = HIDDEN,
+    activation: str = "sigmoid",
+    epochs: int | None = None,
+    batch_size: int = BATCH_SIZE,
+    rate: float | None = None,
+) -> Results:
     """`data` is from `load_digits` with `mnist_frame` set."""
     is_prime = _primality(data)
 
@@ -73,10 +80,14 @@ def run(data: Digits, seed: int = 0, follow: Follow = silently) -> Results:
     is_few = len(kept) < FEW_PICTURES
     source = examples(data.train[kept], nn.Distortion() if is_few else None)
     validation = nn.held_out(examples(data.train[held]), lambda outputs: outputs > 0.5)
-    epochs = EPOCHS_IF_FEW if is_few else EPOCHS
-    plan = nn.Plan(epochs, LEARNING_RATE, optimiser=nn.AdamW(WEIGHT_DECAY), seed=seed)
-    net = PrimeNet(rng)
-    history = follow(nn.train(net, source, plan, validation), epochs)
+    epochs = epochs or (EPOCHS_IF_FEW if is_few else EPOCHS)
+    # The gradient is a sum, so it grows with the batch, and the output's sum with the layer.
+    batch_size = min(batch_size, len(kept))
+    growth = max(1, batch_size / BATCH_SIZE) * max(1, hidden / HIDDEN) ** 0.5
+    rate = rate or float(f"{RATES[activation] / growth:.2g}")
+    settings = sgd.Settings(hidden, activation, epochs, batch_size, rate)
+    net = PrimeNet(rng, hidden, activation)
+    history = follow(sgd.train(net, source, settings, validation, rng), epochs)
 
     test = examples(data.test)
     outputs = net.predict(test.x).ravel()
@@ -85,6 +96,7 @@ def run(data: Digits, seed: int = 0, follow: Follow = silently) -> Results:
     worst = np.argsort(-np.abs(outputs - test.y))[:MISTAKES_KEPT]
     return Results(
         data=data,
+        settings=settings,
         validation_count=len(held),
         distorted=is_few,
         history=history,

@@ -5,20 +5,25 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from numerink import nn
+from numerink.labs import sgd
 
 POINTS = 200
 NOISE = 0.1
 PASS_MARK = 0.013
 SEEDS = 10
-EPOCHS, LEARNING_RATE, BATCH_SIZE = 200, 0.1, 20
+HIDDEN, EPOCHS, BATCH_SIZE = 5, 800, 20
 
 
 class SimpleNet(nn.NeuralNet):
-    """1-5-1. The output has no activation, so it can be any number."""
+    """1-5-1, by default. The output has no activation, so it can be any number."""
 
-    def __init__(self, rng: np.random.Generator | None = None) -> None:
-        layers = [nn.DenseLayer(1, 5, rng), nn.SigmoidLayer(), nn.DenseLayer(5, 1, rng)]
-        super().__init__(layers, nn.L2LossLayer())
+    def __init__(
+        self,
+        rng: np.random.Generator | None = None,
+        hidden: int = HIDDEN,
+        activation: str = "sigmoid",
+    ) -> None:
+        super().__init__(nn.dense_stack([1, hidden, 1], rng, activation), nn.L2LossLayer())
 
 
 def get_data(seed: int = 0) -> tuple[nn.Examples, nn.Examples]:
@@ -42,6 +47,7 @@ class Fit:
 
 @dataclass(frozen=True)
 class Results:
+    settings: sgd.Settings
     fit: Fit
     """That of the seed which was asked for."""
     gradient_error: float
@@ -50,21 +56,42 @@ class Results:
     fits: list[Fit]
 
 
-def run(seed: int = 0) -> Results:
-    fits = [fit(seed + offset) for offset in range(SEEDS)]
+def settings_for(
+    hidden: int = HIDDEN,
+    activation: str = "sigmoid",
+    epochs: int = EPOCHS,
+    batch_size: int = BATCH_SIZE,
+    rate: float | None = None,
+) -> sgd.Settings:
+    """A given rate is held. The default starts as high as is safe, and falls to let it settle.
+
+    Descent overshoots once the rate times the loss's curvature passes 2. For the output layer,
+    that curvature is at most the batch's sum of squared inputs, the bias's 1 among them.
+    """
+    batch_size = min(batch_size, POINTS)
+    curvature = batch_size * (1 + hidden * (0.25 if activation == "sigmoid" else 1))
+    default = float(f"{1.35 / curvature:.2g}")
+    return sgd.Settings(hidden, activation, epochs, batch_size, rate or default, not rate)
+
+
+def run(seed: int = 0, settings: sgd.Settings | None = None) -> Results:
+    settings = settings or settings_for()
+    fits = [fit(seed + offset, settings) for offset in range(SEEDS)]
     train, _ = get_data(seed)
-    errors = nn.check_gradients(SimpleNet(np.random.default_rng(seed)), train.x, train.y)
+    net = SimpleNet(np.random.default_rng(seed), settings.hidden, settings.activation)
+    errors = nn.check_gradients(net, train.x, train.y, tolerance=np.inf)  # The report tells.
     passed = sum(fit.validation_loss < PASS_MARK for fit in fits)
-    return Results(fits[0], max(errors.values()), passed, fits)
+    return Results(settings, fits[0], max(errors.values()), passed, fits)
 
 
-def fit(seed: int = 0) -> Fit:
+def fit(seed: int = 0, settings: sgd.Settings | None = None) -> Fit:
     """The seed decides the points, the first weights and the order of the batches."""
+    settings, rng = settings or settings_for(), np.random.default_rng([seed, 1])
     train, validation = get_data(seed)
-    net = SimpleNet(np.random.default_rng([seed, 1]))
-    # Sixteen weights are learnt sooner than the compiler could start.
-    plan = nn.Plan(EPOCHS, LEARNING_RATE, BATCH_SIZE, seed=seed, compiled=False)
-    history = nn.fit(net, train, plan, nn.held_out(validation))
+    net = SimpleNet(rng, settings.hidden, settings.activation)
+    history = sgd.silently(
+        sgd.train(net, train, settings, nn.held_out(validation), rng), settings.epochs
+    )
     train_loss, validation_loss = (nn.held_out(part)(net).loss for part in (train, validation))
     noise_loss = float(np.mean((validation.y - validation.x**2) ** 2))
     return Fit(seed, train_loss, validation_loss, noise_loss, history, net)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 import matplotlib as mpl
+from matplotlib.ft2font import FT2Font
 
-from numerink.errors import MissingExtraError
-from numerink.files.atomic import replacing
+from numerink.errors import InputError, MissingExtraError
 from numerink.labs.style import BLUE, GREY, Png
 
 try:
@@ -20,6 +20,8 @@ except ImportError as error:
 
 MAX_PAGES = 3
 MARGIN, LINE, GAP = 16, 4.1, 2  # Millimetres.
+LONGEST_AUTHOR = 300
+FONT_FOLDER = Path(mpl.get_data_path(), "fonts", "ttf")  # Matplotlib brings these to every system.
 FONTS = {"": "DejaVuSans.ttf", "B": "DejaVuSans-Bold.ttf", "I": "DejaVuSans-Oblique.ttf"}
 
 
@@ -40,8 +42,6 @@ class Table:
 class Illustration:
     png: Png
     caption: str
-    essential: bool = True
-    """Whether it stays when several labs share a report."""
 
 
 Block: TypeAlias = Paragraph | Table | Illustration
@@ -55,30 +55,43 @@ class WriteUp:
     blocks: Sequence[Block]
 
 
-def write_report(title: str, byline: str, write_ups: Sequence[WriteUp], path: Path) -> None:
-    """If the text runs long, the figures shrink to keep within the pages."""
-    for scale in (1, 0.92, 0.84, 0.7, 0.5):
-        layout = _Layout(title, byline, scale)
+def check_author(author: str) -> None:
+    """Refuse a line that the report would show with letters missing."""
+    if len(author) > LONGEST_AUTHOR:
+        raise InputError(f"the author line has over {LONGEST_AUTHOR} characters; shorten it")
+    font = FT2Font(str(FONT_FOLDER / FONTS[""]))
+    if missing := [char for char in "".join(author.split()) if not font.get_char_index(ord(char))]:
+        raise InputError(
+            f"the report's font lacks {missing[0]!r}; spell the author in Latin letters"
+        )
+
+
+def report_pdf(title: str, author: str, byline: str, write_ups: Sequence[WriteUp]) -> bytes:
+    """Lay out a report. If the text runs long, the figures shrink to keep within the pages."""
+    for scale in (1, 0.92, 0.84, 0.77, 0.7, 0.6, 0.5):
+        layout = _Layout(title, " ".join(author.split()), byline, scale)
         for write_up in write_ups:
             layout.add(write_up, is_alone=len(write_ups) == 1)
         if layout.pages_count <= MAX_PAGES:
             break
-    with replacing(path) as temporary:
-        temporary.write_bytes(layout.output())
+    return bytes(layout.output())
 
 
 class _Layout(FPDF):
-    def __init__(self, title: str, byline: str, figure_scale: float) -> None:
+    def __init__(self, title: str, author: str, byline: str, figure_scale: float) -> None:
         super().__init__(format="A4")
         self.figure_scale = figure_scale
         self.figure_count = 0
-        for style, file in FONTS.items():  # Matplotlib brings these to every system.
-            self.add_font("sans", style, Path(mpl.get_data_path(), "fonts", "ttf", file))
+        for style, file in FONTS.items():
+            self.add_font("sans", style, FONT_FOLDER / file)
         self.set_title(title)
         self.set_margin(MARGIN)
         self.c_margin = 0
         self.add_page()
         self._line(title, size=16, style="B", colour=BLUE)
+        if author:
+            self.set_author(author)
+            self._line(author, size=10)
         self._line(byline, size=8, colour="#555555")
 
     def footer(self) -> None:
@@ -97,7 +110,7 @@ class _Layout(FPDF):
                     self._paragraph(block)
                 case Table():
                     self._table(block)
-                case Illustration() if is_alone or block.essential:
+                case Illustration():
                     self._illustration(block)
 
     def _paragraph(self, paragraph: Paragraph) -> None:

@@ -1,37 +1,51 @@
 """From a lab's name to its folder of results, figures and report."""
 
 import logging
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from numerink.basics.truth_table import XOR, read_data
 from numerink.errors import InputError
-from numerink.files.atomic import replacing
 from numerink.files.models import Model, save_model
 from numerink.files.opening import StrPath
-from numerink.labs import distances, momentum, perceptron, primes, regression, write_ups, xor
-from numerink.labs.course import Course, find_course
+from numerink.labs import distances, momentum, perceptron, primes, regression, sgd, write_ups, xor
+from numerink.labs.course import Course, find_course, truth_table_in
 from numerink.labs.digit_data import load_digits
-from numerink.labs.report import Illustration, WriteUp, write_report
-from numerink.labs.saving import save_results, save_weights
+from numerink.labs.report import Illustration, WriteUp, check_author, report_pdf
+from numerink.labs.saving import Folder, results_json, save_pickle, save_weights
 
+RESULTS, REPORT = "results.json", "report.pdf"
 JOINT_REPORTS = {
     "digits-and-xor.pdf": ("Distances, the perceptron and XOR", ("distances", "perceptron", "xor")),
     "regression-and-primes.pdf": ("From a parabola to prime digits", ("regression", "primes")),
 }
+
+LAYERED = ("rate", "activation", "hidden", "epochs", "batch_size")
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Options:
+    """Where one of these is None, each lab has a default of its own."""
+
     seed: int = 0
     hidden: int | None = None
-    """The hidden neurons of the momentum lab."""
-    follow: primes.Follow = primes.silently
+    follow: sgd.Follow = sgd.silently
+    author: str = ""
+    rate: float | None = None
+    momentum: float | None = None
+    activation: str | None = None
+    epochs: int | None = None
+    batch_size: int | None = None
+
+    def varied(self) -> dict[str, Any]:
+        """Give the options of training that are set."""
+        values = {name: getattr(self, name) for name in (*LAYERED, "momentum")}
+        return {name: value for name, value in values.items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -42,8 +56,10 @@ class Lab:
     find: Callable[[Course], StrPath | None] | None = None
     """Picks its files from a course. None for a lab that makes its own data."""
     load: Callable[[StrPath | None, int], Any] = lambda source, seed: None
-    weights: dict[str, Callable[[Any, Path], None]] = field(default_factory=dict)
-    """What saves the results' network, by the start of its file's name."""
+    varies: tuple[str, ...] = ()
+    """The options of training that it takes."""
+    weights: dict[str, Callable[[Any], Model]] = field(default_factory=dict)
+    """What gives the results' network, by the start of its files' names."""
 
 
 def _digits(source: StrPath | None, seed: int, mnist_frame: bool = False) -> Any:
@@ -53,9 +69,13 @@ def _digits(source: StrPath | None, seed: int, mnist_frame: bool = False) -> Any
 def _truth_table(folder: StrPath | None, seed: int) -> Any:
     if folder is None:
         return XOR
-    if not Path(folder).is_dir():
-        raise InputError("this is no truth table; give a folder with in.csv and out.csv", folder)
-    return read_data(Path(folder, "in.csv"), Path(folder, "out.csv"))
+    return read_data(*truth_table_in(folder))
+
+
+def _momentum(table: Any, options: Options) -> momentum.Results:
+    terms = {"rate": "eta", "momentum": "alpha"}
+    varied = {terms.get(name, name): value for name, value in options.varied().items()}
+    return momentum.run(table, seed=options.seed, **varied)
 
 
 LABS = {
@@ -71,26 +91,42 @@ LABS = {
         find=lambda course: course.digits,
         load=_digits,
     ),
-    "xor": Lab(run=lambda _, options: xor.run(options.seed), write_up=write_ups.xor.write_up),
+    "xor": Lab(
+        run=lambda _, options: xor.run(options.seed, **options.varied()),
+        write_up=write_ups.xor.write_up,
+        varies=("rate", "activation", "epochs"),
+    ),
     "momentum": Lab(
-        run=lambda table, options: momentum.run(table, options.hidden, options.seed),
+        run=_momentum,
         write_up=write_ups.momentum.write_up,
         find=lambda course: course.truth_table,
         load=_truth_table,
+        varies=("rate", "momentum", "hidden", "epochs"),
     ),
     "regression": Lab(
-        run=lambda _, options: regression.run(options.seed),
+        run=lambda _, options: regression.run(
+            options.seed, regression.settings_for(**options.varied())
+        ),
         write_up=write_ups.regression.write_up,
-        weights={"simple_net_weights": lambda got, path: save_model(Model(got.fit.net), path)},
+        varies=LAYERED,
+        weights={"simple_net_weights": lambda results: Model(results.fit.net)},
     ),
     "primes": Lab(
-        run=lambda data, options: primes.run(data, options.seed, options.follow),
+        run=lambda data, options: primes.run(
+            data, options.seed, options.follow, **options.varied()
+        ),
         write_up=write_ups.primes.write_up,
         find=lambda course: course.mnist,
         load=partial(_digits, mnist_frame=True),
-        weights={"prime_net_weights": lambda got, path: got.classifier.save(path)},
+        varies=LAYERED,
+        weights={"prime_net_weights": lambda results: results.classifier.as_model()},
     ),
 }
+
+
+def varied_by(name: str) -> tuple[str, ...]:
+    """Name the options of training that a lab takes. No one rate or length would suit them all."""
+    return ("hidden",) if name == "all" else LABS[name].varies
 
 
 def run_lab(
@@ -98,12 +134,14 @@ def run_lab(
 ) -> WriteUp:
     """Run one lab on `data`, which may be a whole course's folder, and write its files to `out`."""
     lab, options = LABS[name], options or Options()
+    folder = Folder(Path(out), name)
+    _check(name, options, [folder])
     if data and lab.find:
         course = find_course(data)
         data = lab.find(course) or course.digits or data
     elif data:
         log.info("The %s lab makes its own data, so %s is not read.", name, data)
-    return _carry_out(name, lab.load(data, options.seed), Path(out), options)
+    return _carry_out(name, lab.load(data, options.seed), folder, options)
 
 
 def run_all(
@@ -111,9 +149,16 @@ def run_all(
 ) -> Iterator[tuple[str, WriteUp]]:
     """Run each lab into a folder of its name, yielding as it ends, then write the joint reports.
 
-    A lab that finds none of its files in `data` runs on the built-in ones.
+    A lab that finds none of its files in `data` runs on the built-in ones. `hidden` is for the
+    momentum lab alone.
     """
     options = options or Options()
+    joint, folders = (
+        Folder(Path(out), "all"),
+        {name: Folder(Path(out, name), name) for name in LABS},
+    )
+    joint.check(JOINT_REPORTS)
+    _check("all", options, folders.values())
     course = find_course(data) if data else Course()
     loaded = {}  # All at once, so that a bad file stops the run before any work is done.
     for name, lab in LABS.items():
@@ -124,32 +169,48 @@ def run_all(
 
     done = {}
     for name in LABS:
-        done[name] = _carry_out(name, loaded.pop(name), Path(out, name), options)
+        own = options if name == "momentum" else replace(options, hidden=None)
+        done[name] = _carry_out(name, loaded.pop(name), folders[name], own)
         yield name, done[name]
     for file, (title, names) in JOINT_REPORTS.items():
-        byline = _byline("all", options)
-        write_report(title, byline, [done[name] for name in names], Path(out, file))
+        joint.write({file: _report("all", title, [done[name] for name in names], options)})
         log.info("Wrote %s.", Path(out, file))
 
 
-def _carry_out(name: str, data: Any, folder: Path, options: Options) -> WriteUp:
+def _check(name: str, options: Options, folders: Iterable[Folder]) -> None:
+    """Refuse now what would otherwise stop a lab after its work."""
+    if unknown := sorted(options.varied().keys() - varied_by(name)):
+        raise InputError(f"lab {name} takes no {unknown[0]}; leave it out")
+    check_author(options.author)
+    for folder in folders:
+        folder.check([RESULTS, REPORT])
+
+
+def _carry_out(name: str, data: Any, folder: Folder, options: Options) -> WriteUp:
     lab = LABS[name]
-    folder.mkdir(parents=True, exist_ok=True)
     log.info("Running the %s lab.", name)
     results = lab.run(data, options)
-    save_results(results, options.seed, folder / "results.json")
-    for stem, save in lab.weights.items():
-        log.info("Saved %s.", save_weights(partial(save, results), folder, stem))
-
     write_up = lab.write_up(results)
-    for block in write_up.blocks:
-        if isinstance(block, Illustration):
-            with replacing(folder / block.png.name) as temporary:
-                temporary.write_bytes(block.png.data)
-    write_report(write_up.title, _byline(name, options), [write_up], folder / "report.pdf")
-    log.info("Wrote %s, with its figures and results.json.", folder / "report.pdf")
+    figures = [block.png for block in write_up.blocks if isinstance(block, Illustration)]
+    folder.write(
+        {
+            RESULTS: results_json(results, options.seed),
+            REPORT: _report(name, write_up.title, [write_up], options),
+            **{png.name: png.data for png in figures},
+        }
+    )
+    log.info("Wrote %s, with its figures and %s.", folder.path / REPORT, RESULTS)
+    for stem, model_of in lab.weights.items():
+        model = model_of(results)
+        saves = {
+            ".safetensors": partial(save_model, model),
+            ".pkl": partial(save_pickle, model.net),
+        }
+        for suffix, save in saves.items():
+            log.info("Saved %s.", save_weights(save, folder.path, stem, suffix))
     return write_up
 
 
-def _byline(name: str, options: Options) -> str:
-    return f"Computed by numerink lab {name}, with seed {options.seed}."
+def _report(name: str, title: str, write_ups: list[WriteUp], options: Options) -> bytes:
+    byline = f"Computed by numerink lab {name}, with seed {options.seed}."
+    return report_pdf(title, options.author, byline, write_ups)

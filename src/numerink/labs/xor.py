@@ -6,7 +6,7 @@ weights is an array. Only the activations need to be told.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,9 @@ LEARNING_RATES = (0.1, 0.3, 1.0, 3.0, 10.0)
 STARTS = 50
 MAX_STEPS = 5000
 SOLVED = 0.01  # An error below this leaves every output within 0.2 of its target.
-EXAMPLE_RATE, EXAMPLE_STARTS, EXAMPLE_STEPS = 3.0, 8, 2000
+EXAMPLE_RATES = {"sigmoid": 3.0, "tanh": 0.3, "ReLU": 0.1}
+EXAMPLE_STARTS, EXAMPLE_STEPS = 8, 2000
+RUNAWAY = 1e6  # An error that only ReLU can reach, and from which it does not learn.
 GUESSING_RANGES = (1, 5, 10)
 SEARCHES = 20
 GUESSES_AT_ONCE = 8192
@@ -70,31 +72,47 @@ class Guessing:
 class Results:
     gradient_error: float
     """The largest difference between `grdmse` and finite differences, at random weights."""
+    activation: str
+    learning_rate: float
+    """This and the activation are those of `descents`; `settings` has all the others."""
     example: Descent
     """The one of `descents` that ends with the smallest error."""
+    steps: int
     descents: list[Descent] = field(repr=False)
     starts_per_setting: int
     settings: list[Setting]
     guessing: list[Guessing]
 
 
-def run(seed: int = 0) -> Results:
+def run(
+    seed: int = 0,
+    rate: float | None = None,
+    activation: str = "sigmoid",
+    epochs: int = EXAMPLE_STEPS,
+) -> Results:
+    """The last three arguments are for the descents that are followed step by step."""
+    (name,) = (name for name in ACTIVATIONS if name.lower() == activation.lower())
+    rate = rate or EXAMPLE_RATES[name]
     rng = np.random.default_rng(seed)
-    weights = rng.uniform(-1, 1, 9)
+    weights: Any = rng.uniform(-1, 1, 9)
     mse: Any = xor.mse
-    gradient_error = np.abs(approx_fprime(weights, mse) - xor.grdmse(weights.tolist())).max()
-    descents = [descent(start) for start in rng.uniform(-1, 1, (EXAMPLE_STARTS, 9)).tolist()]
+    gradient_error = np.abs(approx_fprime(weights, mse) - xor.grdmse(weights)).max()
+    starts = rng.uniform(-1, 1, (EXAMPLE_STARTS, 9)).tolist()
+    descents = [descent(start, rate, ACTIVATIONS[name], epochs) for start in starts]
     example = min(descents, key=lambda descent: descent.mse[-1])
     guessing = []
     for weight_range in GUESSING_RANGES:
         draws = [lazy_search(weight_range, rng)[0] for _ in range(SEARCHES)]
         guessing.append(Guessing(weight_range, float(np.mean(draws)), draws))
-    return Results(float(gradient_error), example, descents, STARTS, sweep(rng), guessing)
+    return Results(
+        float(gradient_error), name, rate, example, epochs, descents, STARTS, sweep(rng), guessing
+    )
 
 
-def descent(weights: list[float]) -> Descent:
-    """One sigmoid network's way down, step by step."""
-    steps = list(islice(xor.descend(weights, EXAMPLE_RATE), EXAMPLE_STEPS + 1))
+def descent(weights: list[float], rate: float, activation: xor.Activation, epochs: int) -> Descent:
+    """Follow one network's way down, step by step, unless it runs away."""
+    way = takewhile(lambda step: step.mse < RUNAWAY, xor.descend(weights, rate, activation))
+    steps = list(islice(way, epochs + 1))
     errors, wrong = [step.mse for step in steps], [step.misclassified for step in steps]
     return Descent(list(steps[-1].weights), errors, wrong)
 
@@ -126,7 +144,7 @@ def steps_to_solve(weights: Any, rates: Any, activation: xor.Activation) -> Arra
                 steps[unsolved[is_solved]] = step
                 unsolved, rates = unsolved[~is_solved], rates[~is_solved]
                 weights = weights.compress(~is_solved, axis=1)
-            weights = weights - rates * np.array(xor.grdmse(weights, activation))
+            weights = weights - rates * np.array(xor.grdmse(list(weights), activation))
     return steps
 
 

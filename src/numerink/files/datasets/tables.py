@@ -26,7 +26,9 @@ _SAMPLE_ROWS = 50
 
 
 def is_inputs_file(path: Path) -> bool:
-    return path.suffix.lower() in TABLE_SUFFIXES and bool(_INPUTS_STEM.fullmatch(_stem(path)))
+    return path.suffix.lower() in TABLE_SUFFIXES and bool(
+        _INPUTS_STEM.fullmatch(original_stem(path))
+    )
 
 
 def read_labelled_table(path: Path) -> Dataset:
@@ -48,23 +50,24 @@ def read_labelled_table(path: Path) -> Dataset:
 
 def read_table_pair(path: Path) -> Dataset:
     """A file such as `train_in.csv` with the `train_out.csv` that lies beside it."""
-    outputs = _outputs_file(path)
+    outputs = outputs_file(path)
     table = Table.under_headings(read_lines(path), path)
     inputs, labels = table.numbers(), _read_outputs(outputs, len(table.lines), path)
     return from_arrays(inputs, labels, path, table.names_of(table.columns))
 
 
-def _stem(path: Path) -> str:
+def original_stem(path: Path) -> str:
+    """Give the file's stem in lower case, without the marks of a copy."""
     return _COPY_MARKS.sub("", path.stem.lower())
 
 
-def _outputs_file(inputs: Path) -> Path:
+def outputs_file(inputs: Path) -> Path:
     """Find the file with `out` for `in`, and among several copies the one that is marked alike."""
-    stem, suffix = f"{_stem(inputs)[:-2]}out", inputs.suffix.lower()
-    name = inputs.stem.lower().replace(_stem(inputs), stem, 1) + suffix
+    stem, suffix = f"{original_stem(inputs)[:-2]}out", inputs.suffix.lower()
+    name = inputs.stem.lower().replace(original_stem(inputs), stem, 1) + suffix
     files = [file for file in entries_of(inputs.parent) if file.suffix.lower() == suffix]
     found = [file for file in files if file.name.lower() == name]
-    found = found or [file for file in files if _stem(file) == stem]
+    found = found or [file for file in files if original_stem(file) == stem]
     if len(found) != 1:
         problem = "several files could hold the labels" if found else "the labels are missing"
         raise InputError(f"{problem}; put {name} in the same folder", inputs)

@@ -106,9 +106,7 @@ def write_up(results: Results) -> WriteUp:
             accuracies,
             Paragraph("Mistakes", _on_mistakes(results)),
             Illustration(confusion_test(results), "Confusion matrices of the test part."),
-            Illustration(
-                confusion_train(results), "The same for the training part.", essential=False
-            ),
+            Illustration(confusion_train(results), "The same for the training part."),
         ],
     )
 

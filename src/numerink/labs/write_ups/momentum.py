@@ -21,7 +21,9 @@ def learning(canvas: Figure, results: Results) -> None:
         panels[0].plot(errors, color=style.GREY, label=None if number else "stuck")
     panels[0].plot(last, color=style.BLUE, label="learnt")
     panels[0].set(title="Each start of this run", ylabel="summed error")
-    for racer, colour in zip(results.race, (style.ORANGE, style.GREEN, style.BLUE), strict=False):
+    others = iter((style.ORANGE, style.GREEN, style.GREY))
+    for racer in results.race:
+        colour = style.BLUE if racer.alpha == results.alpha else next(others)
         panels[1].plot(racer.errors, color=colour, label=f"alpha {racer.alpha:g}")
         panels[1].set_title("One start at each momentum")
     for axes in panels:
@@ -85,10 +87,12 @@ def _on_method(results: Results) -> str:
 
 
 def _on_stuck_starts(results: Results) -> str:
+    stuck = f"{momentum.PATIENCE:,} epochs lower the error by less than {1 - momentum.PROGRESS:.0%}"
+    if results.epoch_limit:
+        stuck = f"the table is not learnt in {counted(results.epoch_limit, 'epoch')}"
     return (
-        f"Descent can settle where some patterns stay wrong. When {momentum.PATIENCE:,} epochs "
-        f"lower the error by less than {1 - momentum.PROGRESS:.0%}, the network starts again from "
-        f"new weights. Of {counted(results.surveyed_starts, 'further start')}, "
+        f"Descent can settle where some patterns stay wrong. When {stuck}, the network "
+        f"starts again from new weights. Of {counted(results.surveyed_starts, 'further start')}, "
         f"{results.stuck_starts or 'none'} got stuck."
     )
 
@@ -103,8 +107,8 @@ def _on_momentum(results: Results) -> str:
         for racer in results.race
     )
     return (
-        "We repeat the median successful start with less momentum, from the same weights and "
+        "We repeat the median successful start at other momenta, from the same weights and "
         f"with the patterns in the same order. Learning takes {times}. "
         "Where the gradient keeps its direction, the repeated changes add up to a step "
-        f"1 / (1 − alpha) times as long: {1 / (1 - results.alpha):.0f} times at {results.alpha}."
+        f"1 / (1 − alpha) times as long: {1 / (1 - results.alpha):.3g} times at {results.alpha}."
     )

@@ -19,17 +19,18 @@ from numerink.labs.write_ups.wording import (
 
 @figure(height=2.1)
 def convergence(canvas: Figure, results: Results) -> None:
-    curves, table = canvas.subplots(1, 2)
+    curves, *tables = canvas.subplots(1, 3, width_ratios=[0.7, 1, 1])
     first = results.runs[0]
     for run in reversed(results.runs):
         colour, width = (style.BLUE, 1.3) if run is first else (style.GREY, 0.7)
         epochs = range(1, len(run.mistakes) + 1)
         curves.plot(epochs, run.mistakes, color=colour, linewidth=width, marker=".", markevery=[-1])
     curves.set(title="Convergence", xlabel="epoch", ylabel="training pictures wrong")
-    curves.xaxis.set_major_locator(MaxNLocator(integer=True))
-    test = first.scores.test
-    title = f"Test part: {test.accuracy:.1%} right"
-    style.confusion_table(table, test.confusion, results.data.labels, title)
+    curves.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    parts = {"Training": first.scores.train, "Test": first.scores.test}
+    for axes, (name, scores) in zip(tables, parts.items(), strict=True):
+        title = f"{name} part: {scores.accuracy:.1%} right"
+        style.confusion_table(axes, scores.confusion, results.data.labels, title)
 
 
 @figure(height=0.85)
@@ -64,7 +65,7 @@ def write_up(results: Results) -> WriteUp:
             Illustration(
                 convergence(results),
                 "Mistakes after each epoch in every run, the first in blue, and the first run's "
-                "confusion matrix.",
+                "confusion matrices.",
             ),
             Illustration(
                 weights(results),

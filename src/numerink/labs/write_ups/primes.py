@@ -10,7 +10,7 @@ from numerink.labs.primes import Results
 from numerink.labs.report import Block, Illustration, Paragraph, Table, WriteUp
 from numerink.labs.style import figure
 from numerink.labs.write_ups.losses import loss_curves
-from numerink.labs.write_ups.wording import described, listed
+from numerink.labs.write_ups.wording import descent, described, listed, neurons
 
 
 @figure(height=2.1)
@@ -67,9 +67,9 @@ def _on_method(results: Results) -> str:
     return (
         f"{described(results.data)} They are framed like MNIST's, with ink from 0 to 1. "
         f"The target is 1 for {listed(lab.PRIMES)}, and 0 for the others, 0 and 1 included. "
-        "PrimeNet has 784 inputs, 20 sigmoid neurons and a sigmoid output, which means prime "
-        f"above 0.5. It trains for {len(results.history)} epochs of mini-batches, by AdamW on the "
-        f"L2 loss, with {results.validation_count:,} training pictures kept aside for validation."
+        f"PrimeNet has 784 inputs, {neurons(results.settings)} and a sigmoid output, which means "
+        f"prime above 0.5. {descent(results.settings)} Of the training pictures, "
+        f"{results.validation_count:,} are kept aside for validation."
         f"{distorted if results.distorted else ''}"
     )
 

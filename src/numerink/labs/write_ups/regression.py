@@ -9,6 +9,7 @@ from numerink.labs.regression import Results
 from numerink.labs.report import Illustration, Paragraph, WriteUp
 from numerink.labs.style import figure
 from numerink.labs.write_ups.losses import loss_curves
+from numerink.labs.write_ups.wording import descent, neurons
 
 
 @figure(height=2.7)
@@ -53,11 +54,10 @@ def write_up(results: Results) -> WriteUp:
                 "Method",
                 f"The data is y = x² plus normal noise of σ = {lab.NOISE}, at {lab.POINTS} "
                 f"training and as many validation points in [−1, 1]. SimpleNet has one input, "
-                "five sigmoid neurons and a linear output. Each dense layer computes x·w + b, and "
-                "passes gradients back by the chain rule; they differ from finite differences by "
-                f"at most {results.gradient_error:.0e} of their size. Training takes {lab.EPOCHS} "
-                f"epochs of mini-batches of {lab.BATCH_SIZE}, by AdamW on the L2 loss, at a rate "
-                f"that rises to {lab.LEARNING_RATE} and falls again.",
+                f"{neurons(results.settings)} and a linear output. Each dense layer computes "
+                "x·w + b, and passes gradients back by the chain rule; they differ from finite "
+                f"differences by at most {results.gradient_error:.0e} of their size. "
+                f"{descent(results.settings)}",
             ),
             Paragraph(
                 "Result",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from numerink.labs.digit_data import Digits
 from numerink.labs.report import Table
 from numerink.labs.scoring import Scored, TrainAndTest
+from numerink.labs.sgd import Settings
 from numerink.labs.style import short
 
 
@@ -29,6 +30,22 @@ def described(data: Digits) -> str:
         f"The data is {data.name}: {data.shape[0]}×{data.shape[1]} pictures in "
         f"{len(data.labels)} classes, {data.train_count:,} for training and "
         f"{data.test_count:,} for testing{origin}."
+    )
+
+
+def neurons(settings: Settings) -> str:
+    return counted(settings.hidden, f"{settings.activation.replace('relu', 'ReLU')} neuron")
+
+
+def descent(settings: Settings) -> str:
+    rate = (
+        f"that falls from {settings.rate:g} to 0"
+        if settings.is_rate_falling
+        else f"of {settings.rate:g}"
+    )
+    return (
+        f"Training is {counted(settings.epochs, 'epoch')} of plain stochastic gradient descent on "
+        f"the L2 loss, in batches of {settings.batch_size:,}, at a rate {rate}."
     )
 
 

@@ -1,6 +1,7 @@
 """The XOR lab in figures and words."""
 
 from statistics import mean, median
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -11,9 +12,10 @@ from numerink.labs import style
 from numerink.labs import xor as lab
 from numerink.labs.report import Illustration, Paragraph, Table, WriteUp
 from numerink.labs.style import figure
-from numerink.labs.write_ups.wording import listed
+from numerink.labs.write_ups.wording import counted, listed
 from numerink.labs.xor import Results, Setting
 
+SMALLEST_SHOWN = 1e-6  # ReLU's error can fall to the limit of the arithmetic.
 EXPLANATION = (
     "The curves differ in slope: the sigmoid's is at most ¼ and that of tanh 1, so one rate takes "
     "far larger steps with tanh. Both flatten under large weights. A ReLU has no slope where it "
@@ -30,12 +32,14 @@ def descent(canvas: Figure, results: Results) -> None:
     example = results.example
     errors.plot(example.mse, color=style.BLUE)
     style.log_y(errors)
+    errors.set_ylim(bottom=max(errors.get_ylim()[0], SMALLEST_SHOWN))
     errors.set(title="Mean squared error", xlabel="step")
     counts.plot(example.misclassified, color=style.BLUE, drawstyle="steps-post")
     counts.set(title="Patterns misclassified", xlabel="step", yticks=range(5))
 
     side = np.linspace(-0.25, 1.25, 80)
-    outputs = [[xor_net((x1, x2), example.weights) for x1 in side] for x2 in side]
+    grid: Any = np.meshgrid(side, side)
+    outputs = np.clip(xor_net(grid, example.weights, lab.ACTIVATIONS[results.activation]), 0, 1)
     shading = surface.contourf(side, side, outputs, np.linspace(0, 1, 11), cmap="RdBu", alpha=0.8)
     surface.contour(side, side, outputs, [0.5], colors="black", linewidths=0.8)
     ring = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "linewidth": 0.6}
@@ -74,6 +78,7 @@ def write_up(results: Results) -> WriteUp:
     best = _best(results.settings)
     return WriteUp(
         "XOR by gradient descent",
+        f"{_on_descents(results)}; "
         f"most reliable setting: {best.activation} solves {_described(best)}",
         [
             Paragraph("Method", _on_method(results)),
@@ -108,16 +113,21 @@ def _described(setting: Setting) -> str:
     )
 
 
-def _on_method(results: Results) -> str:
+def _on_descents(results: Results) -> str:
     steps = [step for run in results.descents if (step := run.solved_at) is not None]
     speed = f", in a median of {median(steps):,.0f}" if steps else ""
+    return (
+        f"{results.activation} at a rate of {results.learning_rate:g} solves it from {len(steps)} "
+        f"of {len(results.descents)} starts within {counted(results.steps, 'step')}{speed}"
+    )
+
+
+def _on_method(results: Results) -> str:
     return (
         "The network has two inputs, two hidden nodes and one output: nine weights with the "
         "biases. Its gradient comes from the chain rule, and differs from finite differences by "
         f"at most {results.gradient_error:.0e}. We call XOR solved when the mean squared error is "
-        f"below {lab.SOLVED}. With sigmoids, weights in ±1 and a rate of {lab.EXAMPLE_RATE:g}, "
-        f"{len(steps)} of {len(results.descents)} starts solve it within "
-        f"{lab.EXAMPLE_STEPS:,} steps{speed}."
+        f"below {lab.SOLVED}. With first weights in ±1, {_on_descents(results)}."
     )
 
 
