@@ -18,7 +18,7 @@ def main() -> None:
     # Distortion costs so small a network some of MNIST, but a mouse draws worse than a pen.
     training = prepare_training(data, "784-16-16-10", epochs=EPOCHS, augment=True)
     follow_training(training.run(), EPOCHS)
-    training.classifier.save(SHIPPED, half_precision=True)
+    training.predictor.save(SHIPPED, half_precision=True)
 
 
 if __name__ == "__main__":

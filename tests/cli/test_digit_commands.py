@@ -4,9 +4,13 @@ import subprocess
 import sys
 import tomllib
 
+import numpy as np
 import pytest
 from drawing import written
 from PIL import Image
+
+from numerink.files.atomic import claiming
+from numerink.files.datasets import load_data
 
 NUMERINK = [sys.executable, "-m", "numerink"]
 
@@ -68,6 +72,39 @@ def test_training_goes_on_after_ctrl_c_to_the_same_bytes(tmp_path):
         run("evaluate", "sample", "--model", tmp_path / "resumed", "--format", "json").stdout
     )
     assert result["accuracy"] == sum(result["confusion"][i][i] for i in range(10)) / 1000
+
+
+def test_a_second_run_to_the_same_output_is_refused(examples, tmp_path):
+    with claiming(tmp_path / "model"):
+        result = run("train", examples / "xor", "-o", tmp_path / "model")
+    assert (result.returncode, "another run is making this file" in result.stderr) == (1, True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_regressor_from_training_to_prediction(rng, tmp_path):
+    area, age = rng.uniform([30, 0], [200, 80], (300, 2)).T
+    table = np.column_stack([area, 3000 * area - 900 * age, age])
+    np.savetxt(tmp_path / "flats.csv", table, "%.1f", ",", header="area,price,age", comments="")
+    (tmp_path / "new.csv").write_text("street;Age;Area\nHigh St;10;100,5\nMill Rd;50;60\n")
+
+    def numerink(command):
+        return run(*command.split(), cwd=tmp_path)
+
+    assert "there are area, price, age" in numerink("train flats.csv -o m --target prize").stderr
+    assert numerink("train flats.csv -o m --target Price").stdout.startswith("validation RMSE")
+    result = json.loads(numerink("evaluate flats.csv --model m --format json").stdout)
+    assert result["r2"][0] > 0.999
+    prices = list(map(float, numerink("predict new.csv --model m").stdout.split()))
+    assert prices == pytest.approx([292_500, 135_000], rel=0.02)
+
+
+def test_a_row_of_pixels_gets_a_line(tmp_path):
+    test = load_data("sample").test
+    table = np.column_stack([test.labels[:30].astype(int), test.inputs[:30].reshape(30, -1)])
+    header = ",".join(["label", *(f"pixel{place}" for place in range(784))])
+    np.savetxt(tmp_path / "rows.csv", table, "%d", ",", header=header, comments="")
+    answers = run("predict", tmp_path / "rows.csv").stdout.split()
+    assert [answer[0] for answer in answers] == test.labels[:30].tolist()
 
 
 def test_integer_network_from_standard_input():

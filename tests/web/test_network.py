@@ -5,7 +5,8 @@ import pytest
 from drawing import written
 from PIL import Image
 
-from numerink.digits.classifier import SHIPPED, Classifier, dense_network
+from numerink.digits.classifier import SHIPPED, Classifier
+from numerink.digits.loading import dense_network
 from numerink.digits.preparation import PictureInput
 from numerink.errors import InputError
 from numerink.web.network import load_dense, trace

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from numerink.cli.messages import figures
+
 if TYPE_CHECKING:
-    from numerink.digits import Evaluation
+    from numerink.digits import Evaluation, RegressionEvaluation
     from numerink.reader.evaluation import ReaderEvaluation
 
 
@@ -23,26 +25,28 @@ def evaluate(
     ] = None,
     format: Annotated[Format, typer.Option(help="How to print the result.")] = Format.text,
 ) -> None:
-    """Score a classifier on a data set's test part, or the reader on a folder with labels.tsv."""
+    """Score a model on a data set's test part, or the reader on a folder with labels.tsv."""
     from numerink import digits
     from numerink.files.labelled import LABELS, has_labels
 
     data = str(Path(data).parent) if Path(data).name == LABELS else data
-    result = _score_reader(data, model) if has_labels(data) else _score_classifier(data, model)
+    result = _score_reader(data, model) if has_labels(data) else _score_predictor(data, model)
     if format is Format.json:
         print(json.dumps(asdict(result)))
     elif isinstance(result, digits.Evaluation):
         _print_classifier_result(result)
+    elif isinstance(result, digits.RegressionEvaluation):
+        _print_regressor_result(result)
     else:
         _print_reader_result(result)
 
 
-def _score_classifier(data: str, model: Path | None) -> "Evaluation":
+def _score_predictor(data: str, model: Path | None) -> "Evaluation | RegressionEvaluation":
     from numerink import digits
-    from numerink.files.datasets import load_data
 
-    classifier, splits = digits.load_classifier(model), load_data(data)
-    return digits.evaluate(classifier, splits.test or splits.train)
+    predictor = digits.load_predictor(model)
+    splits = digits.load_data_for(predictor, data)
+    return digits.evaluate(predictor, splits.test or splits.train)
 
 
 def _score_reader(folder: str, model: Path | None) -> "ReaderEvaluation":
@@ -67,8 +71,27 @@ def _print_reader_result(result: "ReaderEvaluation") -> None:
         print(f"  {mistake.file}: {misreading} ({mistake.confidence:.1%})")
 
 
+def summary(result: "Evaluation | RegressionEvaluation") -> str:
+    """Say in one line how well a model did."""
+    from numerink.digits import Evaluation
+
+    if isinstance(result, Evaluation):
+        return f"accuracy {result.accuracy:.2%} on {result.count:,} examples"
+    r2 = ", ".join("undefined" if share is None else f"{share:.3f}" for share in result.r2)
+    errors = f"RMSE {figures(result.rmse)}; mean absolute error {figures(result.mae)}"
+    return f"{errors}; R² {r2} on {result.count:,} examples"
+
+
+def _print_regressor_result(result: "RegressionEvaluation") -> None:
+    print(summary(result))
+    print("\nWorst mistakes:")
+    for mistake in result.worst_mistakes:
+        target, predicted = figures(mistake.target, 7), figures(mistake.predicted, 7)
+        print(f"  example {mistake.example}: {target} taken for {predicted}")
+
+
 def _print_classifier_result(result: "Evaluation") -> None:
-    print(f"accuracy {result.accuracy:.2%} on {result.count:,} examples")
+    print(summary(result))
     print("\nTrue labels down, predicted labels across:")
     rows = [["", *result.labels]]
     rows += [

@@ -35,7 +35,7 @@ def export(
     ] = None,
 ) -> None:
     """Hand a trained network to a runtime without Python."""
-    from numerink.digits import classifier
+    from numerink.digits import classifier, load_classifier
     from numerink.export import export_text
     from numerink.reader import model as reader
 
@@ -52,7 +52,7 @@ def export(
     elif to is Target.onnx:
         _export_onnx(path, output)
     else:
-        export_text(classifier.load_classifier(path), output)
+        export_text(load_classifier(path), output)
     say(f"Saved {output}.")
 
 

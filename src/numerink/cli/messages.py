@@ -19,6 +19,13 @@ def complain(problem: object) -> None:
     say(f"numerink: {problem}")
 
 
+def figures(values: Iterable[float], significant: int = 4) -> str:
+    """Write numbers of any size for a person, without exponents."""
+    from decimal import Decimal
+
+    return ", ".join(f"{Decimal(f'{value:.{significant}g}'):f}" for value in values)
+
+
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     """Gives a function of (done, total). The bar shows only on a terminal, and leaves no trace."""

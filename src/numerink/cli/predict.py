@@ -1,3 +1,4 @@
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,13 +9,17 @@ from numerink.errors import InputError
 from numerink.files.atomic import check_output
 
 if TYPE_CHECKING:
-    from numerink.digits import Classifier, Prediction
+    from numerink.digits import Classifier, Prediction, Predictor, Regressor
+    from numerink.nn import Array
 
 VALUES_SHOWN = 32
+MOST_SEEN = 100
 
 
 def predict(
-    pictures: Annotated[list[Path], typer.Argument(help="Photos, scans or text images.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Photos, scans, text images, or CSV with an example a row.")
+    ],
     model: Annotated[
         Path | None, typer.Option(help="A model or text weights, in place of the shipped one.")
     ] = None,
@@ -26,35 +31,63 @@ def predict(
         Path | None, typer.Option(help="Save what the network saw, side by side, as this picture.")
     ] = None,
 ) -> None:
-    """Name the one digit in each picture. A doubtful answer ends in '?'."""
-    from numerink.digits import Doubt, load_classifier
+    """Name the one digit in each picture, or answer for each row. Doubt is shown by '?'."""
+    from numerink.digits import Regressor, load_predictor
 
     if seen:
-        check_output(seen, model, *pictures)
-    classifier = load_classifier(model)
+        check_output(seen, model, *files)
+    predictor = load_predictor(model)
+    if isinstance(predictor, Regressor) and (scores or layers or seen):
+        raise typer.BadParameter("--scores, --layers and --seen go with a classifier")
     predictions, failed = [], False
-    for picture in pictures:
+    for file in files:
+        prefix = f"{file}\t" if len(files) > 1 else ""
         try:
-            prediction = classifier.predict(picture)
+            if isinstance(predictor, Regressor):
+                _estimate(predictor, file, prefix)
+            else:
+                predictions += _classify(predictor, file, prefix, scores, layers)
         except InputError as error:
             complain(error)
             failed = True
-            continue
-        answer = str(prediction or "blank")
-        print(answer if len(pictures) == 1 else f"{picture}\t{answer}")
-        if prediction and Doubt.SEVERAL in prediction.doubts:
-            say(f"{picture} seems to hold more than one character; use `numerink read` for those.")
-        if prediction:
-            predictions.append(prediction)
-        if prediction and layers:
-            _print_layers(classifier, prediction)
-        if prediction and scores:
-            _print_scores(prediction)
     if seen and predictions:
         _save_seen(predictions, seen)
     elif seen:
         say(f"The network saw nothing, so {seen} is not written.")
     raise typer.Exit(failed)
+
+
+def _rows_in(file: Path, predictor: "Predictor") -> "Array | None":
+    from numerink.digits.preparation import RowInput
+    from numerink.files.datasets.unlabelled import read_examples
+
+    preparation = predictor.preparation
+    names = preparation.columns if isinstance(preparation, RowInput) else ()
+    return read_examples(file, math.prod(preparation.shape), names, predictor.target)
+
+
+def _estimate(regressor: "Regressor", file: Path, prefix: str) -> None:
+    rows = _rows_in(file, regressor)
+    for values in [regressor.predict(file)] if rows is None else regressor.predict_rows(rows):
+        print(prefix + ("blank" if values is None else regressor.scale.written(values)))
+
+
+def _classify(
+    classifier: "Classifier", file: Path, prefix: str, scores: bool, layers: bool
+) -> list["Prediction"]:
+    from numerink.digits import Doubt
+
+    rows = _rows_in(file, classifier)
+    answers = [classifier.predict(file)] if rows is None else classifier.predict_rows(rows)
+    for prediction in answers:
+        print(f"{prefix}{prediction or 'blank'}")
+        if prediction and Doubt.SEVERAL in prediction.doubts:
+            say(f"{file} seems to hold more than one character; use `numerink read` for those.")
+        if prediction and layers:
+            _print_layers(classifier, prediction)
+        if prediction and scores:
+            _print_scores(prediction)
+    return [prediction for prediction in answers if prediction]
 
 
 def _print_scores(prediction: "Prediction") -> None:
@@ -79,5 +112,7 @@ def _save_seen(predictions: list["Prediction"], path: Path) -> None:
 
     from numerink.files.pictures import open_picture, save_picture
 
-    ink = np.hstack([np.atleast_3d(prediction.seen)[..., 0] for prediction in predictions])
+    if len(predictions) > MOST_SEEN:
+        say(f"{path} shows the first {MOST_SEEN} of {len(predictions):,}.")
+    ink = np.hstack([np.atleast_3d(one.seen)[..., 0] for one in predictions[:MOST_SEEN]])
     save_picture(open_picture(np.kron(1 - ink, np.ones((8, 8)))), path)

@@ -1,11 +1,23 @@
 from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from numerink.cli.evaluate import summary
 from numerink.cli.messages import follow_training, say
 from numerink.errors import InputError
+from numerink.files.atomic import claiming
+
+if TYPE_CHECKING:
+    from numerink.digits import Training
+    from numerink.files.datasets import Splits
+
+
+class TaskName(StrEnum):
+    classification = "classification"
+    regression = "regression"
 
 
 def train(
@@ -17,6 +29,12 @@ def train(
         str | None,
         typer.Option(help="'cnn', 'tiny' for microcontrollers, or widths like 784-16-16-10."),
     ] = None,
+    task: Annotated[
+        TaskName | None, typer.Option(help="Whether the labels are classes or quantities.")
+    ] = None,
+    target: Annotated[
+        str, typer.Option(help="The CSV column to predict: its heading, or its number from 1.")
+    ] = "",
     epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the data.")] = None,
     learning_rate: Annotated[
         float | None, typer.Option(min=1e-12, help="The peak of the schedule.")
@@ -26,29 +44,52 @@ def train(
     ] = False,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same weights.")] = 0,
 ) -> None:
-    """Train a classifier. After Ctrl-C, the same command goes on from the last epoch."""
-    from numerink.digits import evaluate, prepare_training
+    """Train a classifier or a regressor. After Ctrl-C, the same command goes on."""
+    from numerink.digits import Task, prepare_training
     from numerink.files.datasets import load_data
     from numerink.files.labelled import has_labels
     from numerink.files.models import check_model_output
-    from numerink.nn.kernels import compiled_twin
 
     check_model_output(output, Path(data))
     checkpoint = output.with_name(output.name + ".checkpoint")
     check_model_output(checkpoint)
     if has_labels(data):
         raise InputError("labels.tsv is for the reader; use `numerink teach`", data)
-    splits = load_data(data)
+    splits = load_data(data, target, numeric=task is TaskName.regression)
+    if target and splits.train.target != target.strip().lower():
+        raise InputError(f"there is no column {target!r}; name one of a CSV file's", data)
     training = prepare_training(
-        splits.train, net, epochs=epochs, learning_rate=learning_rate, augment=augment, seed=seed
-    )
-    classifier = training.classifier
-    weights = classifier.net.count_weights()
-    say(f"Training {weights:,} weights on {len(training.examples):,} examples.")
-    follow_training(training.run(checkpoint), training.plan.epochs)
-    classifier.save(output)
-    checkpoint.unlink()
+        splits.train, net, task=Task(task) if task else None, epochs=epochs,
+        learning_rate=learning_rate, augment=augment, seed=seed,
+    )  # fmt: skip
+    with claiming(output):
+        _announce(training)
+        follow_training(training.run(checkpoint), training.plan.epochs)
+        training.predictor.save(output)
+        checkpoint.unlink()
     say(f"Saved {output}.")
+    _report(training, splits)
+
+
+def _announce(training: "Training") -> None:
+    predictor = training.predictor
+    kind, weights = type(predictor).__name__.lower(), predictor.net.count_weights()
+    aim = f", to predict column {predictor.target!r}" if predictor.target else ""
+    say(f"Training a {kind} of {weights:,} weights on {len(training.examples):,} examples{aim}.")
+
+
+def _report(training: "Training", splits: "Splits") -> None:
+    import numpy as np
+
+    from numerink.digits import Regressor, evaluate
+    from numerink.nn.kernels import compiled_twin
+
+    predictor, held, data = training.predictor, training.held_out, splits.train
+    predictor = replace(predictor, net=compiled_twin(predictor.net))
     if splits.test:
-        result = evaluate(replace(classifier, net=compiled_twin(classifier.net)), splits.test)
-        print(f"test accuracy {result.accuracy:.2%} on {result.count:,} examples")
+        print("test", summary(evaluate(predictor, splits.test)))
+    elif isinstance(predictor, Regressor) and len(held):  # Its losses are in standardised units.
+        inputs = [data.inputs[place] for place in held]
+        examples = np.array(inputs) if isinstance(data.inputs, np.ndarray) else inputs
+        validation = replace(data, inputs=examples, labels=data.labels[held])
+        print("validation", summary(evaluate(predictor, validation)))

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from numerink import nn
+from numerink.digits.tasks import Task
 from numerink.errors import InputError
 
 MAX_WEIGHTS = 100_000_000
@@ -17,7 +18,7 @@ FEWEST_STEPS = 1500  # A small data set gets more epochs, to make up this many s
 @dataclass(frozen=True)
 class Architecture:
     layers: Callable[[tuple[int, ...], int, np.random.Generator], list[nn.Layer]]
-    """From the shape of one input, the number of classes and a source of chance."""
+    """From the shape of one input, the number of outputs and a source of chance."""
     epochs: int
     learning_rate: float
     batch_size: int
@@ -93,22 +94,28 @@ def dense_widths(name: str) -> tuple[int, ...]:
 
 
 def build_network(
-    name: str, shape: tuple[int, ...], classes: int, rng: np.random.Generator
+    name: str,
+    shape: tuple[int, ...],
+    outputs: int,
+    rng: np.random.Generator,
+    task: Task = Task.classification,
 ) -> nn.NeuralNet:
-    """An untrained classifier for inputs of `shape`."""
+    """An untrained network for inputs of `shape`, with an output for each class or target."""
     size = int(np.prod(shape))
     if name not in PRESETS:
-        inputs, *hidden, outputs = dense_widths(name)
-        if (inputs, outputs) != (size, classes):
-            fitting = "-".join(map(str, (size, *hidden, classes)))
-            raise InputError(
-                f"{name} does not fit {size} values an example and {classes} classes; use {fitting}"
-            )
+        first, *hidden, last = dense_widths(name)
+        if (first, last) != (size, outputs):
+            fitting = "-".join(map(str, (size, *hidden, outputs)))
+            wanted = "classes" if task is Task.classification else "to predict"
+            problem = f"{name} does not fit {size} values an example and {outputs} {wanted}"
+            raise InputError(f"{problem}; use {fitting}")
     elif len(shape) == 1:
-        raise InputError(f"{name} needs pictures, not rows; use widths like {size}-32-{classes}")
+        raise InputError(f"{name} needs pictures, not rows; use widths like {size}-32-{outputs}")
     design = architecture(name)
-    loss = nn.CrossEntropyLossLayer(design.smoothing)
-    return nn.NeuralNet(design.layers(shape, classes, rng), loss)
+    layers = design.layers(shape, outputs, rng)
+    if task is Task.regression:
+        return nn.NeuralNet(layers, nn.L2LossLayer())
+    return nn.NeuralNet(layers, nn.CrossEntropyLossLayer(design.smoothing))
 
 
 def _dense(widths: tuple[int, ...], rng: np.random.Generator) -> list[nn.Layer]:

@@ -1,12 +1,17 @@
-"""How well a classifier does on labelled examples."""
+"""How well a classifier or a regressor does on labelled examples."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import overload
 
 import numpy as np
 
 from numerink.digits.classifier import Classifier
+from numerink.digits.loading import Predictor
+from numerink.digits.regressor import Regressor
 from numerink.errors import InputError
 from numerink.files.datasets import Dataset
+from numerink.nn import Array
 
 WORST_MISTAKES = 10
 EXAMPLES_AT_ONCE = 2000
@@ -32,28 +37,95 @@ class Evaluation:
     """The wrong answers that the network was surest of."""
 
 
-def evaluate(classifier: Classifier, data: Dataset) -> Evaluation:
-    stored, prepare = classifier.preparation.from_dataset(data)
+@dataclass(frozen=True)
+class Residual:
+    example: str
+    target: list[float]
+    predicted: list[float]
+
+
+@dataclass(frozen=True)
+class RegressionEvaluation:
+    """Each list has a figure for each target, in the target's own units."""
+
+    count: int
+    rmse: list[float]
+    """The root of the mean squared error."""
+    mae: list[float]
+    """The mean absolute error."""
+    r2: list[float | None]
+    """The share of the variance that is explained; None if the target never varies."""
+    worst_mistakes: list[Residual]
+
+
+@overload
+def evaluate(predictor: Classifier, data: Dataset) -> Evaluation: ...
+@overload
+def evaluate(predictor: Regressor, data: Dataset) -> RegressionEvaluation: ...
+def evaluate(predictor: Predictor, data: Dataset) -> Evaluation | RegressionEvaluation:
+    """Score a model on every example of `data`."""
+    if isinstance(predictor, Regressor):
+        return _evaluate_regressor(predictor, data)
+    return _evaluate_classifier(predictor, data)
+
+
+def targets_for(regressor: Regressor, data: Dataset) -> Array:
+    """Return the data's targets, which must be as many as the regressor's."""
+    targets, wanted = data.quantities, len(regressor.scale.mean)
+    if targets.shape[1] != wanted:
+        problem = f"there are {targets.shape[1]} targets an example but the model gives {wanted}"
+        raise InputError(f"{problem}; train one on such data", data.name)
+    return targets
+
+
+def _evaluate_regressor(regressor: Regressor, data: Dataset) -> RegressionEvaluation:
+    predicted = regressor.scale.restored(_outputs(regressor, data))
+    targets, names = targets_for(regressor, data), _example_names(data)
+    errors = predicted - targets
+    squared = np.mean(errors**2, axis=0)
+    r2 = [
+        float(1 - error / column.var()) if np.ptp(column) else None
+        for error, column in zip(squared, targets.T, strict=True)
+    ]
+    sizes = np.abs(errors / regressor.scale.spread).max(axis=1)
+    worst = [
+        Residual(str(names[i]), targets[i].tolist(), predicted[i].tolist())
+        for i in np.argsort(-sizes, kind="stable")[:WORST_MISTAKES]
+    ]
+    rmse, mae = np.sqrt(squared).tolist(), np.abs(errors).mean(axis=0).tolist()
+    return RegressionEvaluation(len(data), rmse, mae, r2, worst)
+
+
+def _evaluate_classifier(classifier: Classifier, data: Dataset) -> Evaluation:
+    scores = _outputs(classifier, data)
     labels = classifier.labels
     places = {label: place for place, label in enumerate(labels)}
-    if unknown := sorted(set(data.labels.tolist()) - set(places)):
+    if unknown := sorted(set(data.classes) - set(places)):
         known = ", ".join(labels[:12]) + ", …" * (len(labels) > 12)
         problem = f"the model knows {known}, but not {unknown[0]!r}; train one on these labels"
         raise InputError(problem, data.name)
     truth = np.array([places[label] for label in data.labels.tolist()])
 
-    parts = np.array_split(stored, -(-len(stored) // EXAMPLES_AT_ONCE))
-    scores = np.concatenate([classifier.net.predict(prepare(part)) for part in parts])
     probabilities = classifier.probabilities(scores)
     predicted, sureness = probabilities.argmax(axis=1), probabilities.max(axis=1)
 
     confusion = np.zeros((len(labels), len(labels)), int)
     np.add.at(confusion, (truth, predicted), 1)
     wrong = np.flatnonzero(predicted != truth)
-    paths = getattr(data.inputs, "paths", range(1, len(data) + 1))
+    names = _example_names(data)
     mistakes = [
-        Mistake(str(paths[i]), labels[truth[i]], labels[predicted[i]], round(float(sureness[i]), 4))
+        Mistake(str(names[i]), labels[truth[i]], labels[predicted[i]], round(float(sureness[i]), 4))
         for i in wrong[np.argsort(-sureness[wrong], kind="stable")][:WORST_MISTAKES]
     ]
     accuracy = float(np.mean(predicted == truth))
     return Evaluation(accuracy, len(data), labels, confusion.tolist(), mistakes)
+
+
+def _outputs(predictor: Predictor, data: Dataset) -> Array:
+    stored, prepare = predictor.preparation.from_dataset(data)
+    parts = np.array_split(stored, -(-len(stored) // EXAMPLES_AT_ONCE))
+    return np.concatenate([predictor.net.predict(prepare(part)) for part in parts])
+
+
+def _example_names(data: Dataset) -> Sequence[object]:
+    return getattr(data.inputs, "paths", range(1, len(data) + 1))

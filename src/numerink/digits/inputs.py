@@ -54,6 +54,6 @@ def _from_values(values: Array, preparation: Preparation, path: Path) -> Example
         return _from_photo(np.rint(255 - 255 * ink).astype(np.uint8), preparation)
     raise InputError(
         f"there are {len(values)} values but the model takes {math.prod(shape)}; "
-        "check for missing rows",
+        "give that many, in all or on each row",
         path,
     )

@@ -56,6 +56,12 @@ class PictureInput:
                 out[:] = np.rint(255 * self.from_glyph(glyph))
         return Inputs(framed, lambda stored: np.multiply(stored, 1 / 255, dtype=np.float32))
 
+    def from_rows(self, rows: Array) -> Array:
+        """Inputs from pictures of the frame's size, each laid out as a row."""
+        pictures = rows.reshape(-1, *self.shape[:2])
+        stored, prepare = self.from_dataset(Dataset(pictures, np.full(len(rows), ""), "rows"))
+        return prepare(stored)
+
     def from_ink(self, ink: Array) -> Array:
         return np.asarray(ink >= 0.5 if self.binary else ink, np.float32)[..., None]
 

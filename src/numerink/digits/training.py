@@ -1,4 +1,4 @@
-"""Training a classifier on a data set."""
+"""Training a classifier or a regressor on a data set."""
 
 import zlib
 from collections.abc import Iterator
@@ -10,7 +10,10 @@ import numpy as np
 from numerink import nn
 from numerink.digits.architectures import PRESETS, architecture, build_network, dense_widths
 from numerink.digits.classifier import Classifier
+from numerink.digits.loading import Predictor
 from numerink.digits.preparation import PictureInput, Preparation, RowInput, framing_of
+from numerink.digits.regressor import Regressor, TargetScale
+from numerink.digits.tasks import Task, task_of
 from numerink.errors import InputError
 from numerink.files.checkpoints import CheckpointFile
 from numerink.files.datasets import Dataset
@@ -23,41 +26,57 @@ MOST_HELD_OUT = 1000
 
 @dataclass(frozen=True)
 class Training:
-    """A classifier that learns as `run` is iterated."""
+    """A model that learns as `run` is iterated."""
 
-    classifier: Classifier
+    predictor: Predictor
     examples: nn.Source
     plan: nn.Plan
     validation: nn.Validation | None
     identity: str
+    held_out: nn.Array
+    """The places of the examples that validate, and that are not learnt from."""
 
     def run(self, checkpoint: Path | None = None) -> Iterator[nn.Progress]:
         """With `checkpoint`, go on from that file if this same run left it, and keep it current."""
         store = CheckpointFile(checkpoint, self.identity) if checkpoint else None
-        return nn.train(self.classifier.net, self.examples, self.plan, self.validation, store)
+        return nn.train(self.predictor.net, self.examples, self.plan, self.validation, store)
 
-    def finish(self) -> Classifier:
+    def finish(self) -> Predictor:
         for _ in self.run():
             pass
-        return self.classifier
+        return self.predictor
 
 
 def prepare_training(
     data: Dataset,
     net: str | None = None,
     *,
+    task: Task | None = None,
     epochs: int | None = None,
     learning_rate: float | None = None,
     augment: bool = False,
     seed: int = 0,
 ) -> Training:
-    """Choose the preparation, hold out a validation set, and fill in the network's usual plan."""
-    labels, classes = _classes(data)
+    """Choose the preparation, hold out a validation set, and fill in the network's usual plan.
+
+    Without a `task`, the labels must show which it is.
+    """
     preparation = _preparation(data, net)
     is_pictures = isinstance(preparation, PictureInput)
-    net = net or ("cnn" if is_pictures else f"{preparation.shape[0]}-32-{len(labels)}")
+    task = Task(task or task_of(data, is_pictures))
     rng = np.random.default_rng(seed)
-    network = build_network(net, preparation.shape, len(labels), rng)
+    predictor: Predictor
+    if task is Task.regression:
+        scale = TargetScale.of(quantities := data.quantities)
+        targets, outputs, decide = scale.standardised(quantities), len(scale.mean), None
+        net = net or ("cnn" if is_pictures else f"{preparation.shape[0]}-64-{outputs}")
+        network = build_network(net, preparation.shape, outputs, rng, task)
+        predictor = Regressor(network, scale, preparation, data.target)
+    else:
+        (labels, targets), decide = _classes(data), _highest
+        net = net or ("cnn" if is_pictures else f"{preparation.shape[0]}-32-{len(labels)}")
+        network = build_network(net, preparation.shape, len(labels), rng, task)
+        predictor = Classifier(network, labels, preparation, data.target)
     stored, prepare = preparation.from_dataset(data)
 
     design = architecture(net)
@@ -65,17 +84,17 @@ def prepare_training(
         raise InputError("only pictures can be distorted; train without augmentation", data.name)
     distortion = nn.Distortion() if augment or design.augmented else None
     held, kept = np.split(rng.permutation(len(data)), [_held_out_count(len(data))])
-    examples = _Subset(nn.Examples(stored, classes, prepare, distortion), kept)
-    held_out = nn.Examples(stored[held], classes[held], prepare)
-    validation = nn.held_out(held_out, lambda scores: scores.argmax(axis=1)) if len(held) else None
+    examples = _Subset(nn.Examples(stored, targets, prepare, distortion), kept)
+    held_out = nn.Examples(stored[held], targets[held], prepare)
+    validation = nn.held_out(held_out, decide) if len(held) else None
 
     plan = design.plan(len(kept), seed)
     plan = replace(
         plan, epochs=epochs or plan.epochs, learning_rate=learning_rate or plan.learning_rate
     )
-    checksum = zlib.crc32(np.ascontiguousarray(stored).data, zlib.crc32(classes.data))
+    checksum = zlib.crc32(np.ascontiguousarray(stored).data, zlib.crc32(targets.data))
     identity = f"{net} {checksum} {plan.epochs} {plan.learning_rate} {distortion} {seed}"
-    return Training(Classifier(network, labels, preparation), examples, plan, validation, identity)
+    return Training(predictor, examples, plan, validation, identity, held)
 
 
 @dataclass(frozen=True)
@@ -99,6 +118,10 @@ def _classes(data: Dataset) -> tuple[tuple[str, ...], nn.Array]:
         raise InputError(f"every example is a {labels[0]}; give at least two classes", data.name)
     order = np.argsort(labels)
     return tuple(labels), order[np.searchsorted(labels, data.labels, sorter=order)]
+
+
+def _highest(scores: nn.Array) -> nn.Array:
+    return np.asarray(scores.argmax(axis=1))
 
 
 def _preparation(data: Dataset, net: str | None) -> Preparation:

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from numerink.digits.classifier import Classifier, dense_network
+from numerink.digits.classifier import Classifier
+from numerink.digits.loading import dense_network
 from numerink.digits.preparation import PictureInput, Preparation, RowInput
 from numerink.errors import InputError
 from numerink.export.stages import Stage

@@ -42,6 +42,27 @@ def replacing(path: Path) -> Iterator[Path]:
         _sync(real.parent, os.O_RDONLY)
 
 
+@contextmanager
+def claiming(path: Path) -> Iterator[None]:
+    """Keep a second run from the same output, where one would replace the other's result."""
+    from filelock import FileLock, Timeout
+
+    real = _real(path)
+    real.parent.mkdir(parents=True, exist_ok=True)
+    lock_file = real.with_name(f".{real.name}.lock")
+    try:
+        lock = FileLock(lock_file, timeout=0).acquire()
+    except Timeout:
+        problem = "another run is making this file; wait for it, or write to another"
+        raise InputError(problem, path) from None
+    with lock:
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # On Windows, releasing the lock removes it.
+                lock_file.unlink()
+
+
 def _check_replaceable(path: Path) -> None:
     if path.exists() and not path.is_file():
         raise InputError("this is a folder or a device; name the file to write", path)

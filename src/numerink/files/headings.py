@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 LABEL_NAMES = ("label", "labels", "class", "target", "digit", "y")
+CLASS_NAMES = ("label", "labels", "class", "digit")
 INDEX_NAMES = ("", "id", "index", "unnamed: 0")
 
 

@@ -104,7 +104,7 @@ class Table:
             if block.shape != (len(lines), self.width) or not np.abs(block).max() <= MAX_VALUE:
                 raise self._fault(lines, columns)
             blocks.append(_narrowed(block.take(columns, axis=1)))
-        self._refuse_thousands(columns)
+        self.refuse_thousands(columns)
         return np.concatenate(blocks)
 
     def _parsed(self, texts: Iterable[str], **options: Any) -> NDArray[Any]:
@@ -117,7 +117,7 @@ class Table:
             return _QUOTED.sub(lambda cell: cell[0].replace(",", "."), line.text)
         return line.text.replace(",", ".")
 
-    def _refuse_thousands(self, columns: Sequence[int]) -> None:
+    def refuse_thousands(self, columns: Sequence[int]) -> None:
         """1,200 is a decimal only beside sure decimal commas, and then 1.200 may not be one."""
         with_commas = [line for line in self.lines if self._with_decimal_points(line) != line.text]
         has_decimal_commas = any(

@@ -15,7 +15,7 @@ _PACKED_ROW = re.compile(r"[01]{2,}|\d{6,}")  # Neither is likely as one pixel's
 def read_text_image(path: StrPath) -> list[int] | list[float]:
     """The pixels row after row, as ints if they are all whole."""
     lines = read_lines(path)
-    if lines[0].text[0] in _OPENING:
+    if is_list(lines):
         pixels = _listed_pixels(lines, path)
     else:
         pixels = Table.under_headings(_unpacked(lines), path).numbers().ravel().tolist()
@@ -24,6 +24,11 @@ def read_text_image(path: StrPath) -> list[int] | list[float]:
     if all(pixel % 1 == 0 for pixel in pixels):
         return [int(pixel) for pixel in pixels]
     return [float(pixel) for pixel in pixels]
+
+
+def is_list(lines: list[Line]) -> bool:
+    """Whether the text is a list in brackets."""
+    return lines[0].text[0] in _OPENING
 
 
 def _listed_pixels(lines: list[Line], path: StrPath) -> list[float]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from numerink import nn
-from numerink.digits.classifier import Classifier, load_classifier
+from numerink.digits import Classifier, load_classifier
 from numerink.digits.preparation import PictureInput
 from numerink.errors import InputError
 

@@ -18,7 +18,6 @@ LABELS = struct.pack(">2I", 2049, 2) + bytes([7, 0])
         ("{}-{}.idx{}-ubyte", bytes),
         ("{}-{}-idx{}-ubyte.gz", gzip.compress),
         ("{}-{}-idx{}-ubyte.gz", bytes),
-        ("emnist-digits-{}-{}-idx{}-ubyte", gzip.compress),
     ],
 )
 def test_the_usual_names_plain_or_packed(tmp_path, pattern, pack):
@@ -31,6 +30,16 @@ def test_the_usual_names_plain_or_packed(tmp_path, pattern, pack):
     assert splits.train.labels.tolist() == ["7", "0"]
     assert "t10k" in splits.test.name
     assert load_data(tmp_path / pattern.format("t10k", "images", 3)).test is None
+
+
+def test_emnist_is_stood_upright(tmp_path, rng):
+    (tmp_path / "emnist-digits-test-images-idx3-ubyte.gz").write_bytes(gzip.compress(IMAGES))
+    (tmp_path / "emnist-digits-test-labels-idx1-ubyte").write_bytes(LABELS)
+    assert load_data(tmp_path).train.inputs[0].tolist() == [[0, 3], [1, 4], [2, 5]]
+
+    picture, table = rng.integers(0, 256, (8, 8)), tmp_path / "emnist-letters-train.csv"
+    table.write_text(",".join(map(str, [*picture.T.flat, "a"])))
+    assert np.array_equal(load_data(table).train.inputs, [picture])
 
 
 def test_wide_values_are_big_endian(tmp_path):

@@ -49,7 +49,7 @@ def test_splits(load, arrays):
         ({"x": X, "y": Y.astype(object)}, "'y' is pickled"),
         ({"x": X, "y": Y[:2]}, "3 examples but 2 labels"),
         ({"x": [[0], [np.nan], [1]], "y": Y}, "example 2 holds NaN"),
-        ({"x": X, "y": [0, 1, 0.5]}, "in example 3, the label '0.5'"),
+        ({"x": X, "y": [0, 1, np.inf]}, "in example 3, the label 'inf'"),
         ({"x": np.zeros((3, 8, 8, 3)), "y": Y}, "neither rows nor grey pictures"),
         ({"x": X, "y": Y, "split": [0, 1, 0]}, "'split' must say"),
         ({"x_train": X, "y_train": Y, "x_test": X[:, :4], "y_test": Y}, "have 4×8 values"),

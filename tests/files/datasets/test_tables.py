@@ -36,6 +36,28 @@ def test_the_label_column_is_found(load, text):
     assert not data.is_pictures
 
 
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("a;Price;label\n1;2,5;3\n4;-7;6\n", {"target": "price"}),
+        ("1,2.5,3\n4,-7,6\n", {"target": "2"}),
+        ("1,3,2.5\n4,6,-7\n", {"numeric": True}),
+        ("target,a,b\n2.50,1,3\n-7e0,4,6\n", {"numeric": True}),
+    ],
+)
+def test_a_numeric_target_is_found(text, options, tmp_path):
+    (tmp_path / "data.csv").write_text(text)
+    data = load_data(tmp_path, **options).train
+    assert (data.inputs.tolist(), data.quantities.tolist()) == ([[1, 3], [4, 6]], [[2.5], [-7]])
+
+
+def test_several_targets_are_no_classes(load):
+    data = load(train_in="0,0\n0,1\n", train_out="0.5,1\n2,-3\n").train
+    assert data.quantities.tolist() == [[0.5, 1], [2, -3]]
+    with pytest.raises(InputError, match="2 outputs are not one-hot"):
+        _ = data.classes
+
+
 def test_words_are_labels(load):
     data = load(data='1,2,cat\n3,4,"bird, big"\n5,6,y\n').train
     assert data.labels.tolist() == ["cat", "bird, big", "y"]
@@ -79,9 +101,10 @@ def test_square_rows_become_pictures_of_bytes(tmp_path, rng, label_first, paper)
         ("1,0.5,0\n0,0.5,1\n", "either the first or the last column could hold the labels"),
         ("0.5,1.5\n0.1,0.2\n", "neither the first nor the last"),
         ("0," * 63 + "0\n" + "1," + "0," * 62 + "0\n", "neither the first nor the last"),
-        ("a,label\n1,3\n2,0.5\n", "line 3: the label '0.5' is no class"),
-        ("label,a\n1,3\n,4\n", "line 3: the label '' is no class"),
-        ("a,label\n1,3\n2,#REF!\n", "line 3: the label '#REF!' is no class"),
+        ("rooms,area,price\n2,50.5,9.5\n", "either 'rooms' or the last column.*--target"),
+        ('a,target\n1,3\n2,"1,200"\n', "line 3: column 2 holds '1,200', which could be thousands"),
+        ("label,a\n1,3\n,4\n", "line 3: the label '' is no value"),
+        ("a,label\n1,3\n2,#REF!\n", "line 3: the label '#REF!' is no value"),
         ("a,b,label\n0.5,1,\n1.5,2,\n", "line 1: the header names 3 columns but line 2 fills 2"),
         ("a,b,label\n1,2,3\n1,2\n", "line 3: the row's length is 2"),
         ("a,label\n1,b\n2," + "c" * 201, "line 3: the label has over 200"),

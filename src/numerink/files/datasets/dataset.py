@@ -10,17 +10,21 @@ from numpy.typing import NDArray
 
 from numerink.errors import InputError
 from numerink.files.datasets.labels import as_labels
+from numerink.files.headings import as_number
+from numerink.files.number_rows import MAX_VALUE
 from numerink.files.opening import StrPath
+from numerink.files.text import quoted
 
 _SMALLEST_SIDE = 8
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """Examples, with the values that their file holds, and the class of each as text.
+    """Examples, with the values that their file holds, and the label of each as text.
 
     `inputs` is (N, H, W) for pictures and (N, D) otherwise. From a folder per class it is a
-    sequence of grey pictures of any sizes, each read when it is asked for.
+    sequence of grey pictures of any sizes, each read when it is asked for. `labels` is (N,),
+    or (N, T) where an example has several numeric targets.
     """
 
     inputs: NDArray[Any] | Sequence[NDArray[np.uint8]]
@@ -28,6 +32,8 @@ class Dataset:
     name: str
     columns: tuple[str, ...] = ()
     """The inputs' names, if a header gave them."""
+    target: str = ""
+    """The heading of the labels' column, or the number by which it was asked for."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -35,8 +41,22 @@ class Dataset:
     @property
     def classes(self) -> list[str]:
         """Each label once: numbers in their own order, then the rest."""
+        if self.labels.ndim > 1:
+            problem = f"the {self.labels.shape[1]} outputs are not one-hot"
+            raise InputError(f"{problem}; give one class per example", self.name)
         found: list[str] = np.unique(self.labels).tolist()
         return sorted(found, key=lambda label: len(label) if label.isdecimal() else np.inf)
+
+    @property
+    def quantities(self) -> NDArray[np.float64]:
+        """The labels as numbers, with a row for each example and a column for each target."""
+        labels = self.labels.reshape(len(self), -1)
+        values = np.array([as_number(label) for label in labels.ravel().tolist()], np.float64)
+        if len(unfit := np.flatnonzero(~(np.abs(values) <= MAX_VALUE))):
+            example, label = unfit[0] // labels.shape[1] + 1, quoted(str(labels.flat[unfit[0]]))
+            problem = f"the target {label} is not a number within ±{MAX_VALUE:g}; correct it"
+            raise InputError(f"in example {example}, {problem}", self.name)
+        return values.reshape(labels.shape)
 
     @property
     def is_pictures(self) -> bool:

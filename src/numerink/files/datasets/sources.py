@@ -1,7 +1,7 @@
 """Working out what kind of data set a name, a file or a folder is."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,64 +26,79 @@ from numerink.files.pictures import pictures_in
 SAMPLE_PATH = Path(__file__).parents[2] / "data" / "sample.npz"
 _TRAIN_WORDS = {"train", "training"}
 _TEST_WORDS = {"test", "testing", "t10k"}
+_EMNIST = re.compile(r"emnist-(balanced|byclass|bymerge|digits|letters|mnist)-(train|test)", re.I)
 
 
-def load_data(source: StrPath = "sample") -> Splits:
-    """Read "sample", "mnist", a file or a folder, in any format of docs/formats.md."""
+def load_data(source: StrPath = "sample", target: str = "", *, numeric: bool = False) -> Splits:
+    """Read "sample", "mnist", a file or a folder, in any format of docs/formats.md.
+
+    In a CSV file, `target` is the heading or number of the labels' column. If nothing names one,
+    `numeric` takes the last, where otherwise we look for an end that holds classes.
+    """
+    reader = _Reader(target.strip().lower(), numeric)
     if source == "sample":
-        return _named(_read(SAMPLE_PATH), "sample")
+        return _named(reader.read(SAMPLE_PATH), "sample")
     if source == "mnist":
         from numerink.files.datasets.download import fetch_mnist  # pooch is slow to import.
 
-        return _named(_read(fetch_mnist()), "mnist")
+        return _named(reader.read(fetch_mnist()), "mnist")
     if not Path(source).exists():
         raise InputError("there is no such file or folder; give one, 'sample' or 'mnist'", source)
-    splits = _read(Path(source))
+    splits = reader.read(Path(source))
     if not splits.test:
         return splits
     _check_alike(splits.train, splits.test)
     return Splits(splits.train, splits.test.with_columns(splits.train.columns))
 
 
-def _read(path: Path) -> Splits:
-    if path.is_dir():
-        return _read_folder(path)
-    refuse_pickle(path)
-    if path.suffix.lower() == ".zip":
-        return read_zip(path, _read_unpacked)
-    if path.suffix.lower() == ".npz":
-        return read_npz(path)
-    if idx_role(path) == "images":
-        return Splits(read_idx_pair(path), None)
-    if is_inputs_file(path):
-        return Splits(read_table_pair(path), None)
-    if path.suffix.lower() in TABLE_SUFFIXES:
-        return Splits(read_labelled_table(path), None)
-    raise InputError("this is not a data set; give a CSV, .npz, .zip or IDX images file", path)
+@dataclass(frozen=True)
+class _Reader:
+    target: str
+    numeric: bool
 
+    def read(self, path: Path) -> Splits:
+        if path.is_dir():
+            return self._read_folder(path)
+        refuse_pickle(path)
+        if path.suffix.lower() == ".zip":
+            return read_zip(path, self._read_unpacked)
+        if path.suffix.lower() == ".npz":
+            return read_npz(path)
+        if idx_role(path) == "images":
+            data = read_idx_pair(path)
+        elif is_inputs_file(path):
+            data = read_table_pair(path)
+        elif path.suffix.lower() in TABLE_SUFFIXES:
+            data = read_labelled_table(path, self.target, self.numeric)
+        else:
+            remedy = "give a CSV, .npz, .zip or IDX images file"
+            raise InputError(f"this is not a data set; {remedy}", path)
+        if data.is_pictures and _EMNIST.search(path.name):  # It stores them column by column.
+            data = replace(data, inputs=np.asarray(data.inputs).swapaxes(1, 2).copy())
+        return Splits(data, None)
 
-def _read_unpacked(folder: Path) -> Splits:
-    """Read an archive's contents, which are often wrapped in a folder of their own."""
-    subfolders = [entry for entry in entries_of(folder) if entry.is_dir()]
-    if len(subfolders) == 1 and not _parts_of(folder):
-        held = entries_of(subfolders[0])
-        if _parts_of(subfolders[0]) or any(entry.is_dir() for entry in held):
-            return _read_unpacked(subfolders[0])
-    return _read_folder(folder)
+    def _read_unpacked(self, folder: Path) -> Splits:
+        """Read an archive's contents, which are often wrapped in a folder of their own."""
+        subfolders = [entry for entry in entries_of(folder) if entry.is_dir()]
+        if len(subfolders) == 1 and not _parts_of(folder):
+            held = entries_of(subfolders[0])
+            if _parts_of(subfolders[0]) or any(entry.is_dir() for entry in held):
+                return self._read_unpacked(subfolders[0])
+        return self._read_folder(folder)
 
-
-def _read_folder(folder: Path) -> Splits:
-    parts = _parts_of(folder)
-    if not parts:
-        return Splits(read_class_folders(folder), None)
-    if len(parts) == 1:
-        return _read(parts[0])
-    train = [part for part in parts if _words(part) & _TRAIN_WORDS]
-    test = [part for part in parts if _words(part) & _TEST_WORDS]
-    if len(train) != 1 or len(test) > 1 or train == test:
-        names = ", ".join(part.name for part in parts[:4]) + (", …" if len(parts) > 4 else "")
-        raise InputError(f"there are several data sets here ({names}); name one of them", folder)
-    return Splits(_read(train[0]).train, _read(test[0]).train if test else None)
+    def _read_folder(self, folder: Path) -> Splits:
+        parts = _parts_of(folder)
+        if not parts:
+            return Splits(read_class_folders(folder), None)
+        if len(parts) == 1:
+            return self.read(parts[0])
+        train = [part for part in parts if _words(part) & _TRAIN_WORDS]
+        test = [part for part in parts if _words(part) & _TEST_WORDS]
+        if len(train) != 1 or len(test) > 1 or train == test:
+            names = ", ".join(part.name for part in parts[:4]) + (", …" if len(parts) > 4 else "")
+            problem = f"there are several data sets here ({names}); name one of them"
+            raise InputError(problem, folder)
+        return Splits(self.read(train[0]).train, self.read(test[0]).train if test else None)
 
 
 def _parts_of(folder: Path) -> list[Path]:

@@ -1,6 +1,7 @@
 """Data sets in CSV: one file with a label column, or inputs and outputs in a pair of files."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,21 +32,27 @@ def is_inputs_file(path: Path) -> bool:
     )
 
 
-def read_labelled_table(path: Path) -> Dataset:
+def read_labelled_table(path: Path, target: str = "", numeric: bool = False) -> Dataset:
+    """Read a file with a label column. `load_data` says how that is chosen."""
     table = Table.under_headings(read_lines(path), path)
     if len(table.columns) < 2:
         raise InputError("there is only one column; give each row its inputs and a label", path)
-    column = _named_label_column(table)
+    column = named_label_column(table, target)
+    if column is None and target and target not in LABEL_NAMES and table.names:
+        headings = ", ".join(table.names[:12]) + ", …" * (len(table.names) > 12)
+        raise InputError(f"no column is headed {target!r}; there are {headings}", path)
     if column is None:
-        column = _column_of_words(table)
-    if column is not None:
-        others = [other for other in table.columns if other != column]
-        inputs = table.numbers(others)
-        return from_arrays(inputs, _labels_in(table, column), path, table.names_of(others))
-    values = table.numbers()
-    end = _end_with_classes(values, path)
-    names = table.names_of(table.columns[:-1] if end else table.columns[1:])
-    return from_arrays(np.delete(values, end, axis=1), values[:, end], path, names)
+        column = table.columns[-1] if numeric else _column_of_words(table)
+    if column is None:
+        values = table.numbers()
+        end = _end_with_classes(values, table)
+        column, inputs, labels = table.columns[end], np.delete(values, end, axis=1), values[:, end]
+    else:
+        inputs = table.numbers([other for other in table.columns if other != column])
+        labels = _labels_in(table, column)
+    names = table.names_of([other for other in table.columns if other != column])
+    heading = target if target == str(column + 1) else "".join(table.names_of([column]))
+    return replace(from_arrays(inputs, labels, path, names), target=heading)
 
 
 def read_table_pair(path: Path) -> Dataset:
@@ -85,7 +92,7 @@ def _read_outputs(path: Path, count: int, inputs_path: Path) -> NDArray[np.str_]
             path,
         )
     table = Table(rows, path, headings[-1] if headings else None)
-    column = table.columns[0] if len(table.columns) == 1 else _named_label_column(table)
+    column = table.columns[0] if len(table.columns) == 1 else named_label_column(table)
     if column is not None:
         return _labels_in(table, column)
     return as_labels(table.numbers(), path, table.lines)
@@ -102,13 +109,20 @@ def _labels_in(table: Table, column: int) -> NDArray[np.str_]:
         if len(word) > MAX_LABEL_LENGTH:  # An array gives every label the room of the longest.
             problem = f"the label has over {MAX_LABEL_LENGTH} characters; shorten it"
             raise InputError(problem, table.source, line.number)
-    return as_labels(np.array(words), table.source, table.lines)
+    labels = as_labels(np.array(words), table.source, table.lines)
+    if all(as_number(word) is not None for word in set(words)):
+        table.refuse_thousands([column])
+    return labels
 
 
-def _named_label_column(table: Table) -> int | None:
+def named_label_column(table: Table, target: str = "") -> int | None:
+    """Find the column with the heading or number `target`, or else one with a usual heading."""
+    if target.isdecimal() and target not in table.names and 1 <= int(target) <= table.width:
+        return int(target) - 1
     # Beside an x, a y is a coordinate unless it comes last.
-    names = [name for name in LABEL_NAMES if name != "y" or not _y_is_coordinate(table.names)]
-    return next((table.names.index(name) for name in names if name in table.names), None)
+    usual = [name for name in LABEL_NAMES if name != "y" or not _y_is_coordinate(table.names)]
+    found = (name for name in (target, *usual) if name and name in table.names)
+    return next(map(table.names.index, found), None)
 
 
 def _y_is_coordinate(names: list[str]) -> bool:
@@ -125,7 +139,7 @@ def _column_of_words(table: Table) -> int | None:
     return None
 
 
-def _end_with_classes(values: NDArray[Any], path: Path) -> int:
+def _end_with_classes(values: NDArray[Any], table: Table) -> int:
     """0 or -1: the first or the last column, if exactly one of them could hold the classes."""
     first = _could_be_classes(values[:, 0], values[:, 1])
     last = _could_be_classes(values[:, -1], values[:, -2])
@@ -134,9 +148,14 @@ def _end_with_classes(values: NDArray[Any], path: Path) -> int:
         problem = "neither the first nor the last column looks like labels"
     elif first and last:
         problem = "either the first or the last column could hold the labels"
+    elif first and table.names and not picture_side(values.shape[1] - 1):
+        # As in rooms, area, price: a count comes first, and the quantity to predict last.
+        problem = f"either {table.names_of(table.columns)[0]!r} or the last column could be the one"
+        problem += " to predict"
     else:
         return 0 if first else -1
-    raise InputError(f"{problem}; add a header row that calls the label column 'label'", path)
+    remedy = "head that column 'label', or give `train` its heading or number with --target"
+    raise InputError(f"{problem}; {remedy}", table.source)
 
 
 def _could_be_classes(column: NDArray[Any], neighbour: NDArray[Any]) -> bool:

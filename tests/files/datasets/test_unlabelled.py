@@ -1,0 +1,46 @@
+import pytest
+
+from numerink import InputError
+from numerink.files.datasets.unlabelled import read_examples
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, names=("a", "b")):
+        (tmp_path / "rows.csv").write_bytes(text.encode())
+        return read_examples(tmp_path / "rows.csv", 2, names, "price")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,2\n3,4\n",
+        "\ufeffNew stock\r\n\r\nB;note;A\r\n2;old;1,0\r\n\r\n4;new;3\r\n",
+        "id,x,y\n8,1,2\n9,3,4\n",
+        "price,u,v\n8,1,2\n9,3,4\n",
+        "u,label,v\n1,cat,2\n3,dog,4\n",
+    ],
+)
+def test_the_models_columns_are_found(read, text):
+    assert read(text).tolist() == [[1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize("text", ["1\n2\n", "1,2\n", "[1,\n2]"])
+def test_a_single_example_is_left_to_the_text_image_reader(read, text):
+    assert read(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("b,c\n1,2\n", "no column is headed 'a'"),
+        ("a,price\n1,2\n", "no column is headed 'b'"),
+        ("u,price\n1,2\n", "have 1 values but the model takes 2"),
+        ("1,2,0\n3,4,1\n", "have 3 values but the model takes 2"),
+    ],
+)
+def test_other_columns_are_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
