@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 from numerink import nn
 from numerink.digits import Classifier, prepare_training
 from numerink.digits.preparation import PictureInput, RowInput
-from numerink.files.datasets import Dataset, load_data
+from numerink.files.datasets import Dataset, Splits, load_data
 from numerink.vision.framing import Framing
 
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Wconversion", "-Wshadow", "-Werror"]
@@ -26,6 +27,12 @@ def needs(*programs):
 def trained(net, epochs=2):
     """Briefly, on the sample."""
     return prepare_training(load_data("sample").train, net, epochs=epochs).finish()
+
+
+def unseen_sample():
+    """The sample under another name: its test part is a fair one for what `trained` gives."""
+    sample = load_data("sample")
+    return Splits(sample.train, replace(sample.test, name="unseen"))
 
 
 def for_pictures(layers, shape=(28, 28), labels="0123456789", binary=False):

@@ -2,8 +2,8 @@
  * It prints through semihosting, by which an emulator or a debugger lends a console. */
 #include "model.h"
 
-#ifdef MODEL_LOWS
-#error "this example takes a model for pictures; main.c shows how a row becomes bytes"
+#if defined MODEL_LOWS || defined MODEL_TARGETS
+#error "this example takes a classifier for pictures; main.c shows the other kinds"
 #endif
 
 enum { SEMIHOSTING_PRINT = 0x04, SEMIHOSTING_EXIT = 0x18 };

@@ -7,6 +7,9 @@ from exporting import for_pictures
 
 from numerink import nn
 from numerink.cli.main import main
+from numerink.digits import prepare_training
+from numerink.files.datasets import load_data
+from numerink.files.models import Model, save_model
 
 
 @pytest.fixture
@@ -29,6 +32,7 @@ def test_c_reports_its_costs(export, tmp_path):
     assert status == 0
     assert f"{784 * 16 + 16 * 16 + 16 * 10 + 32 * 6 + 10 * 4:,} bytes of weights" in out
     assert "RAM       1,624 bytes" in out  # 784 in, 784 thresholded, 16 hidden and 10 scores of 4.
+    assert "accuracy  not given" in out
     assert "on 1,000 examples of the sample" in out
     written = {path.name for path in (tmp_path / "out").iterdir()}
     assert written == {"digit.c", "digit.h", "main.c", "test_inputs.txt", "test_outputs.txt"}
@@ -62,6 +66,25 @@ def test_the_sample_is_doubted_for_a_model_of_other_things(export, rng):
     for_pictures([nn.FlattenLayer(), nn.DenseLayer(784, 10, rng)]).save("shoes")
     assert "calibrate on its own with --data" in export("shoes --to c -o out")[2]
     assert export("net.txt --to c -o out")[2] == "Saved out.\n"
+
+
+def test_a_regressor_is_measured_on_its_own_column(export, rng, tmp_path):
+    (tmp_path / "data").mkdir()
+    for part in "train", "test":
+        rows = "".join(f"{3 * x},{x}\n" for x in rng.random(30))
+        (tmp_path / "data" / f"{part}.csv").write_text("cost,size\n" + rows)
+    prepare_training(load_data("data", "cost").train).finish().save("model")
+    status, out, _ = export("model --to c -o out --data data")
+    assert status == 0
+    assert float(out.split("float; ")[1].split()[0]) < 0.1
+
+
+def test_a_detector_goes_only_to_onnx(export):
+    net = nn.NeuralNet([nn.ConvLayer(3, 2)], nn.MapLossLayer())
+    save_model(Model(net, "detector", {"input": {"kind": "contrast"}}), "model")
+    assert "export the detector with --to onnx" in export("model --to c -o out")[2]
+    assert export("model --to onnx -o out.onnx")[0] == 0
+    assert onnx.load("out.onnx").graph.name == "detector"
 
 
 def test_options_for_c_are_not_ignored_elsewhere(export):

@@ -15,15 +15,18 @@ from exporting import (
     run,
     scores_from,
     trained,
+    unseen_sample,
 )
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_digits, load_wine, make_friedman1
 
 from numerink import InputError, nn
 from numerink.digits import evaluate, load_classifier, prepare_training
-from numerink.export import export_c
+from numerink.estimators import NetworkClassifier
+from numerink.export import export_c, from_sklearn
 from numerink.files.datasets import Splits, load_data
+from numerink.vision.framing import Framing
 
 pytestmark = needs("gcc")
 BLANK = ",".join("0" * 784)
@@ -39,7 +42,7 @@ def dense_program(tmp_path_factory):
 @pytest.mark.parametrize("net", ["784-10", "784-16-16-10", "tiny"])
 def test_c_equals_python_and_the_report_is_true(net, tmp_path):
     classifier, test = trained(net), load_data("sample").test
-    report = export_c(classifier, tmp_path)
+    report = export_c(classifier, tmp_path, unseen_sample())
     program = compiled(tmp_path)
     labels, scores = scores_from(program, test.inputs[:200])
     assert (scores == report.net.scores(test.inputs[:200])).all()
@@ -61,17 +64,17 @@ def test_all_of_mnist(net, flags, real_data, tmp_path):
     assert np.mean(labels == test.labels) >= evaluate(classifier, test).accuracy - 0.002
 
 
-@settings(max_examples=8)
-@given(seed=st.integers(0, 10**6), binary=st.booleans())
-def test_any_geometry_and_any_pixels(tmp_path_factory, seed, binary):
+@settings(max_examples=12)
+@given(seed=st.integers(0, 10**6), binary=st.booleans(), curve=st.sampled_from([*nn.ACTIVATIONS]))
+def test_any_geometry_and_any_pixels(tmp_path_factory, seed, binary, curve):
     rng, folder = np.random.default_rng(seed), tmp_path_factory.mktemp("geometry")
     shape, layers, channels = tuple(rng.integers(17, 22, 2).tolist()), [], 1
     for outputs in rng.integers(2, 6, 2).tolist():
         window, pool = rng.integers(1, 5, 2), rng.integers(1, 3, 2)
-        padding = tuple(rng.integers(0, window).tolist())
+        padding = tuple(rng.integers(0, 1 if curve == "tanh" else window, 2).tolist())
         convolution = nn.ConvLayer(channels, outputs, tuple(window.tolist()), padding, rng)
         convolution.b += rng.uniform(0, 0.5, outputs)
-        layers += [convolution, nn.ReLULayer(), nn.MaxPoolLayer(tuple(pool.tolist()))]
+        layers += [convolution, nn.ACTIVATIONS[curve](), nn.MaxPoolLayer(tuple(pool.tolist()))]
         channels = outputs
     size = for_pictures(layers).net.predict(np.zeros((1, *shape, 1))).size
     layers += [nn.FlattenLayer(), nn.DenseLayer(size, 7, rng), nn.ReLULayer()]
@@ -84,6 +87,52 @@ def test_any_geometry_and_any_pixels(tmp_path_factory, seed, binary):
     extremes = 255 * (rng.random((30, *shape)) < np.linspace(0, 1, 30)[:, None, None])
     pictures = np.concatenate([seen, extremes])
     assert (scores_from(compiled(folder), pictures)[1] == net.scores(pictures)).all()
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "tanh"])
+def test_curved_activations_equal_python_and_keep_their_accuracy(activation, tmp_path):
+    data = unseen_sample()
+    model = NetworkClassifier((16, 16), 4, activation=activation, random_state=0)
+    model.fit(data.train.inputs.reshape(-1, 784) / 255, data.train.labels)
+    report = export_c(from_sklearn(model, pixels=(0, 1)), tmp_path, data)
+    pictures = data.test.inputs[:200]
+    assert (scores_from(compiled(tmp_path), pictures)[1] == report.net.scores(pictures)).all()
+    assert report.float_accuracy > 0.7 and report.agreement > 0.99
+
+
+def test_one_probability_becomes_two_scores(rng, tmp_path):
+    layers = nn.dense_stack([3, 5, 1], rng, "sigmoid")
+    classifier, rows = for_rows([*layers, nn.SigmoidLayer()]), rng.normal(0, 3, (50, 3))
+    net = export_c(classifier, tmp_path, Splits(dataset(rows), None)).net
+    scores = scores_from(compiled(tmp_path), rows)[1]
+    wanted = classifier.probabilities(classifier.net.predict(rows))
+    assert np.abs(nn.softmax(scores * net.score_unit) - wanted).max() < 0.01
+
+
+def test_a_regressor_gives_its_targets_in_their_own_units(tmp_path):
+    rows, y = make_friedman1(500, 5, random_state=0)
+    targets = np.column_stack([1e6 + y, rows[:, 0] / 1000])
+    splits = Splits(dataset(rows[:400], targets[:400]), dataset(rows[400:], targets[400:]))
+    regressor = prepare_training(splits.train).finish()
+    report = export_c(regressor, tmp_path, splits)
+    program = compiled(tmp_path)
+    answers, scores = scores_from(program, rows[400:])
+    assert (scores == report.net.scores(rows[400:])).all()
+
+    errors = np.loadtxt(answers, delimiter=",") - targets[400:]
+    assert report.integer_rmse == pytest.approx(np.sqrt(np.mean(errors**2, axis=0)), rel=0.02)
+    assert report.float_rmse == evaluate(regressor, splits.test).rmse
+    assert (report.difference < 0.03 * targets.std(axis=0)).all()
+    inputs, outputs = ((tmp_path / f"test_{n}puts.txt").read_text() for n in ("in", "out"))
+    assert run(program, inputs, "--scores").stdout == outputs
+    assert export_c(regressor, tmp_path, Splits(splits.train, None)).float_rmse is None
+
+
+def test_no_accuracy_is_given_on_what_a_model_may_have_learnt(tmp_path):
+    for data in None, load_data("sample"), Splits(unseen_sample().test, None):
+        report = export_c(trained("784-10"), tmp_path, data)
+        assert report.float_accuracy is report.integer_accuracy is None
+        assert report.suits_model
 
 
 def test_text_weights_see_only_paper_and_ink(examples, tmp_path):
@@ -187,7 +236,7 @@ def test_a_network_too_large_for_the_stack_is_refused(rng, tmp_path):
 def test_unknown_labels_give_agreement_but_no_accuracy(rng, tmp_path):
     classifier = for_pictures([nn.FlattenLayer(), nn.DenseLayer(784, 2, rng)], labels="xo")
     pictures = noise(rng, 50, (28, 28))
-    report = export_c(classifier, tmp_path, Splits(dataset(pictures), None))
+    report = export_c(classifier, tmp_path, Splits(dataset(pictures), dataset(pictures)))
     assert report.float_accuracy is report.integer_accuracy is None
     assert report.agreement > 0.9
 
@@ -201,3 +250,39 @@ def test_tiny_runs_on_a_cortex_m0_within_its_limits(examples, tmp_path):
     assert "warning" not in result.stderr
     assert net.weight_bytes <= 12_000
     assert net.ram_bytes < int(re.search(r"RAM used: (\d+)", result.stdout)[1]) <= 4096
+
+
+def run_on_an_uno(examples, folder):
+    """The RAM that it took. The makefile fails unless the scores equal Python's."""
+    command = ["make", "-f", examples / "avr" / "Makefile", f"EXPORT={folder}"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300)
+    assert "warning" not in result.stderr
+    return int(re.search(r"RAM used: (\d+)", result.stdout)[1])
+
+
+@needs("make", "avr-gcc", "simavr")
+@pytest.mark.parametrize("activation", ["relu", "tanh"])
+def test_weights_stay_in_an_unos_flash(activation, examples, tmp_path):
+    digits = load_digits()
+    model = NetworkClassifier((32,), 3, activation=activation, random_state=0)
+    classifier = from_sklearn(model.fit(digits.data, digits.target), (0, 16), Framing(8, 8, 8))
+    net = export_c(classifier, tmp_path, Splits(dataset(digits.images, digits.target), None)).net
+    assert net.weight_bytes > 2048
+    assert net.ram_bytes == 136 < run_on_an_uno(examples, tmp_path) < 300
+
+
+@needs("make", "avr-gcc", "simavr")
+def test_convolutions_need_no_more_than_a_16_bit_int(examples, rng, tmp_path):
+    layers = [nn.ConvLayer(1, 3, rng=rng), nn.ReLULayer(), nn.MaxPoolLayer(), nn.FlattenLayer()]
+    classifier = for_pictures([*layers, nn.DenseLayer(48, 10, rng)], (8, 8))
+    export_c(classifier, tmp_path, Splits(dataset(noise(rng, 10, (8, 8))), None))
+    assert run_on_an_uno(examples, tmp_path) < 400
+
+
+@needs("avr-gcc")
+def test_weights_beyond_an_avrs_pointers_do_not_compile(rng, tmp_path):
+    layers = nn.dense_stack([150, 200, 160, 10], rng)
+    classifier = for_rows(layers, "0123456789")
+    export_c(classifier, tmp_path, Splits(dataset(rng.random((5, 150))), None))
+    command = ["avr-gcc", "-mmcu=atmega2560", "-std=c99", "-fsyntax-only", tmp_path / "model.c"]
+    assert "reach only 64 KB" in subprocess.run(command, capture_output=True, text=True).stderr

@@ -5,13 +5,13 @@ import onnx
 import onnxruntime
 import pytest
 from drawing import written
-from exporting import for_pictures, for_rows
+from exporting import dataset, for_pictures, for_rows
 
 from numerink import InputError, nn
-from numerink.digits import load_classifier
+from numerink.digits import load_classifier, prepare_training
 from numerink.export.onnx import export_onnx
 from numerink.files.datasets import load_data
-from numerink.files.models import load_model
+from numerink.files.models import Model, load_model
 from numerink.reader.model import SHIPPED
 from numerink.vision.strips import strip_of
 
@@ -62,6 +62,32 @@ def test_every_layer_in_awkward_places(exported, rng):
     layers += [nn.DenseLayer(54, 5, rng), norms[1], nn.ReLULayer(), nn.DenseLayer(5, 1, rng)]
     classifier = for_pictures([*layers, nn.SigmoidLayer()], (9, 11), "ny")
     assert_agree(exported(classifier), classifier.net, rng.random((4, 9, 11, 1)))
+
+
+def test_a_detector_at_any_size(exported, u_net, rng):
+    layers = [nn.ConvLayer(3, 1, rng=rng, stride=(2, 2)), *u_net.layers]
+    layers += [nn.SkipLayer([nn.TanhLayer()]), nn.PixelShuffleLayer((2, 1))]
+    net = nn.NeuralNet(layers, u_net.loss)
+    for name, array in net.arrays().items():
+        array += 0 if name.endswith("w") else rng.uniform(0, 0.5, array.shape)
+    session = exported(Model(net, "detector", {"input": {"kind": "contrast"}}))
+    assert session.get_outputs()[0].shape == ["batch", "rows", "columns", 4]
+    for shape in (1, 4, 8, 3), (2, 20, 48, 3), (1, 11, 23, 3):
+        assert_agree(session, net, rng.normal(size=shape))
+
+
+def test_a_skip_may_come_first(exported, rng):
+    skip = nn.SkipLayer(nn.dense_stack([3, 4, 3], rng))
+    classifier = for_rows([nn.DenseLayer(3, 2, rng)])
+    classifier.net.layers.insert(0, skip)
+    assert_agree(exported(classifier), classifier.net, rng.normal(size=(4, 3)))
+
+
+def test_a_regressor_gives_its_own_units(exported, rng):
+    rows = rng.normal(5, 2, (40, 3))
+    regressor = prepare_training(dataset(rows, 100 * rows[:, :2]), epochs=1).finish()
+    (theirs,) = exported(regressor).run(None, {"input": regressor.preparation.from_rows(rows)})
+    assert theirs == pytest.approx(regressor.predict_rows(rows), rel=1e-5)
 
 
 def test_rows_and_old_versions(exported, rng, tmp_path):

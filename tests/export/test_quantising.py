@@ -56,9 +56,21 @@ FLAT, RELU, DENSE = nn.FlattenLayer(), nn.ReLULayer(), nn.DenseLayer(4, 4)
 @pytest.mark.parametrize(
     ("layers", "named"),
     [
-        ([FLAT, DENSE, nn.SigmoidLayer(), DENSE], "SigmoidLayer;"),
+        ([FLAT, DENSE, RELU, nn.TanhLayer(), DENSE], "TanhLayer that follows no"),
+        ([FLAT, DENSE, nn.SigmoidLayer()], "SigmoidLayer at the end"),
+        (
+            [
+                nn.ConvLayer(1, 1),
+                nn.TanhLayer(),
+                nn.ConvLayer(1, 1),
+                RELU,
+                FLAT,
+                nn.DenseLayer(16, 4),
+            ],
+            "cannot pad a picture after tanh",
+        ),
         ([FLAT, DENSE, RELU, nn.BatchNormLayer(4), DENSE], "BatchNormLayer;"),
-        ([FLAT, DENSE, DENSE], "DenseLayer that no ReLU follows"),
+        ([FLAT, DENSE, DENSE], "DenseLayer that no activation follows"),
         ([FLAT, DENSE, RELU], "ReLULayer at the end"),
         ([nn.MaxPoolLayer(), FLAT, DENSE], "MaxPoolLayer that follows no"),
         ([nn.ConvLayer(1, 4, (4, 4), (0, 0)), FLAT], "ConvLayer at the end"),

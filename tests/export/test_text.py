@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from exporting import dataset, trained
+from exporting import dataset, for_rows, trained
 
-from numerink import InputError
+from numerink import InputError, nn
 from numerink.basics.inference import inference, read_weights_biases
 from numerink.digits import load_classifier, prepare_training
 from numerink.export import export_text
@@ -25,6 +25,19 @@ def test_rows_go_in_their_own_units(rng, tmp_path, caplog):
     expected = classifier.net.predict(classifier.preparation.from_rows(rows[:3]))
     assert np.allclose(scores, expected, atol=1e-5)
     assert "no, yes" in caplog.text
+
+
+def test_a_regressor_gives_its_own_units(rng, tmp_path):
+    rows = rng.normal(5, 2, (40, 3))
+    regressor = prepare_training(dataset(rows, 100 * rows[:, 0]), epochs=1).finish()
+    export_text(regressor, tmp_path / "weights.txt")
+    estimate = inference(rows[0], *read_weights_biases(tmp_path / "weights.txt"))
+    assert estimate == pytest.approx(regressor.predict_rows(rows)[0])
+
+
+def test_other_activations_are_refused(rng, tmp_path):
+    with pytest.raises(InputError, match="only ReLU, not tanh"):
+        export_text(for_rows(nn.dense_stack([3, 3, 2], rng, "tanh")), tmp_path / "weights.txt")
 
 
 def test_text_weights_come_back_unchanged(examples, tmp_path):

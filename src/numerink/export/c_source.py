@@ -29,6 +29,7 @@ TAKEN_NAMES = {
     "string",
 }
 INDENT = "    "
+MOST_AVR_BYTES = 60_000  # Of the 64 KB that its pointers reach, other tables need some.
 
 
 def check_name(name: str) -> None:
@@ -53,29 +54,43 @@ def c_sources(net: IntegerNet, name: str) -> dict[str, str]:
 
     coding = net.coding
     if isinstance(coding, RowCoding):
-        lows, gains = (
-            _wrapped(numbers).replace("\n", " \\\n") for numbers in (coding.lows, coding.gains)
-        )
+        lows, gains = _macro_lines(coding.lows), _macro_lines(coding.gains)
         about_input, to_byte = filled("row.h", lows=lows, gains=gains), filled("row.c")
     else:
         about_input, to_byte = filled("pixel.h", **_framing(coding)), filled("pixel.c")
+    kind, facts = "targets" if net.scale else "classes", _about_outputs(net)
+    steps = textwrap.indent("\n".join(_steps(net, name.upper())), INDENT)
     header = filled(
         "model.h",
         inputs=math.prod(net.shapes[0]),
-        classes=len(net.labels),
+        kind="regressor" if net.scale else "classifier",
         weight_bytes=f"{net.weight_bytes:,}",
         work_bytes=net.work_bytes,
-        score_unit=f"{net.score_unit:.6g}",
+        about_output=filled(f"{kind}.h", **facts),
         about_input=about_input,
     )
     source = filled(
         "model.c",
         functions=joined(_functions(net)),
         tables="\n".join(_tables(net, number) for number in range(1, len(net.layers) + 1)),
-        labels="\n".join(f"{INDENT}{_string(label)}," for label in net.labels),
-        steps=textwrap.indent("\n".join(_steps(net, name.upper())), INDENT),
+        table_bytes=net.weight_bytes,
+        most_avr_bytes=MOST_AVR_BYTES,
+        predict=filled(f"{kind}.c", steps=steps, **facts).rstrip(),
     )
-    return {f"{name}.h": header, f"{name}.c": source, "main.c": filled("main.c", to_byte=to_byte)}
+    main = filled("main.c", to_byte=to_byte, answer=filled(f"{kind}_answer.c", **facts))
+    return {f"{name}.h": header, f"{name}.c": source, "main.c": main}
+
+
+def _about_outputs(net: IntegerNet) -> dict[str, object]:
+    if net.scale is None:
+        labels = "\n".join(f"{INDENT}{_string(label)}," for label in net.labels)
+        return {"outputs": len(net.labels), "labels": labels, "score_unit": f"{net.score_unit:.6g}"}
+    return {
+        "outputs": len(net.scale.mean),
+        "units": _macro_lines(net.score_unit * np.array(net.scale.spread)),
+        "offsets": _macro_lines(np.array(net.scale.mean)),
+        "decimals": ", ".join(map(str, net.scale.decimals)),
+    }
 
 
 def _framing(coding: PixelCoding) -> dict[str, object]:
@@ -92,6 +107,7 @@ def _functions(net: IntegerNet) -> list[str]:
         "activate.c": bool(hidden),
         "convolve.c": any(not stage.is_dense for stage in hidden),
         "dense.c": any(stage.is_dense for stage in hidden),
+        "look_up.c": any(layer.curve is not None for layer in net.layers),
     }
     return [template for template, called in is_called.items() if called]
 
@@ -106,6 +122,8 @@ def _tables(net: IntegerNet, number: int) -> str:
     ]
     if layer.divisors is not None:
         tables.append(_array("uint16_t", f"divisors_{number}", layer.divisors))
+    if layer.curve is not None:
+        tables.append(_array("uint8_t", f"curve_{number}", layer.curve))
     if not stage.is_dense:
         tables.append(_geometry(layer, number, before, after))
     return "".join(tables)
@@ -140,7 +158,7 @@ def _steps(net: IntegerNet, prefix: str) -> list[str]:
         inputs, outputs = (math.prod(shape) for shape in net.shapes[number - 1 : number + 1])
         tables, target = f"weights_{number}, biases_{number}", place_for(outputs)
         if layer.divisors is None:
-            steps.append(f"return choose({source}, {inputs}, {tables}, scores);")
+            steps.append(f"score({source}, {inputs}, {tables}, scores, {outputs});")
         elif layer.stage.is_dense:
             steps.append(
                 f"dense({source}, {inputs}, {tables}, divisors_{number}, {target}, {outputs});"
@@ -149,13 +167,19 @@ def _steps(net: IntegerNet, prefix: str) -> list[str]:
             steps.append(
                 f"convolve({source}, &geometry_{number}, {tables}, divisors_{number}, {target});"
             )
+        if layer.curve is not None:
+            steps.append(f"look_up(curve_{number}, {target}, {outputs});")
         source = target
     return steps
 
 
 def _array(kind: str, name: str, values: Array) -> str:
     numbers = _wrapped(values.astype(np.int64).ravel())
-    return f"static const {kind} {name}[{values.size}] = {{\n{numbers}\n}};\n"
+    return f"static const {kind} {name}[{values.size}] IN_FLASH = {{\n{numbers}\n}};\n"
+
+
+def _macro_lines(numbers: Array) -> str:
+    return _wrapped(numbers).replace("\n", " \\\n")
 
 
 def _wrapped(numbers: Array) -> str:

@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from numerink.digits.regressor import TargetScale
 from numerink.export.coding import LARGEST_BYTE, Coding, PixelCoding
 from numerink.export.stages import Stage
 from numerink.nn import Array
@@ -23,13 +24,16 @@ class IntegerLayer:
 
     stage: Stage
     divisors: Array | None = None
+    curve: Array | None = None
+    """For a sigmoid or tanh, the byte that each of the 256 levels becomes."""
 
     def forward(self, x: Array) -> Array:
-        """Bytes from a hidden layer, where the lower limit is its ReLU; scores from the last."""
+        """Bytes from a hidden layer, whose lower limit is a ReLU; scores from the last."""
         sums = self.stage.sums(x).astype(np.int64)
         if self.divisors is None:
             return sums
-        return np.asarray(np.clip((sums + self.divisors // 2) // self.divisors, 0, LARGEST_BYTE))
+        levels = np.clip((sums + self.divisors // 2) // self.divisors, 0, LARGEST_BYTE)
+        return np.asarray(levels if self.curve is None else self.curve[levels])
 
     @property
     def largest_sum(self) -> float:
@@ -40,16 +44,20 @@ class IntegerLayer:
 
     @property
     def weight_bytes(self) -> int:
-        return self.stage.w.size + len(self.stage.b) * (4 if self.divisors is None else 6)
+        curve = 0 if self.curve is None else len(self.curve)
+        return self.stage.w.size + len(self.stage.b) * (4 if self.divisors is None else 6) + curve
 
 
 @dataclass(frozen=True)
 class IntegerNet:
     layers: tuple[IntegerLayer, ...]
     labels: tuple[str, ...]
+    """A regressor has none."""
     coding: Coding
     score_unit: float
     """What one step of an integer score is worth in the float network's scores."""
+    scale: TargetScale | None = None
+    """A regressor's."""
 
     def scores(self, values: ArrayLike) -> Array:
         """For examples as `main.c` reads them: pixels from 0 to 255, or rows in their own units."""
@@ -61,6 +69,13 @@ class IntegerNet:
                 x = layer.forward(x)
             scores.append(x)
         return np.concatenate(scores)
+
+    def answer(self, scores: Array) -> str:
+        """What `main.c` prints for one example's scores: a label, or the estimates."""
+        if self.scale is None:
+            return self.labels[scores.argmax()]
+        units = self.score_unit * np.array(self.scale.spread)
+        return self.scale.written(scores * units + self.scale.mean)
 
     @cached_property
     def shapes(self) -> list[tuple[int, ...]]:
@@ -88,4 +103,4 @@ class IntegerNet:
     @property
     def ram_bytes(self) -> int:
         """The input, the work and the scores."""
-        return math.prod(self.shapes[0]) + self.work_bytes + 4 * len(self.labels)
+        return math.prod(self.shapes[0]) + self.work_bytes + 4 * math.prod(self.shapes[-1])

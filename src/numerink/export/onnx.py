@@ -1,4 +1,4 @@
-"""A classifier or the reader as an ONNX graph that takes and gives what the engine does."""
+"""A model as an ONNX graph that takes and gives what the engine does."""
 
 import json
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from numerink import nn
-from numerink.digits import Classifier
+from numerink.digits import Predictor
 from numerink.digits.preparation import from_description
 from numerink.errors import InputError, MissingExtraError
 from numerink.files.atomic import replacing
@@ -25,6 +25,7 @@ except ImportError as error:
 
 # Those of ONNX 1.8, from 2020. The library's defaults are too new for most installed runtimes.
 OPSET, IR_VERSION = 13, 7
+DETECTOR_TRIAL_SIDE = 64  # A multiple of all that a detector shrinks a picture by.
 PLAIN_OPERATORS: dict[type[nn.Layer], str] = {
     nn.ReLULayer: "Relu",
     nn.SigmoidLayer: "Sigmoid",
@@ -34,16 +35,19 @@ ABOUT_INPUT = {
     "picture": "One character, framed as the metadata's `input` says; 0 is paper and 1 is ink.",
     "row": "(value - offset) * scale, with `offset` and `scale` from the metadata's `input`.",
     "strip": "One number, scaled to the strip's height; 0 is paper and 1 is ink.",
+    "contrast": "The logarithm of each colour of a picture, less its local mean.",
 }
 
 
-def export_onnx(model: Classifier | Model, path: StrPath) -> None:
-    """Write a classifier, or a reader as `load_model` gives it. Batch size and width are free."""
-    if isinstance(model, Classifier):
+def export_onnx(model: Predictor | Model, path: StrPath) -> None:
+    """Write a classifier or a regressor, or a reader or a detector as `load_model` gives it."""
+    if not isinstance(model, Model):
         model = model.as_model()
     graph = _Graph()
     for layer in folded(model.net).layers:
         graph.add(layer)
+    if model.kind == "regressor":
+        graph.add_scaling(*(np.array(model.details["output"][key]) for key in ("spread", "mean")))
     proto = helper.make_model(
         graph.finished(model.kind, *_ends(model)),
         opset_imports=[helper.make_opsetid("", OPSET)],
@@ -66,6 +70,10 @@ def _ends(model: Model) -> tuple[onnx.ValueInfoProto, onnx.ValueInfoProto]:
     if model.kind == "reader":
         input_shape = taken["height"], "width", 1
         output_shape = 1, "frames", len(model.details["labels"])
+    elif model.kind == "detector":
+        input_shape = "height", "width", 3
+        trial = np.zeros((1, DETECTOR_TRIAL_SIDE, DETECTOR_TRIAL_SIDE, 3), np.float32)
+        output_shape = "rows", "columns", model.net.predict(trial).shape[-1]
     else:
         shape = from_description(taken).shape
         input_shape = shape
@@ -108,13 +116,16 @@ class _Graph:
                 self._apply("Add", layer.b)
             case nn.BatchNormLayer():  # One with no weights before it to be folded into.
                 scale = layer.gain / np.sqrt(layer.variance + layer.EPSILON)
-                self._apply("Mul", scale)
-                self._apply("Add", layer.shift - layer.mean * scale)
+                self.add_scaling(scale, layer.shift - layer.mean * scale)
             case _:
                 raise InputError(
                     f"ONNX export does not know the {type(layer).__name__}; "
                     "build the network from the engine's own layers"
                 )
+
+    def add_scaling(self, scale: nn.Array, shift: nn.Array) -> None:
+        self._apply("Mul", scale)
+        self._apply("Add", shift)
 
     def finished(
         self, name: str, taken: onnx.ValueInfoProto, given: onnx.ValueInfoProto

@@ -3,13 +3,16 @@
 A value is its integer times a unit. A sum's unit is that of its inputs times that of its weights,
 and we choose the weights' unit so that a whole number of sum units make one unit of the output.
 Going from one layer to the next is then one division, and nothing needs more than 32 bits.
+
+The division gives a level from 0 to 255. For ReLU that is the output. For a sigmoid or tanh the
+levels are spread evenly about a sum of zero, and a table gives the output at each.
 """
 
 from dataclasses import replace
 
 import numpy as np
 
-from numerink.digits import Classifier
+from numerink.digits import Predictor, Regressor
 from numerink.errors import InputError
 from numerink.export.coding import LARGEST_BYTE, coding_for, rounded
 from numerink.export.integer import IntegerLayer, IntegerNet
@@ -23,26 +26,30 @@ LARGEST_BIAS = 2**30
 LARGEST_SUM = 2**31 - 1
 CALIBRATION_EXAMPLES = 1000
 EXAMPLES_AT_ONCE = 50
+MIDDLE_LEVEL = 128
+SATURATION = {"sigmoid": 6.25, "tanh": 3.125}  # Beyond this sum, a byte shows no more change.
 
 
-def quantise(classifier: Classifier, calibration: Dataset) -> IntegerNet:
+def quantise(predictor: Predictor, calibration: Dataset) -> IntegerNet:
     """The calibration examples show how large each layer's outputs get. Labels play no part."""
-    stages = stages_of(classifier, "integer C")
-    stored, prepare = classifier.preparation.from_dataset(calibration)
-    coding = coding_for(classifier.preparation, stored)
+    stages = stages_of(predictor, "integer C")
+    stored, prepare = predictor.preparation.from_dataset(calibration)
+    coding = coding_for(predictor.preparation, stored)
     stages[0] = coding.taking_bytes(stages[0])
     some = stored[np.random.default_rng(0).permutation(len(stored))[:CALIBRATION_EXAMPLES]]
     *hidden, last = stages
     peaks = _peaks(hidden, coding.bytes(coding.values(some, prepare(some))))
 
-    layers, unit = [], 1.0
+    layers, unit, zero = [], 1.0, 0.0
     for stage, peak in zip(hidden, peaks, strict=True):
-        stage = replace(stage, w=stage.w * unit)
-        finest = _finest_units(stage)
-        unit = max(peak / LARGEST_BYTE, finest.max())
-        divisors = np.minimum(unit // finest, LARGEST_DIVISOR).astype(np.int64)
-        layers.append(IntegerLayer(_in_units(stage, unit / divisors), divisors))
-    last = replace(last, w=last.w * unit)
+        if zero and any(stage.padding):
+            raise InputError(
+                "integer C cannot pad a picture after tanh, whose 0 is not the byte 0; "
+                "use no padding or another activation, or export to ONNX"
+            )
+        layer, unit, zero = _hidden_layer(stage.absorbing(unit, zero), peak)
+        layers.append(layer)
+    last = last.absorbing(unit, zero)
     score_unit = float(_finest_units(last).max())  # One for all, so that the scores compare.
     layers.append(IntegerLayer(_in_units(last, score_unit)))
 
@@ -52,16 +59,41 @@ def quantise(classifier: Classifier, calibration: Dataset) -> IntegerNet:
                 f"a sum in layer {number} could reach {layer.largest_sum:,.0f}, which overflows "
                 "32 bits; give that layer fewer inputs, or export to ONNX"
             )
-    return IntegerNet(tuple(layers), classifier.labels, coding, score_unit)
+    if isinstance(predictor, Regressor):
+        return IntegerNet(tuple(layers), (), coding, score_unit, predictor.scale)
+    return IntegerNet(tuple(layers), predictor.labels, coding, score_unit)
+
+
+def _hidden_layer(stage: Stage, peak: float) -> tuple[IntegerLayer, float, float]:
+    """Return the layer, and the unit and the zero of the bytes that it gives."""
+    finest, is_relu = _finest_units(stage), stage.activation == "relu"
+    step = (
+        peak / LARGEST_BYTE
+        if is_relu
+        else min(peak, SATURATION[stage.activation]) / (MIDDLE_LEVEL - 1)
+    )
+    step = max(step, finest.max())
+    divisors = np.minimum(step // finest, LARGEST_DIVISOR).astype(np.int64)
+    whole = _in_units(stage, step / divisors)
+    if is_relu:
+        return IntegerLayer(whole, divisors), step, 0
+
+    values = stage.activated(step * (np.arange(LARGEST_BYTE + 1) - MIDDLE_LEVEL))
+    zero = min(0.0, values[0])
+    unit = (values[-1] - zero) / LARGEST_BYTE
+    centred = replace(whole, b=whole.b + MIDDLE_LEVEL * divisors)
+    return IntegerLayer(centred, divisors, rounded((values - zero) / unit)), unit, zero
 
 
 def _peaks(stages: list[Stage], inputs: Array) -> Array:
-    """Each stage's largest output."""
+    """Each stage's largest sum, or the furthest from zero where those below it matter too."""
     peaks = np.zeros(len(stages))
     for x in np.array_split(inputs, -(-len(inputs) // EXAMPLES_AT_ONCE)):
         for place, stage in enumerate(stages):
-            x = np.maximum(stage.sums(x), 0)
-            peaks[place] = max(peaks[place], x.max())
+            sums = stage.sums(x)
+            x = stage.activated(sums)
+            sizes = x if stage.activation == "relu" else np.abs(sums)
+            peaks[place] = max(peaks[place], sizes.max())
     return peaks
 
 

@@ -1,4 +1,4 @@
-/* ReLU, and back to a byte. The division rounds to the nearest whole number, and halves upwards. */
+/* A sum as a level from 0 to 255, which is also its ReLU. Halves are rounded upwards. */
 static uint8_t activate(int32_t sum, uint16_t divisor)
 {
     if (sum <= 0)

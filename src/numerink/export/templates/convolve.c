@@ -43,6 +43,6 @@ static void convolve(const uint8_t *in, const struct geometry *g, const int8_t *
         for (int32_t column = 0; column < g->out.columns; column++)
             for (int32_t i = 0; i < g->out.channels; i++) {
                 const int32_t sum = pooled_sum(in, g, weights + i * each, row, column);
-                *out++ = activate(biases[i] + sum, divisors[i]);
+                *out++ = activate(read_i32(biases + i) + sum, read_u16(divisors + i));
             }
 }

@@ -1,4 +1,4 @@
-/* $signature: reads one input a line, and prints its class.
+/* $signature: reads one input a line, and prints the answer.
  *
  *     cc -O3 main.c $name.c -o classify
  *     ./classify --scores < test_inputs.txt | diff - test_outputs.txt
@@ -19,6 +19,7 @@ static void refuse(long line, long column, const char *problem)
 }
 
 $to_byte
+$answer
 static int ends_value(int c)
 {
     return c == EOF || (c != 0 && strchr(",; \t\r\n", c));
@@ -69,11 +70,11 @@ int main(int argc, char **argv)
     }
     for (long line = 1; !feof(stdin) && !ferror(stdin); line++) {
         uint8_t input[${NAME}_INPUTS];
-        int32_t scores[${NAME}_CLASSES];
+        int32_t scores[SCORES];
         if (!read_line(input, line))
             continue;
-        fputs(${name}_labels[${name}_predict(input, scores)], stdout);
-        for (int i = 0; with_scores && i < ${NAME}_CLASSES; i++)
+        answer(input, scores);
+        for (int i = 0; with_scores && i < SCORES; i++)
             printf("%c%" PRId32, i ? ',' : '\t', scores[i]);
         putchar('\n');
         fflush(stdout); /* Another program may be waiting for the answer. */
