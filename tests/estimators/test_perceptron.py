@@ -6,21 +6,23 @@ from sklearn.datasets import load_digits
 from sklearn.exceptions import ConvergenceWarning
 
 from numerink.estimators import Perceptron
-from numerink.estimators.perceptron import learn_epoch
+from numerink.estimators.perceptron import SparseRows, learn_epoch
 
 
-@given(st.integers(0, 999), st.sampled_from([0, 0.03, 1]))
-def test_looking_ahead_equals_the_rule_for_one_example_at_a_time(seed, mislabelled):
+@given(st.integers(0, 999), st.sampled_from([0, 0.03, 1]), st.sampled_from([2, 16, 37]))
+def test_the_kernel_equals_the_plain_rule(seed, mislabelled, classes):
     rng = np.random.default_rng(seed)
-    x, weights, order = rng.normal(size=(150, 4)), rng.normal(0, 9, (4, 3)), rng.permutation(150)
-    y = np.where(rng.random(150) < mislabelled, rng.integers(0, 3, 150), (x @ weights).argmax(1))
+    x = (rng.integers(-9, 9, (150, 4)) * (rng.random((150, 4)) < 0.6)).astype(np.float32)
+    weights, order = rng.integers(-9, 9, (4, classes)).astype(np.float32), rng.permutation(150)
+    y = (x @ weights).argmax(axis=1)
+    y = np.where(rng.random(150) < mislabelled, rng.integers(0, classes, 150), y)
     expected = weights.copy()
     for i in order:
         winner = (x[i] @ expected).argmax()
         expected[:, y[i]] += x[i]
         expected[:, winner] -= x[i]
-    learn_epoch(weights, x, y, order)
-    assert weights == pytest.approx(expected)
+    learn_epoch(weights, SparseRows.of(x), y, order, np.empty(classes, np.float32))
+    assert np.array_equal(weights, expected)
 
 
 def test_separable_data_is_learnt_by_one_matrix_with_a_bias_row():
