@@ -44,7 +44,9 @@ class Table:
         margin = min(len(line.text) - len(line.text.lstrip(self.delimiter)) for line in lines)
         self.lines = [self._trimmed(line, margin) for line in lines]
         self.width = len(self.cells(self.lines[0]))
-        self.names = self._names(self._trimmed(header, margin)) if header else []
+        self.heading = self.cells(self._trimmed(header, margin)) if header else []
+        """The line above the rows, be it a header or a title."""
+        self.names = self._names(header) if header else []
 
     @classmethod
     def under_headings(cls, lines: Sequence[Line], source: StrPath) -> "Table":
@@ -159,7 +161,7 @@ class Table:
         return InputError("these are not rows of numbers; check the separators", self.source)
 
     def _names(self, header: Line) -> list[str]:
-        names = [name.lstrip("# ").lower() for name in self.cells(header)]
+        names = [name.lstrip("# ").lower() for name in self.heading]
         if len(names) != self.width and any(map(is_label_name, names)):
             raise InputError(
                 f"the header names {len(names)} columns but line {self.lines[0].number} fills "

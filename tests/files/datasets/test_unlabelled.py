@@ -18,6 +18,8 @@ def read(tmp_path):
     [
         "1,2\n3,4\n",
         "\ufeffNew stock\r\n\r\nB;note;A\r\n2;old;1,0\r\n\r\n4;new;3\r\n",
+        "b,a,price\n2,1,\n4,3,\n",
+        "price,b,a\n,2,1\n,4,3\n",
         "id,x,y\n8,1,2\n9,3,4\n",
         "price,u,v\n8,1,2\n9,3,4\n",
         "u,label,v\n1,cat,2\n3,dog,4\n",
@@ -35,6 +37,7 @@ def test_a_single_example_is_left_to_the_text_image_reader(read, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("b,a,note\n2,1,\n", "remove the empty columns"),
         ("b,c\n1,2\n", "no column is headed 'a'"),
         ("a,price\n1,2\n", "no column is headed 'b'"),
         ("u,price\n1,2\n", "have 1 values but the model takes 2"),
