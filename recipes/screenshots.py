@@ -67,6 +67,12 @@ def draw_a_three(page: Page) -> None:
     expect(page.locator("#network svg[aria-busy]")).to_have_count(0)
 
 
+def learn_xor(page: Page) -> None:
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("#train .loss")).to_contain_text("Training: 0.000")
+    page.get_by_role("button", name="Pause").click()
+
+
 def shoot(page: Page, name: str) -> None:
     page.wait_for_timeout(1000)  # For pictures to arrive.
     page.screenshot(path=PICTURES / name, **{"quality": 88} if name.endswith(".jpg") else {})
@@ -97,6 +103,9 @@ def main() -> None:
             page.get_by_role("link", name="Draw").click()
             draw_a_three(page)
             shoot(page, "browser-draw.png")
+            page.get_by_role("link", name="Train").click()
+            learn_xor(page)
+            shoot(page, "browser-train.png")
 
 
 if __name__ == "__main__":

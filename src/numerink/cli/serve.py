@@ -30,7 +30,7 @@ def serve(
         Path | None, typer.Option(help="A dense digit classifier to show in the Draw view.")
     ] = None,
 ) -> None:
-    """Serve a browser page to read and correct, or to draw and watch a network.
+    """Serve a browser page to read and correct, to draw a digit, or to watch a network learn.
 
     A finished `read` with the same options is not read again. Corrections are saved at once.
     """

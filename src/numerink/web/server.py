@@ -19,7 +19,7 @@ except ImportError as error:
     raise MissingExtraError("web") from error
 
 from numerink.reader.settings import Settings
-from numerink.web import folder_routes, page_routes
+from numerink.web import folder_routes, page_routes, train_routes
 from numerink.web.desk import Desk
 from numerink.web.folder import Folder
 from numerink.web.given import Content
@@ -53,6 +53,7 @@ def application(
         app.add_exception_handler(kind, _explain)
     app.include_router(folder_routes.router)
     app.include_router(page_routes.router)
+    app.include_router(train_routes.router)
 
     @app.post("/api/trace")
     def trace_drawing(picture: Content) -> Trace:

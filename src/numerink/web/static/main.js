@@ -3,9 +3,10 @@
 import { $ } from "./dom.js";
 import "./draw/view.js";
 import "./read/view.js";
+import "./train/view.js";
 
 function showView() {
-  const view = location.hash === "#draw" ? "draw" : "read";
+  const view = ["#draw", "#train"].includes(location.hash) ? location.hash.slice(1) : "read";
   for (const part of document.querySelectorAll("[data-view]")) {
     part.hidden = part.dataset.view !== view;
   }
