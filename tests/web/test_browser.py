@@ -1,53 +1,18 @@
 """The page in real Chromium."""
 
 import io
-import os
-import shutil
 
 import openpyxl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from dragging import drag
+from playwright.sync_api import expect
 from serving import SIZE, GridSettings, png, served
 
 from numerink.reader.forms.form import load_form
 
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), chromium_sandbox=not is_root
-        )
-
-
-@pytest.fixture
-def page(browser):
-    """No script may fail, and nothing may be asked of another machine."""
-    with browser.new_context(viewport={"width": 1280, "height": 760}, has_touch=True) as context:
-        page, errors, addresses = context.new_page(), [], []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: addresses.append(request.url))
-        yield page
-    assert not errors
-    assert all(url.removeprefix("blob:").startswith("http://127.0.0.1:") for url in addresses)
-
 
 def choose(page, name, content):
     page.set_input_files("#files", {"name": name, "mimeType": "image/png", "buffer": content})
-
-
-def drag(page, selector, *points):
-    """Through points that are shares of the element's width and height."""
-    frame = page.locator(selector).bounding_box()
-    for step, (x, y) in enumerate(points):
-        page.mouse.move(frame["x"] + x * frame["width"], frame["y"] + y * frame["height"])
-        if step == 0:
-            page.mouse.down()
-    page.mouse.up()
 
 
 def drag_box(page, left, top, right, bottom):
@@ -161,28 +126,3 @@ def test_the_least_sure_comes_next_and_a_slip_comes_back(page, tmp_path):
         page.keyboard.press("Enter")
         expect(page.locator("#saved")).to_have_text("Saved")
         assert client.get("/api/queue").json()["total"] == 0
-
-
-def test_draw_with_a_mouse_and_on_a_phone_with_a_finger(page, tmp_path):
-    (tmp_path / "a.png").write_bytes(png())
-    with served(tmp_path) as client:
-        page.goto(f"{client.base_url}/#draw")
-        expect(page.locator("#shape")).to_have_text("Inside a 784-16-16-10 network")
-        drag(page, "#pad canvas", (0.25, 0.25), (0.72, 0.24), (0.45, 0.85))
-        expect(page.locator("#label")).to_have_text("7")
-        expect(page.locator("#network .unit")).to_have_count(16 + 16 + 10)
-        expect(page.locator("#network path").first).to_be_attached()
-        page.keyboard.press("Escape")
-        expect(page.locator("#label")).to_be_empty()
-
-        page.set_viewport_size({"width": 360, "height": 740})
-        pad, screen = page.locator("#pad canvas").bounding_box(), page.context.new_cdp_session(page)
-        for kind, downs in ("Start", [0.15]), ("Move", [0.5]), ("Move", [0.85]), ("End", []):
-            x = pad["x"] + pad["width"] / 2
-            points = [{"x": x, "y": pad["y"] + down * pad["height"]} for down in downs]
-            screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
-        expect(page.locator("#label")).to_have_text("1")
-        for view, part in ("Draw", "#network .pixel"), ("Read", "#tables input"):
-            page.get_by_role("link", name=view).click()
-            expect(page.locator(part).first).to_be_visible()
-            assert page.evaluate("() => document.documentElement.scrollWidth") == 360

@@ -7,6 +7,7 @@ import numpy as np
 
 from numerink import nn
 from numerink.digits import Classifier, load_classifier
+from numerink.digits.doubts import Doubt
 from numerink.digits.preparation import PictureInput
 from numerink.errors import InputError
 
@@ -30,7 +31,7 @@ class LayerTrace:
 class Trace:
     label: str | None
     """None where nothing is drawn."""
-    is_doubtful: bool
+    doubts: list[Doubt]
     labels: tuple[str, ...]
     pixels: list[list[float]]
     layers: list[LayerTrace]
@@ -65,9 +66,9 @@ def trace(classifier: Classifier, picture: bytes | None) -> Trace:
         ]
         layers.append(LayerTrace(len(output), units.tolist(), output[units].tolist(), connections))
         before, senders = output, units
-    label, is_doubtful = (prediction.label, prediction.is_doubtful) if prediction else (None, False)
+    label, doubts = (prediction.label, sorted(prediction.doubts)) if prediction else (None, [])
     pixels = seen[..., 0].astype(float).round(2).tolist()
-    return Trace(label, is_doubtful, classifier.labels, pixels, layers)
+    return Trace(label, doubts, classifier.labels, pixels, layers)
 
 
 def _weights_and_outputs(

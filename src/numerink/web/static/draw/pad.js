@@ -4,7 +4,9 @@ import { followPointer } from "../dom.js";
 
 const PEN = 0.065; // Of the pad's width, which gives strokes as thick as MNIST's.
 
-export function drawingPad(canvas, changed) {
+/** A stroke may begin anywhere on the `card`, since a hand often starts just off the canvas. */
+export function drawingPad(card, changed) {
+  const canvas = card.querySelector("canvas");
   const context = canvas.getContext("2d");
   let last;
 
@@ -19,6 +21,12 @@ export function drawingPad(canvas, changed) {
     changed();
   }
 
+  function press(event) {
+    if (event.target.closest("button")) return false;
+    getSelection().removeAllRanges(); // The browser would drag a selected canvas, ending the stroke.
+    strokeTo(event);
+  }
+
   function clear() {
     context.fillRect(0, 0, canvas.width, canvas.height);
     changed();
@@ -30,6 +38,6 @@ export function drawingPad(canvas, changed) {
     lineCap: "round",
     lineWidth: PEN * canvas.width,
   });
-  followPointer(canvas, { press: strokeTo, move: strokeTo, release: () => (last = null) });
+  followPointer(card, { press, move: strokeTo, release: () => (last = null) });
   return { clear, picture: () => new Promise((resolve) => canvas.toBlob(resolve)) };
 }

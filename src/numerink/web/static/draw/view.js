@@ -7,17 +7,22 @@ import { drawDiagram } from "./diagram.js";
 import { drawingPad } from "./pad.js";
 
 const diagram = $("#network svg");
-const pad = drawingPad($("#pad canvas"), follow);
+const pad = drawingPad($("#pad"), follow);
 let trace = null;
 let isBehind = false;
 
+/** Gives the answer, and the words under it. */
+function verdict({ label, doubts, layers }) {
+  if (label === null) return ["", "Use a mouse, a pen or a finger."];
+  if (doubts.includes("several")) return ["?", "This looks like more than one digit."];
+  if (doubts.length) return [`${label}?`, "Not sure"];
+  return [label, `${percent(Math.max(...layers.at(-1).activations))} sure`];
+}
+
 function show() {
-  const { label, is_doubtful: isDoubtful, pixels, layers } = trace;
-  const widths = [pixels.flat().length, ...layers.map((layer) => layer.width)];
-  const belief = percent(Math.max(...layers.at(-1).activations));
+  const widths = [trace.pixels.flat().length, ...trace.layers.map((layer) => layer.width)];
   $("#shape").textContent = `Inside a ${widths.join("-")} network`;
-  $("#label").textContent = label === null ? "" : label + (isDoubtful ? "?" : "");
-  $("#belief").textContent = label === null ? "Use a mouse, a pen or a finger." : `${belief} sure`;
+  [$("#label").textContent, $("#belief").textContent] = verdict(trace);
   drawDiagram(diagram, trace);
 }
 
