@@ -249,6 +249,7 @@ def test_a_slip_is_named(failures, assignment, name, old, new, hint):
     ("assignment", "slip", "also"),
     [
         ("inference", ("linear", "total = b", "total = 0"), []),
+        ("inference", ("linear", "return total", "return -total"), []),
         ("integer", ("argmax", ">", ">="), ["the whole program"]),
         ("integer", ("relu", "= 0", "*= -1"), ["the whole program"]),
         ("xor", ("grdmse", "total / 4", "total"), []),
@@ -310,3 +311,14 @@ def test_any_order_of_the_nine_weights_passes_also_on_lists(failures, seed):
     assert failures("xor", source, "xor_net", "mse", "grdmse") == {}
     reordered = re.sub(r"in range\(9\)", "in ORDER", source)  # But the gradient must keep to it.
     assert list(failures("xor", reordered, "grdmse")) == ["grdmse"]
+
+
+def test_a_slip_in_mse_costs_once_though_the_gradient_is_taken_from_it(failures):
+    descent = """
+def gradient_descent(w, eta, steps):
+    for _ in range(steps):
+        w = [weight - eta * slope for weight, slope in zip(w, grdmse(w))]
+    return w
+"""
+    source = f"ORDER = range(9)\n{PLAIN_XOR.replace(' / 4', '')}{descent}"
+    assert list(failures("xor", source, "mse", "grdmse", "gradient_descent")) == ["mse"]

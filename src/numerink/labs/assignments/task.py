@@ -25,7 +25,7 @@ class Task:
     run: Callable[..., Any] | None = None
     """Gets the student's answer, where that takes more than calling their function."""
     helpers: Mapping[str, Any] = field(default_factory=dict)
-    """Right versions of what it builds on. They replace those that failed their own tasks."""
+    """Right versions of all that it builds on, even indirectly, to replace those that failed."""
     uses: tuple[str, ...] = ()
     """Any further names that `run` or `fit` looks up."""
     tolerance: float = 1e-6

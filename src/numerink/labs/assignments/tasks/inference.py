@@ -107,6 +107,7 @@ def _helpers(*names: str) -> dict[str, Any]:
     return {name: getattr(ours, name) for name in names}
 
 
+LAYERS = "linear", "linear_layer", "inner_layer"
 TASKS = [
     Task(
         "linear",
@@ -166,7 +167,7 @@ TASKS = [
             ),
         },
         advice="Each layer takes the outputs of the layer before it.",
-        helpers=_helpers("linear", "linear_layer", "inner_layer"),
+        helpers=_helpers(*LAYERS),
     ),
     Task(
         "read_weights_biases",
@@ -217,6 +218,6 @@ TASKS = [
             "This is the largest score. Return its index.": lambda *files: max(_scores(*files)),
         },
         advice="Read the two files that are named, run the network, and choose the largest score.",
-        helpers=_helpers("inference", "read_weights_biases", "read_image", "argmax"),
+        helpers=_helpers(*LAYERS, "inference", "read_weights_biases", "read_image", "argmax"),
     ),
 ]

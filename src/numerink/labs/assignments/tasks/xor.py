@@ -251,7 +251,7 @@ def _tasks(net: _Network, form: Callable[[Any], Any]) -> list[Task]:
                     lambda w, eta, n: w - n * eta * net.grdmse(w)
                 ),
             },
-            helpers={"xor_net": net.xor_net, "grdmse": net.grdmse},
+            helpers={"xor_net": net.xor_net, "mse": net.mse, "grdmse": net.grdmse},
             tolerance=5e-3,
         ),
     ]
