@@ -3,8 +3,9 @@ import io
 import numpy as np
 import pytest
 from drawing import written
-from PIL import Image
+from PIL import Image, ImageDraw
 
+from numerink.digits import Doubt
 from numerink.digits.classifier import SHIPPED, Classifier
 from numerink.digits.loading import dense_network
 from numerink.digits.preparation import PictureInput
@@ -55,3 +56,15 @@ def test_text_weights_can_be_shown(examples):
 def test_a_convolutional_network_is_refused():
     with pytest.raises(InputError, match="only a dense network"):
         load_dense(SHIPPED)
+
+
+def test_two_digits_that_touch_are_several():
+    picture, content = Image.new("L", (336, 336), 255), io.BytesIO()
+    seven = [(50, 90), (150, 90), (90, 250)]
+    two = [(160, 120), (210, 90), (250, 130), (160, 250), (260, 250)]
+    for stroke in seven, two:
+        ImageDraw.Draw(picture).line(stroke, 40, 22, "curve")
+        for point in stroke:
+            ImageDraw.Draw(picture).circle(point, 11, 40)
+    picture.save(content, "PNG")
+    assert Doubt.SEVERAL in trace(load_dense(), content.getvalue()).doubts

@@ -1,13 +1,13 @@
 """What happens inside a dense network while it names a picture."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from numerink import nn
-from numerink.digits import Classifier, load_classifier
-from numerink.digits.doubts import Doubt
+from numerink.digits import Classifier, Doubt, load_classifier
 from numerink.digits.preparation import PictureInput
 from numerink.errors import InputError
 
@@ -66,9 +66,22 @@ def trace(classifier: Classifier, picture: bytes | None) -> Trace:
         ]
         layers.append(LayerTrace(len(output), units.tolist(), output[units].tolist(), connections))
         before, senders = output, units
-    label, doubts = (prediction.label, sorted(prediction.doubts)) if prediction else (None, [])
+    label, doubts = (prediction.label, set(prediction.doubts)) if prediction else (None, set())
+    if picture and label and label.isdecimal() and _has_several_digits(picture):
+        doubts.add(Doubt.SEVERAL)
     pixels = seen[..., 0].astype(float).round(2).tolist()
-    return Trace(label, doubts, classifier.labels, pixels, layers)
+    return Trace(label, sorted(doubts), classifier.labels, pixels, layers)
+
+
+def _has_several_digits(picture: bytes) -> bool:
+    """Ask the convolutional network, which tells touching digits apart better than a dense one."""
+    prediction = _convolutional().predict(picture)
+    return prediction is not None and Doubt.SEVERAL in prediction.doubts
+
+
+@cache
+def _convolutional() -> Classifier:
+    return load_classifier()
 
 
 def _weights_and_outputs(
