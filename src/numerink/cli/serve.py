@@ -39,7 +39,7 @@ def serve(
         Path | None, typer.Option(help="A dense digit classifier to show in the Draw view.")
     ] = None,
 ) -> None:
-    """Serve a browser page to read and correct, or to draw and watch a network.
+    """Serve a browser page to read and correct, to draw a digit, or to watch a network learn.
 
     Corrections are saved at once.
     """

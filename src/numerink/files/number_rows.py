@@ -44,7 +44,9 @@ class Table:
         margin = min(len(line.text) - len(line.text.lstrip(self.delimiter)) for line in lines)
         self.lines = [self._trimmed(line, margin) for line in lines]
         self.width = len(self.cells(self.lines[0]))
-        self.names = self._names(self._trimmed(header, margin)) if header else []
+        self.heading = self.cells(self._trimmed(header, margin)) if header else []
+        """The line above the rows, be it a header or a title."""
+        self.names = self._names(header) if header else []
 
     @classmethod
     def under_headings(cls, lines: Sequence[Line], source: StrPath) -> "Table":
@@ -104,7 +106,7 @@ class Table:
             if block.shape != (len(lines), self.width) or not np.abs(block).max() <= MAX_VALUE:
                 raise self._fault(lines, columns)
             blocks.append(_narrowed(block.take(columns, axis=1)))
-        self._refuse_thousands(columns)
+        self.refuse_thousands(columns)
         return np.concatenate(blocks)
 
     def _parsed(self, texts: Iterable[str], **options: Any) -> NDArray[Any]:
@@ -117,7 +119,7 @@ class Table:
             return _QUOTED.sub(lambda cell: cell[0].replace(",", "."), line.text)
         return line.text.replace(",", ".")
 
-    def _refuse_thousands(self, columns: Sequence[int]) -> None:
+    def refuse_thousands(self, columns: Sequence[int]) -> None:
         """1,200 is a decimal only beside sure decimal commas, and then 1.200 may not be one."""
         with_commas = [line for line in self.lines if self._with_decimal_points(line) != line.text]
         has_decimal_commas = any(
@@ -159,7 +161,7 @@ class Table:
         return InputError("these are not rows of numbers; check the separators", self.source)
 
     def _names(self, header: Line) -> list[str]:
-        names = [name.lstrip("# ").lower() for name in self.cells(header)]
+        names = [name.lstrip("# ").lower() for name in self.heading]
         if len(names) != self.width and any(map(is_label_name, names)):
             raise InputError(
                 f"the header names {len(names)} columns but line {self.lines[0].number} fills "

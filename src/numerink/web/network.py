@@ -1,12 +1,13 @@
 """What happens inside a dense network while it names a picture."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from numerink import nn
-from numerink.digits.classifier import Classifier, load_classifier
+from numerink.digits import Classifier, Doubt, load_classifier
 from numerink.digits.preparation import PictureInput
 from numerink.errors import InputError
 
@@ -30,7 +31,7 @@ class LayerTrace:
 class Trace:
     label: str | None
     """None where nothing is drawn."""
-    is_doubtful: bool
+    doubts: list[Doubt]
     labels: tuple[str, ...]
     pixels: list[list[float]]
     layers: list[LayerTrace]
@@ -65,9 +66,22 @@ def trace(classifier: Classifier, picture: bytes | None) -> Trace:
         ]
         layers.append(LayerTrace(len(output), units.tolist(), output[units].tolist(), connections))
         before, senders = output, units
-    label, is_doubtful = (prediction.label, prediction.is_doubtful) if prediction else (None, False)
+    label, doubts = (prediction.label, set(prediction.doubts)) if prediction else (None, set())
+    if picture and label and label.isdecimal() and _has_several_digits(picture):
+        doubts.add(Doubt.SEVERAL)
     pixels = seen[..., 0].astype(float).round(2).tolist()
-    return Trace(label, is_doubtful, classifier.labels, pixels, layers)
+    return Trace(label, sorted(doubts), classifier.labels, pixels, layers)
+
+
+def _has_several_digits(picture: bytes) -> bool:
+    """Ask the convolutional network, which tells touching digits apart better than a dense one."""
+    prediction = _convolutional().predict(picture)
+    return prediction is not None and Doubt.SEVERAL in prediction.doubts
+
+
+@cache
+def _convolutional() -> Classifier:
+    return load_classifier()
 
 
 def _weights_and_outputs(
