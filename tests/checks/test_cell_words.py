@@ -36,6 +36,11 @@ def test_words_end_a_doubt_about_print_but_not_about_handwriting():
     assert [shown(value) for value in values_of(line)] == ["1st", "151?"]
 
 
+def test_a_printed_code_is_words_but_one_misread_letter_leaves_a_number():
+    codes = (cell("63", is_printed=True, words=Candidate(text, 0.99)) for text in ("63-CN", "6B"))
+    assert [shown(value) for value in values_of(codes)] == ["63-CN", "63"]
+
+
 def test_handwritten_words_that_are_read_as_a_number_are_reviewed():
     assert [shown(value) for value in values_of([worded("414", is_printed=False)])] == ["?"]
 

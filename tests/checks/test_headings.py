@@ -1,5 +1,5 @@
 import pytest
-from made_up import changed, table_of
+from made_up import cell, changed, table_of, worded
 
 from numerink.checks import Checks
 from numerink.checks.rules import FieldRules
@@ -50,6 +50,13 @@ def test_a_title_and_merged_headings_belong_to_it_even_unread():
 @pytest.mark.parametrize("typed", ["Pulse", "Week 1"])
 def test_typing_over_a_heading_leaves_it_one(typed):
     assert heading_rows(changed(table_of("w", "72", "80"), 1, 1, typed=typed)) == [1]
+
+
+def test_a_number_in_a_heading_s_phrase_is_part_of_its_words():
+    writings = worded("Game").writings + cell("2").writings
+    page = table_of("'Name|'Game 2", "Ann|184", "Bob|205")
+    (table,) = Checks().checked(changed(page, 1, 2, writings=writings)).tables
+    assert (table.cells[1].value.words, table.cells[1].value.text) == ("Game 2", "")
 
 
 def test_no_rule_applies_to_a_heading():

@@ -76,7 +76,11 @@ def heading_of(table: Table, threshold: float) -> dict[int, Value]:
 
 
 def _first_value(cell: Cell, threshold: float) -> Value:
-    return worded(cell, value_of(candidates_of(cell), threshold))
+    value = value_of(candidates_of(cell), threshold)
+    if len(cell.writings) > 1 and cell.words and cell.typed is None:  # Such as `Game 2`.
+        is_phrase = any(w.is_printed for w in cell.writings) and has_letters(cell.words.text)
+        value = Value("", Content.WORDS) if is_phrase else value
+    return worded(cell, value)
 
 
 def _row_of(cells: list[Cell], values: dict[int, Value]) -> _Row:

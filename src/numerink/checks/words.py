@@ -23,9 +23,9 @@ def worded(cell: Cell, value: Value) -> Value:
         return value
     text, confidence = cell.words
     is_sure = cell.is_printed and confidence >= SURE
-    if is_sure and has_letters(text):  # Print such as `1st` is no doubtful number.
+    if is_sure and has_letters(text):  # Print such as `1st` is no number.
         flags = tuple(flag for flag in value.flags if flag.doubt not in OF_READING)
-        is_number = value.status is Status.OK
+        is_number = value.status is Status.OK and len(_LETTER.findall(text)) < 2
         return value if is_number else Value("", Content.WORDS, value.confidence, flags, text)
     if not cell.is_printed and confidence >= SURE and meanings(text) and not value.text:
         return value.flagged(Flag(Doubt.UNCLEAR))  # A number must not be lost among the words.

@@ -8,27 +8,40 @@ from msgspec.structs import replace
 
 from numerink.checks.candidates import LEAST_PLAUSIBLE, candidates_of, chance_of_no_number
 from numerink.nn import Array
-from numerink.page import Candidate, Cell, Content, Page, Writing
+from numerink.page import Candidate, Cell, Content, Page, Role, Table, Writing
 from numerink.reader.words import read_words
 from numerink.vision.boxes import ANGLE, HEIGHT, WIDTH, axes, corners, from_corners
 
 # In heights of a frame.
-SAME_LINE, WIDEST_GAP = 0.3, 1.5
+SAME_LINE, WIDEST_GAP, WIDEST_DIGIT = 0.3, 1.5, 0.7
 LONGEST_LINE = 60  # Time and memory grow with its square.
 
 
 def with_words(page: Page, picture: Array) -> Page:
     """Read the cells of a checked page that hold words, or print that may be no number."""
-    lines = {id(cell): list(_lines_of(cell.writings)) for cell in page.cells if _is_wanted(cell)}
+    lines = {id(cell): list(_lines_of(cell.writings)) for cell in _wanted(page)}
     found = iter(read_words(picture, np.array([frame for own in lines.values() for frame in own])))
     words = {key: _together(list(islice(found, len(own)))) for key, own in lines.items()}
     return page.with_cells(lambda cell: replace(cell, words=words.get(id(cell))))
 
 
-def _is_wanted(cell: Cell) -> bool:
-    if cell.is_printed and cell.value.flags:
-        return chance_of_no_number(candidates_of(cell)) > LEAST_PLAUSIBLE
-    return cell.value.content is Content.WORDS
+def _wanted(page: Page) -> Iterator[Cell]:
+    for block in page.blocks:
+        roles = dict(block.roles) if isinstance(block, Table) else {}
+        for cell in block.cells:
+            is_phrase = roles.get(cell.row) is Role.HEADING and len(cell.writings) > 1
+            if is_phrase or cell.value.content is Content.WORDS or _may_be_printed_words(cell):
+                yield cell
+
+
+def _may_be_printed_words(cell: Cell) -> bool:
+    """Its number is doubtful, or too short to fill it, as when the letters of a code are missed."""
+    if not cell.is_printed:
+        return False
+    length = sum(writing.frame[WIDTH] / writing.frame[HEIGHT] for writing in cell.writings)
+    if length > WIDEST_DIGIT * len(cell.value.text) + WIDEST_GAP * len(cell.writings):
+        return True
+    return bool(cell.value.flags) and chance_of_no_number(candidates_of(cell)) > LEAST_PLAUSIBLE
 
 
 def _lines_of(writings: Sequence[Writing]) -> Iterator[Array]:
