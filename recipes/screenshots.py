@@ -21,6 +21,7 @@ from numerink.synth.writing import set_line
 from numerink.vision.ink import cropped
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
+MARKS = Path(__file__).parent.parent / "examples" / "marks" / "scans"
 LAPTOP = {"width": 1280, "height": 760}
 HEADINGS = ["Plot", "Trees", "Yield, kg", "Girth, cm", "Rain, mm"]
 
@@ -72,6 +73,17 @@ def shoot(page: Page, name: str) -> None:
     page.screenshot(path=PICTURES / name, **{"quality": 88} if name.endswith(".jpg") else {})
 
 
+def draft_a_form(page: Page) -> None:
+    expect(page.locator("#activity")).to_be_hidden()
+    page.get_by_role("button", name="Form", exact=True).click()
+    page.get_by_role("button", name="Draft a form").click()
+    expect(page.locator("#fields")).to_be_visible()
+    for field in page.locator("#fields li").all()[1:-1]:
+        field.get_by_label("from", exact=True).fill("0")
+        field.get_by_label("to", exact=True).fill("20")
+    page.get_by_text("More rules").last.click()
+
+
 def main() -> None:
     expect.set_options(timeout=180_000)
     with TemporaryDirectory() as temporary, sync_playwright() as playwright:
@@ -83,17 +95,24 @@ def main() -> None:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), chromium_sandbox=not is_root
         )
+        with served(shutil.copytree(MARKS, Path(temporary, "marks"))) as address:
+            page = browser.new_page(viewport=LAPTOP, device_scale_factor=1.5)
+            page.goto(address)
+            expect(page.locator("#workspace")).to_be_visible()
+            draft_a_form(page)
+            shoot(page, "browser-form.jpg")
         with served(folder) as address:
             page = browser.new_page(viewport=LAPTOP, device_scale_factor=1.5)
             page.goto(address)
-            expect(page.locator("#desk")).to_be_visible()
+            expect(page.locator("#workspace")).to_be_visible()
             expect(page.locator("#activity")).to_be_hidden()
             page.locator(".grid:not(.loose)").first.wait_for()
             doubtful = page.locator('.grid:not(.loose) .review:not([aria-label^="row 1,"])')
-            if doubtful.count():
-                doubtful.first.focus()
+            (doubtful if doubtful.count() else page.get_by_label("row 3, column 3")).first.focus()
             page.locator("#answer").focus()
             shoot(page, "browser-read.jpg")
+            page.get_by_role("button", name="Lines").click()
+            shoot(page, "browser-lines.jpg")
             page.get_by_role("link", name="Draw").click()
             draw_a_three(page)
             shoot(page, "browser-draw.png")

@@ -14,6 +14,7 @@ from PIL import Image
 
 from numerink.batch import jobs
 from numerink.page import Line
+from numerink.reader.columns import with_columns_named
 from numerink.reader.settings import Pipeline, Settings
 from numerink.records import Layout
 from numerink.web.folder import Folder
@@ -24,21 +25,20 @@ SIZE = 600, 400
 
 
 class GridReader:
-    """Reads one table on any page. The darker the page, the less sure it is of two cells."""
+    """Reads one table on any page. It is unsure of two cells, until it is taught."""
 
-    def __init__(self, is_taught):
-        self.is_taught = is_taught
+    def __init__(self, settings):
+        self.settings = settings
 
     def read(self, picture):
-        seven, three = (
-            {text: 0.3 + (int(picture[0, 0, 0]) + 100 * row) / 2000, "?": 0.3}
-            for text, row in [("7", 2), ("3", 3)]
-        )
+        seven, three = ({text: 0.5, "?": 0.3} for text in "73")
         rows = [["12", seven, ""], [three, "6", "4.5"]]
-        if self.is_taught:
+        if self.settings.model.name == "taught.safetensors":
             rows = [["13", "75", ""], ["8", "6", "4.5"]]
         page = page_of(["?", "?", "?"], *rows)
-        return replace(page, blocks=(*page.blocks, Line((replace(cell("2024", 6), row=1),))))
+        page = replace(page, blocks=(*page.blocks, Line((replace(cell("2024", 6), row=1),))))
+        form = self.settings.form
+        return with_columns_named(page, form) if form else page
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class GridSettings(Settings):
     def pipeline(self):
         if self.layout is Layout.FIELD:
             return super().pipeline()
-        return Pipeline(GridReader(self.model.name == "taught.safetensors"), self.checks)
+        return Pipeline(GridReader(self), self.checks)
 
 
 class SameProcess:
@@ -87,7 +87,7 @@ def served(path, settings=GridSettings(), port=0):
         patch("numerink.batch.workers.Workers", SameProcess),
         patch("numerink.batch.jobs._keep_to_one_thread"),
         listen(port) as socket,
-        application(Folder(path), settings, settings, load_dense()) as app,
+        application(Folder(path), settings, load_dense()) as app,
     ):
         server, address = server_for(app), f"http://127.0.0.1:{socket.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=[[socket]])

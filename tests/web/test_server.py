@@ -12,16 +12,12 @@ import numpy as np
 import openpyxl
 import pytest
 from drawing import written
-from made_up import page_of as made_up_page
-from msgspec.structs import replace
 from PIL import Image
-from serving import GridSettings, png, served, settled
+from serving import GridReader, png, served, settled
 from typer.testing import CliRunner
 
-from numerink.batch.journal import journal_for
 from numerink.cli.main import app
 from numerink.errors import InputError
-from numerink.files.digests import digest_of
 from numerink.files.labelled import read_labels
 from numerink.forms.form import load_form
 from numerink.reader.settings import Settings
@@ -63,7 +59,8 @@ def upload(client, name, content):
 
 
 def table_of(client):
-    return [line.split(",")[4:7] for line in client.get("/api/results.csv").text.splitlines()[2:4]]
+    rows = (line.split(",")[4:7] for line in client.get("/api/results.csv").text.splitlines()[1:])
+    return [row for row in rows if any(map(str.isdigit, "".join(row)))]
 
 
 def test_the_records_are_those_of_the_command_line_and_are_read_once(tmp_path, monkeypatch):
@@ -108,7 +105,7 @@ def test_one_queue_spans_all_pages_and_a_bad_file_costs_only_itself(scans):
             (cell["page"], cell["record"]["text"])
             for cell in client.get("/api/queue").json()["cells"]
         ]
-        assert queue == [(b["id"], "7"), (a["id"], "7"), (b["id"], "3"), (a["id"], "3")]
+        assert queue == [(a["id"], "3"), (a["id"], "7"), (b["id"], "3"), (b["id"], "7")]
         assert client.put(f"{page_of(client, 2)}/boxes/{SEVEN}", json={"text": "1"}).is_error
         assert "error: " in client.get("/api/results.csv").text
 
@@ -122,7 +119,8 @@ def test_corrections_survive_a_restart_and_a_new_name_and_reach_every_result(sca
         assert table_of(client) == [["12", "71", ""], ["'=1+1", "6", "4.5"]]
         workbook = client.get("/api/results.xlsx", params={"columns": "a,b,c"})
         sheet = openpyxl.load_workbook(io.BytesIO(workbook.content))["Readings"]
-        assert (sheet["F1"].value, sheet["F3"].value, sheet["E4"].data_type) == ("b", 71, "s")
+        places = {cell.value: cell for row in sheet for cell in row}
+        assert (places[71].column, places["=1+1"].data_type) == (places["b"].column, "s")
         assert [picture.text for picture in read_labels(Folder(scans).corrections)] == ["71"]
         client.delete(f"{page_of(client)}/boxes/{SEVEN}")
         assert table_of(client)[0] == ["12", "7?", ""]
@@ -152,8 +150,6 @@ def test_teaching_rereads_only_what_is_unchecked(scans, monkeypatch, is_better):
             yield SimpleNamespace(steps_taken=1, steps_planned=1)
 
     monkeypatch.setattr(work, "Teaching", Teaching)
-    # The stand-in's weights are the same, so only this tells the journal that it is another.
-    monkeypatch.setattr("numerink.reader.model.Reader.save", lambda _, path: path.write_text("new"))
     with served(scans) as client:
         page = page_of(client)
         client.put(f"{page}/boxes/{SEVEN}", json={"text": "71"})
@@ -173,8 +169,67 @@ def test_a_job_that_fails_is_told_and_the_next_one_runs(scans, monkeypatch):
             patch.setattr(work, "read_stack", lambda *_, **__: 1 / 0)
             upload(client, "b.png", png(200))
         assert "ZeroDivisionError" in settled(client)["problem"]
-        upload(client, "b.png", png(200))
-        assert (settled(client)["problem"], len(settled(client)["pages"])) == (None, 2)
+        upload(client, "c.png", png(100))
+        assert (settled(client)["problem"], len(settled(client)["pages"])) == (None, 3)
+        assert "b.png: reading broke off" in client.get("/api/results.csv").text
+
+
+def test_a_file_that_is_renamed_during_reading_costs_no_page(scans, monkeypatch):
+    for shade, name in enumerate("bcd"):
+        (scans / f"{name}.png").write_bytes(png(shade))
+    read = GridReader.read
+
+    def renaming(*arguments):
+        if (scans / "b.png").exists():
+            (scans / "b.png").rename(scans / "z.png")
+        return read(*arguments)
+
+    monkeypatch.setattr(GridReader, "read", renaming)
+    with served(scans) as client:
+        records = map(json.loads, client.get("/api/results.jsonl").text.splitlines())
+        assert [Path(one["file"]).stem for one in records if one["text"] == "12"] == [*"acdz"]
+
+
+@pytest.mark.parametrize(
+    ("mends", "cause"),
+    [
+        ({"turn": 45}, "give 0, 90"),
+        ({"crop": [50, 50, 10, 10]}, "too small"),
+        ({"grids": [[[[0, 0], [9, 0]]]]}, "two or more"),
+        ({"grids": [[[[0, 0], [90, 0]], [[0, 90]]]]}, "equal rows"),
+        ({"grids": [[[[0, 90], [90, 90]], [[0, 0], [90, 0]]]]}, "cross"),
+    ],
+)
+def test_a_bad_mend_is_explained(unchanging, mends, cause):
+    assert cause in unchanging.put(f"{page_of(unchanging)}/mends", json=mends).json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ([{"name": "a"}, {"name": "a "}], "repeated"),
+        ([{"name": "a", "least": 5, "most": 1}], "swap the two"),
+        ([{"name": "a", "pattern": "("}], "a.pattern "),
+        ([{"name": "a", "sum": ["b"]}, {"name": "b", "sum": ["a"]}], "its own total"),
+    ],
+)
+def test_a_bad_form_is_explained_and_not_saved(unchanging, fields, cause):
+    assert cause in unchanging.put("/api/form", json={"fields": fields}).json()["error"]
+
+
+def test_a_form_keeps_its_rules_and_replaces_only_one_that_the_page_wrote(scans):
+    (scans / "form.toml").write_text("[fields.mine]")
+    rules = {"least": 0.5, "step": 0.5, "pattern": "\\d'\"", "one_of": ["07"], "unique": True}
+    fields = [{"name": 'Zoë "A"', **rules}, {"name": "b"}, {"name": "c", "sum": ["b"], "most": 9}]
+    with served(scans) as client:
+        for _ in range(2):
+            assert client.put("/api/form", json={"fields": fields}).json()["name"] == "form-2.toml"
+        for given, kept in zip(fields, client.get("/api/form").json()["fields"], strict=True):
+            assert given == {key: value for key, value in kept.items() if value}
+    assert (scans / "form.toml").read_text() == "[fields.mine]"
+    (scans / "form-2.toml").unlink()
+    with served(scans) as client:
+        assert "without their form" in settled(client)["notices"][0]
 
 
 def test_an_upload_gets_a_plain_name_in_the_folder_and_replaces_nothing(scans):
@@ -267,23 +322,12 @@ def test_too_much_is_refused_before_it_is_sent(unchanging, headers, status):
     connection.close()
 
 
-def test_a_form_drawn_on_a_sideways_page_is_saved_upright(scans):
-    picture = np.full((400, 600), 255, np.uint8)
-    picture[20:120, 30:80] = 0
-    Image.fromarray(picture).save(scans / "a.png")
-    with journal_for(scans / ".numerink" / "readings", GridSettings()) as journal:
-        sideways = replace(made_up_page(["1"]), rotation=90)
-        journal.keep(journal.key_of(digest_of(scans / "a.png"), 1), sideways)
-    field = {"name": 'roll "A"', "box": [30, 20, 80, 120]}
+def test_a_form_is_saved_on_the_picture_of_a_page(scans):
+    field = {"name": "roll", "box": [30, 20, 80, 120]}
     with served(scans) as client:
-        first, second, repeated = (
-            client.post(f"{page_of(client)}/form", json=fields).json()
-            for fields in ([field], [field], [field, field])
-        )
+        first, second = (client.post(f"{page_of(client)}/form", json=[field]).json() for _ in "12")
     assert first["form"] != second["form"]
-    assert "repeated" in repeated["error"]
     form = load_form(first["form"])
     with Image.open(form.page) as page:
-        assert (page.size, form.fields[0].name) == ((400, 600), 'roll "A"')
-        assert page.point(lambda shade: 255 - shade).getbbox() == form.fields[0].box
-    assert Folder(scans).files() == [str(scans / "a.png")]
+        assert (page.size, form.fields[0].box) == ((600, 400), (30, 20, 80, 120))
+    assert list(Folder(scans).stamps()) == [str(scans / "a.png")]

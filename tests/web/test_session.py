@@ -9,7 +9,9 @@ from numerink.errors import InputError
 from numerink.files.digests import digest_of
 from numerink.forms.form import Form, FormField
 from numerink.page import Status
+from numerink.reader.mending import Mender
 from numerink.reader.settings import Settings
+from numerink.web.changes import Change
 from numerink.web.folder import Folder
 from numerink.web.session import ReviewSession
 
@@ -26,7 +28,8 @@ PART, TOTAL = "does not add up to total", "is not the sum of its parts, which is
 
 def session_of(folder, *rows, settings=SHEET):
     """A page for each text, in which `2?` is unclear and `/` starts a row."""
-    session = ReviewSession(Folder(folder), settings)
+    session = ReviewSession(Folder(folder))
+    session.arrange([str(folder / f"{n}.png") for n in range(len(rows))], ())
     for n, row in enumerate(rows):
         (file := folder / f"{n}.png").write_bytes(png(255 - n))
         said = (
@@ -34,17 +37,18 @@ def session_of(folder, *rows, settings=SHEET):
             for line in row.split("/")
         )
         page = page_of(*said, fields=NAMES if settings.form else (), file=str(file))
-        session.lay(settings.checks.checked(page), digest_of(file))
+        session.lay(settings.checks.checked(page), digest_of(file), Mender(settings, session.scan))
     return session
 
 
 def type_in(session, field, text, page=0):
     page = session.pages[page]
-    session.correct(page, page.readings[NAMES.index(field)].box, text)
+    session.correct([Change(page.id, page.records[NAMES.index(field)]["box"], text)])
 
 
 def doubts_of(session):
-    return {(page.name, NAMES[one.column - 1]): one.reason for page, one in session.queue()}
+    doubtful = ((page.name, one) for page in session.pages for one in page.doubtful)
+    return {(name, NAMES[one["column"] - 1]): one["reason"] for name, one in doubtful}
 
 
 @pytest.mark.parametrize(
@@ -76,7 +80,7 @@ def test_a_correction_that_mends_a_sum_leaves_only_other_doubts(tmp_path):
     assert len(doubts_of(session)) == 4
     type_in(session, "a", "6")
     assert doubts_of(session) == {("0.png", "roll"): "is not clear"}
-    assert session.pages[0].readings[-1].status is Status.OK
+    assert session.pages[0].records[-1]["status"] is Status.OK
 
 
 def test_repeats_come_and_go_across_pages(tmp_path):

@@ -16,7 +16,7 @@ from numerink.checks.rules import FieldRules, Rule
 from numerink.checks.totals import totals_of
 from numerink.checks.values import THRESHOLD, value_of
 from numerink.checks.words import worded
-from numerink.doubts import OF_FIELD, OF_READING
+from numerink.doubts import OF_FIELD, OF_READING, Doubt
 from numerink.errors import InputError
 from numerink.numbers import NO_VALUE, UNKNOWN, has_digits
 from numerink.page import Candidate, Cell, Content, Line, Page, Role, Table, Value
@@ -113,9 +113,9 @@ class Checks:
 
 
 def _with_value(cell: Cell, value: Value) -> Cell:
-    value = worded(cell, value)
+    value = worded(cell, value if cell.typed is None else _as_typed(cell.typed, value))
     if cell.typed is not None:
-        value = _as_typed(cell.typed, value).flagged(*cell.flags)
+        value = value.flagged(*(flag for flag in cell.flags if flag.doubt is Doubt.READ_ANEW))
     elif value.text or not cell.writings:
         value = value.flagged(*cell.flags)
     else:

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from numerink.doubts import OF_READING, Doubt, Flag
-from numerink.numbers import has_digits, meanings
+from numerink.numbers import UNKNOWN, has_digits, meanings
 from numerink.page import Cell, Content, Status, Value
 
 LEGIBLE, SURE = 0.8, 0.9
@@ -19,7 +19,7 @@ def has_letters(text: str) -> bool:
 
 def worded(cell: Cell, value: Value) -> Value:
     """Give a value the words that were read in its cell. Only clear print is more than a guess."""
-    if not cell.words or cell.words.probability < LEGIBLE or cell.typed is not None:
+    if not cell.words or cell.words.probability < LEGIBLE or cell.typed not in (None, UNKNOWN):
         return value
     text, confidence = cell.words
     is_sure = cell.is_printed and confidence >= SURE
@@ -27,7 +27,8 @@ def worded(cell: Cell, value: Value) -> Value:
         flags = tuple(flag for flag in value.flags if flag.doubt not in OF_READING)
         is_number = value.status is Status.OK and len(_LETTER.findall(text)) < 2
         return value if is_number else Value("", Content.WORDS, value.confidence, flags, text)
-    if not cell.is_printed and confidence >= SURE and meanings(text) and not value.text:
+    is_unread = cell.typed is None and not (cell.is_printed or value.text)
+    if is_unread and confidence >= SURE and meanings(text):
         return value.flagged(Flag(Doubt.UNCLEAR))  # A number must not be lost among the words.
     # A lone sign is what a tick or a scribble is read as, and handwritten digits are not its job.
     is_word = has_letters(text) and (len(text) > 1 or text.isascii())

@@ -1,5 +1,4 @@
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -44,7 +43,6 @@ def serve(
     Corrections are saved at once.
     """
     from numerink.forms.form import companions_of, load_form
-    from numerink.reader.model import load_reader
     from numerink.reader.settings import Settings
     from numerink.reader.words import can_read_words
     from numerink.web.folder import Folder
@@ -53,23 +51,12 @@ def serve(
 
     if folder and not folder.is_dir():
         raise InputError("there is no such folder; name the one that holds your pages", folder)
-    served = Folder(folder or NEW_FOLDER, (form, *companions_of(form)) if form else ())
+    served = Folder(folder or NEW_FOLDER, companions_of(form) if form else ())
     described = load_form(form) if form else None
     threshold = Settings.threshold if threshold is None else threshold
     words = not no_words and can_read_words()
-    first = current = Settings(
-        layout, model or Settings.model, threshold, pattern, described, turn, words
-    )
-    if not model and served.taught_reader.exists():
-        try:
-            load_reader(served.taught_reader)
-        except InputError as error:
-            say(f"Reading with the shipped reader, as the taught one is of no use: {error}.")
-        else:
-            current = replace(first, model=served.taught_reader)
-            say(f"Reading with the taught reader, {served.taught_reader}.")
-
-    with listen(port) as socket, application(served, first, current, load_dense(network)) as app:
+    settings = Settings(layout, model or Settings.model, threshold, pattern, described, turn, words)
+    with listen(port) as socket, application(served, settings, load_dense(network)) as app:
         say(f"Open http://{LOOPBACK}:{socket.getsockname()[1]}/ in a browser. Ctrl-C stops.")
         say(f"Corrections are saved in {served.corrections}.")
         with suppress(KeyboardInterrupt):

@@ -5,8 +5,14 @@ from enum import StrEnum
 from msgspec import Struct
 
 from numerink.numbers import NO_VALUE, UNKNOWN, is_well_formed
-from numerink.page import Box, Outline
+from numerink.page import Box, Content, Outline, Value
+from numerink.reader.mending import Mends
 from numerink.reader.teaching import LONGEST_LABEL
+
+
+def text_of(value: Value) -> str:
+    """Return what a person would type to say the same."""
+    return {Content.WORDS: UNKNOWN, Content.DASH: NO_VALUE}.get(value.content, value.text)
 
 
 class Check(StrEnum):
@@ -44,3 +50,12 @@ class Correction(Struct, frozen=True, omit_defaults=True):
 
 class Edits(Struct, frozen=True, omit_defaults=True):
     corrections: tuple[Correction, ...] = ()
+    mends: Mends = Mends()
+    is_removed: bool = False
+    """Whether the page is left out of the results."""
+    counted_copies: tuple[str, ...] = ()
+    """The names of the copies of its file that are in the results as well."""
+    settled: tuple[str, ...] = ()
+    """The keys of earlier versions of its file whose corrections have been offered."""
+    width: int | None = None
+    """That of its picture, once it has a thumbnail by which to know it in a later version."""

@@ -7,14 +7,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import TypeAlias
 
 from filelock import FileLock, Timeout
 
-from numerink.batch.inputs import SUFFIXES, files_in
+from numerink.batch.inputs import SUFFIXES
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
 from numerink.files.documents import open_document
+from numerink.files.listing import Unlisted, entries_of, walk
+from numerink.forms.form import companions_of
 from numerink.page import FailedPage
+
+Stamp: TypeAlias = tuple[int, int]
+"""A file's size, and when it was last written."""
 
 LONGEST_NAME = 200  # Bytes. File systems stop at 255.
 
@@ -41,6 +47,11 @@ class Folder:
     def taught_reader(self) -> Path:
         return self.own / "taught.safetensors"
 
+    @property
+    def draft(self) -> Path:
+        """The picture of the form that was drafted last."""
+        return self.own / "forms" / "draft.png"
+
     @contextmanager
     def held(self) -> Iterator[None]:
         """Keeps out a second server, which would write over this one's corrections."""
@@ -53,11 +64,23 @@ class Folder:
         with lock:
             yield
 
-    def files(self) -> list[str | FailedPage]:
-        try:
-            return files_in([self.path], aids=self.aids)
-        except InputError:  # It has no pictures yet.
-            return []
+    def forms(self) -> list[str]:
+        """List the names of the files in it that may be forms."""
+        return [path.name for path in entries_of(self.path) if path.suffix.lower() == ".toml"]
+
+    def stamps(self) -> dict[str, Stamp | FailedPage]:
+        """List its pictures and PDFs in natural order, each with what tells that it has changed."""
+        aids = (
+            *self.aids,
+            *(aid for form in self.forms() for aid in companions_of(self.path / form)),
+        )
+        stamps: dict[str, Stamp | FailedPage] = {}
+        for entry in walk(self.path, {aid.resolve() for aid in aids}):
+            if isinstance(entry, Unlisted):
+                stamps[str(entry.folder)] = FailedPage(str(entry.folder), None, str(entry.error))
+            elif entry.suffix.lower() in SUFFIXES:
+                stamps[str(entry)] = _stamp_of(entry)
+        return stamps
 
     def add(self, content: bytes, name: str) -> str:
         """Save an upload under a plain name that no other file has. Gives its path."""
@@ -76,6 +99,14 @@ class Folder:
                 with replacing(path) as temporary:
                     temporary.write_bytes(content)
         return str(path)
+
+
+def _stamp_of(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:  # Reading it will name the cause.
+        return 0, 0
+    return status.st_size, status.st_mtime_ns
 
 
 def _holds(path: Path, content: bytes) -> bool:

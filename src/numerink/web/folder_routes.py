@@ -1,12 +1,15 @@
 """The API of the folder as a whole: its state, its queue, uploads, teaching and results."""
 
+import heapq
 import json
 from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
+import msgspec
 from fastapi import APIRouter, HTTPException, Query, Response
 
 from numerink.files.documents import PageOpener
@@ -16,58 +19,104 @@ from numerink.files.results.formats import ENDINGS
 from numerink.files.results.writer import Writer
 from numerink.reader.api import read
 from numerink.reader.teaching import FEWEST_EXAMPLES
+from numerink.web.changes import Change
 from numerink.web.given import Content, TheSession, TheWork
 from numerink.web.guard import LARGEST_UPLOAD
 from numerink.web.page_routes import summary
 
 NOTICES_SENT = 20
 LONGEST_NOTICE = 300
+SECONDS_BETWEEN_LOOKS = 1.5
+
+Limit = Annotated[int, Query(ge=0, le=10**9)]
 
 router = APIRouter(prefix="/api")
 
 
 @router.get("/state")
 def state(session: TheSession, work: TheWork) -> dict[str, Any]:
+    work.look(unless_within=SECONDS_BETWEEN_LOOKS)
+    # First, so that whoever sees no activity also sees all that the last job did.
+    activity, choices = work.activity, work.choices
+    version, earlier = session.version, session.earlier()
     return {
-        # First, so that whoever sees no activity also sees all that the last job did.
-        "activity": work.activity,
+        "activity": activity,
         "problem": work.problem,
-        "lesson": work.lesson,
-        "is_taught": work.settings.model == session.folder.taught_reader,
+        "notices": session.store.notices + choices.notices,
+        "version": version,
+        "can_undo": bool(session.steps),
+        "form": choices.form_name,
+        "lesson": msgspec.to_builtins(choices.stored.lesson),
+        "kept_lesson": msgspec.to_builtins(choices.stored.kept_lesson),
+        "is_taught": choices.is_taught,
+        "has_taught": session.folder.taught_reader.exists(),
         "examples": session.store.example_count,
         "fewest_examples": FEWEST_EXAMPLES,
         "largest_upload": LARGEST_UPLOAD,
         "folder": session.folder.path.resolve().name,
-        "pages": [summary(page) for page in session.pages],
+        "pages": [summary(page) | {"has_earlier": page.id in earlier} for page in session.pages],
     }
 
 
 @router.get("/queue")
-def queue(session: TheSession, limit: Annotated[int, Query(ge=0)] = 1000) -> dict[str, Any]:
-    doubtful = session.queue()
-    cells = [{"page": page.id, "record": reading.as_json()} for page, reading in doubtful[:limit]]
-    return {"total": len(doubtful), "cells": cells}
+def queue(session: TheSession, limit: Limit = 1000, start: str = "") -> dict[str, Any]:
+    """The doubtful cells, page by page from the page `start` on, and column by column."""
+    pages = session.pages
+    first = next((n for n, page in enumerate(pages) if page.id == start), 0)
+    cells = (
+        {"page": page.id, "record": record}
+        for page in pages[first:] + pages[:first]
+        for record in page.doubtful
+    )
+    return {"total": sum(len(page.doubtful) for page in pages), "cells": [*islice(cells, limit)]}
+
+
+@router.get("/sure")
+def sure(session: TheSession, limit: Limit = 50) -> dict[str, Any]:
+    """The least sure of the numbers that are neither doubtful nor checked, page by page."""
+    cells = [(n, page.id, one) for n, page in enumerate(session.pages) for one in page.unseen]
+    least = heapq.nsmallest(limit, cells, key=lambda cell: cell[2]["confidence"])
+    least.sort(key=lambda cell: (cell[0], cell[2]["rank"]))
+    return {"total": len(cells), "cells": [{"page": id, "record": one} for _, id, one in least]}
+
+
+@router.post("/changes", status_code=204)
+def change(session: TheSession, changes: list[Change]) -> None:
+    session.correct(changes)
+
+
+@router.post("/undo")
+def undo(session: TheSession) -> dict[str, Any]:
+    step = session.undo()
+    return {"page": next(iter(step.before)), "box": step.box}
 
 
 @router.post("/files", status_code=202)
 def upload(session: TheSession, work: TheWork, name: str, content: Content) -> dict[str, str]:
     file = session.folder.add(content, name)
-    work.read([file])
+    work.look()
     return {"name": Path(file).name}
 
 
 @router.post("/read")
 def read_once(work: TheWork, content: Content, name: str = "") -> list[dict[str, Any]]:
     """The records of a file, of which nothing is kept."""
-    readings = read(content, **vars(work.settings))
+    readings = read(content, **vars(work.choices.settings))
     return [replace(reading, file=name).as_json() for reading in readings]
 
 
 @router.post("/teach", status_code=202)
 def teach(session: TheSession, work: TheWork) -> dict[str, Any]:
-    if work.activity:
-        raise HTTPException(409, f"numerink is still {work.activity.kind}; wait for it to end")
+    if activity := work.activity:
+        raise HTTPException(409, f"numerink is still {activity.kind}; wait for it to end")
     work.teach()
+    return state(session, work)
+
+
+@router.put("/reader")
+def choose_reader(session: TheSession, work: TheWork, is_taught: bool) -> dict[str, Any]:
+    work.choices.use_taught(is_taught)
+    work.read_again()
     return state(session, work)
 
 
@@ -79,17 +128,20 @@ def results(
     columns: str = "",
     decimal_mark: Literal[".", ",", ""] = "",
 ) -> Response:
+    work.look()
     if work.is_reading:
         raise HTTPException(409, "some pages are still being read; wait, so that none is left out")
-    if not (pages := [page.result for page in session.pages]):
+    if not (pages := [page for page in session.pages if page.is_counted]):
         raise HTTPException(409, "there are no pages yet; add a photo or a PDF")
-    named = parse_columns(columns) if columns else []
-    if work.settings.form:
-        named = work.settings.form.columns(named)
-    writer = Writer(ENDINGS[f".{ending}"], named, decimal_mark or None)
+    named, form = parse_columns(columns) if columns else [], work.choices.settings.form
+    writer = Writer(
+        ENDINGS[f".{ending}"], form.columns(named) if form else named, decimal_mark or None
+    )
+    digests = {page.source.file: page.source.digest for page in pages}
     with TemporaryDirectory() as folder, closing(PageOpener()) as opener:
         path = Path(folder, f"results.{ending}")
-        notices = writer.save(pages, path, cropper(opener.page))
+        crop = cropper(lambda file, number: opener.page(file, number, digests[file]))
+        notices = writer.save([page.result for page in pages], path, crop)
         headers = {
             "Content-Disposition": f"attachment; filename={path.name}",
             "Numerink-Notices": json.dumps([n[:LONGEST_NOTICE] for n in notices[:NOTICES_SENT]]),

@@ -2,31 +2,30 @@
 
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Path, Request
+from fastapi import Depends, Path, Request
 
 from numerink.errors import InputError
 from numerink.page import Box
-from numerink.web.session import ReviewPage, ReviewSession
+from numerink.web.review_page import ReviewPage
+from numerink.web.session import ReviewSession
 from numerink.web.work import Work
 
 
-def _session(request: Request) -> ReviewSession:
+async def _session(request: Request) -> ReviewSession:
     session: ReviewSession = request.app.state.session
     return session
 
 
-def _work(request: Request) -> Work:
+async def _work(request: Request) -> Work:
     work: Work = request.app.state.work
     return work
 
 
-def _page(request: Request, id: str) -> ReviewPage:
-    if not (page := _session(request).page(id)):
-        raise HTTPException(404, "there is no such page; reload to see those that there are")
-    return page
+def _page(session: "TheSession", id: str) -> ReviewPage:
+    return session.page(id)
 
 
-def _box(box: Annotated[str, Path(pattern=r"^[0-9]{1,6}(-[0-9]{1,6}){3}$")]) -> Box:
+async def _box(box: Annotated[str, Path(pattern=r"^[0-9]{1,6}(-[0-9]{1,6}){3}$")]) -> Box:
     left, top, right, bottom = map(int, box.split("-"))
     if left >= right or top >= bottom:
         raise InputError(f"the box {box} is empty; give left-top-right-bottom")

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 
 from numerink.doubts import Doubt, Flag
 from numerink.numbers import has_digits
-from numerink.page import Box, Cell, Line, Outline, Page, Table, Writing
-from numerink.web.edits import Check, Correction
-from numerink.web.places import Piece, Places, outline_of, run_alike, upright_centre
+from numerink.page import Box, Cell, Line, Outline, Page, Table, Writing, outline_of
+from numerink.web.edits import Check, Correction, text_of
+from numerink.web.places import Piece, Places, run_alike, upright_centre
 
 MOST_PIECES = 4  # An outline round more was not meant for one number.
 COVERED = 0.6  # Of a loose piece's length. With less, the rest of it may be another number.
@@ -156,7 +156,7 @@ class _Landing:
         first, *others = said or corrections[:1]
         text = " ".join(correction.text or "" for correction in (first, *others))
         is_turned = bool(first.outline and not run_alike(first.outline, cell.outline))
-        check = Check.ACCEPTED if text == cell.value.text else Check.CORRECTED
+        check = Check.ACCEPTED if text == text_of(cell.value) else Check.CORRECTED
         self.answers[cell.box] = Answer(
             Check.REMOVED if first.text is None else check, tuple(corrections)
         )

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from numerink.nn import Array
-from numerink.page import Box, Cell, Line, Outline, Page, Writing
-from numerink.vision.boxes import corners, grown
+from numerink.page import Cell, Line, Outline, Page, Writing
+from numerink.vision.boxes import corners, from_corners, grown
 from numerink.vision.crops import LEAST_MARGINS
 
 
@@ -62,6 +62,18 @@ class Places:
     def pieces_under(self, outline: Outline) -> dict[Piece, Overlap]:
         return {self._pieces[n]: shared for n, shared in _overlaps(outline, self._inks).items()}
 
+    def writing_in(self, outline: Outline) -> list[Piece]:
+        under = self.pieces_under(outline)
+        return [piece for piece, overlap in under.items() if overlap.is_same_writing]
+
+    def nearest(self, outline: Outline) -> int | None:
+        """Return the table's cell that an outline is most in or, within its own height, next to."""
+        frame = from_corners(np.array(outline, float))
+        for reach in 0, 0.5, 1:
+            if under := _overlaps(corners(grown(frame, np.full(4, reach))), self._outlines):
+                return self._in_tables[max(under, key=lambda n: under[n].of_outline)]
+        return None
+
     def table_cell_for(self, outline: Outline, pieces: list[Piece]) -> int | None:
         """Return the cell that holds an outline's `pieces` or, without any, the one under it."""
         under = {self._in_tables[n]: o for n, o in _overlaps(outline, self._outlines).items()}
@@ -71,14 +83,6 @@ class Places:
         if not options and not pieces and sum(o.of_outline for o in under.values()) > 0.3:
             return max(under, key=lambda n: under[n].of_outline)
         return max(options, key=lambda n: fits.get(n, 0), default=None)
-
-
-def outline_of(box: Box, rotation: int) -> Outline:
-    """Return a box's corners, from the upper left of a page that is turned so to be read."""
-    left, top, right, bottom = box
-    points = (left, top), (right, top), (right, bottom), (left, bottom)
-    quarters = round(rotation / 90) % 4
-    return points[quarters:] + points[:quarters]
 
 
 def upright_centre(cell: Cell, rotation: int) -> Array:
@@ -97,7 +101,7 @@ def _ink_of(writing: Writing) -> Array:
     return corners(grown(np.array(writing.frame, float), -0.7 * LEAST_MARGINS))
 
 
-def _overlaps(outline: Outline, others: Array) -> dict[int, Overlap]:
+def _overlaps(outline: Outline | Array, others: Array) -> dict[int, Overlap]:
     own = np.array(outline, np.float32)
     meet = (others.min(axis=1) < own.max(axis=0)) & (others.max(axis=1) > own.min(axis=0))
     overlaps = {}

@@ -19,12 +19,14 @@ except ImportError as error:
     raise MissingExtraError("web") from error
 
 from numerink.reader.settings import Settings
-from numerink.web import folder_routes, page_routes
+from numerink.web import folder_routes, form_routes, page_routes
+from numerink.web.changes import StaleError
+from numerink.web.choices import Choices
 from numerink.web.folder import Folder
 from numerink.web.given import Content
 from numerink.web.guard import AsciiJson, guard, problem
 from numerink.web.network import Trace, trace
-from numerink.web.session import ReviewSession
+from numerink.web.session import MissingPageError, ReviewSession
 from numerink.web.work import Work
 
 LOOPBACK = "127.0.0.1"
@@ -35,11 +37,9 @@ mimetypes.add_type("text/javascript", ".js")
 
 
 @contextmanager
-def application(
-    folder: Folder, first: Settings, current: Settings, network: Classifier
-) -> Iterator[FastAPI]:
-    """It starts to read the folder at once, with `current`. Teaching starts from `first`."""
-    current.pipeline()  # Bad settings are refused here, and not later in the page.
+def application(folder: Folder, settings: Settings, network: Classifier) -> Iterator[FastAPI]:
+    """It starts to read the folder at once."""
+    choices = Choices(folder, settings)
     # FastAPI's documentation pages would load scripts from the network.
     app = FastAPI(
         title="numerink",
@@ -52,6 +52,7 @@ def application(
     for kind in NumerinkError, OSError, RequestValidationError, HTTPException:
         app.add_exception_handler(kind, _explain)
     app.include_router(folder_routes.router)
+    app.include_router(form_routes.router)
     app.include_router(page_routes.router)
 
     @app.post("/api/trace")
@@ -60,9 +61,9 @@ def application(
 
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     with folder.held():
-        app.state.session = ReviewSession(folder, current)
-        with closing(Work(app.state.session, first, current)) as app.state.work:
-            app.state.work.read(folder.files())
+        app.state.session = ReviewSession(folder)
+        with closing(Work(app.state.session, choices)) as app.state.work:
+            app.state.work.look()
             yield app
 
 
@@ -85,7 +86,13 @@ def _explain(_: Request, error: Exception) -> Response:
             return problem(error.detail, error.status_code)
         case RequestValidationError():
             first = error.errors()[0]
+            if isinstance(cause := first.get("ctx", {}).get("error"), InputError):
+                return problem(str(cause), 400)
             return problem(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", 400)
+        case MissingPageError():
+            return problem(str(error), 404)
+        case StaleError():
+            return problem(str(error), 409)
         case OSError():
             return problem(f"a file cannot be used ({error}); check the disk", 500)
     return problem(str(error), 400)

@@ -2,165 +2,246 @@
 
 import hashlib
 import os
+import secrets
 import threading
+from collections import defaultdict, deque
+from collections.abc import Collection, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from dataclasses import replace as changed
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
+from msgspec.structs import replace
 from PIL import Image
 
 from numerink.checks.repeats import Repeats
 from numerink.errors import InputError
-from numerink.files.documents import PageOpener
-from numerink.files.results.crops import crop_of
+from numerink.files.documents import PageOpener, Scan
 from numerink.files.results.rows import name_of
-from numerink.page import Box, FailedPage, Page, Status
-from numerink.reader.settings import Settings
-from numerink.records import Reading, readings_of
+from numerink.page import Box, FailedPage, Page
+from numerink.reader.mending import Mender, Mends, Source
+from numerink.web.carrying import carried, thumbnail_of
+from numerink.web.changes import Change, Correcting
 from numerink.web.edits import Correction, Edits
 from numerink.web.folder import Folder
-from numerink.web.landing import Answer, corrected, without_removed
-from numerink.web.places import Places, outline_of
+from numerink.web.review_page import ID_LENGTH, ReviewPage
 from numerink.web.store import EditStore
 
-ID_LENGTH = 16
 PICTURES_KEPT = 3  # This page, the next one in the queue, and the last.
+STEPS_KEPT = 1000
 
 
-@dataclass(frozen=True)
-class ReviewPage:
-    id: str
-    name: str
-    key: str
-    """That of its edits, which copies of a file share."""
-    digest: str
-    """Of its file as it was read, so that no other picture is shown or taught with its cells."""
-    read: Page | FailedPage
-    checked: Page | FailedPage
-    """With its corrections."""
-    answers: dict[Box, Answer] = field(default_factory=dict)
+class Step(NamedTuple):
+    """What it takes to undo one thing that a person did."""
 
-    @cached_property
-    def readings(self) -> list[Reading]:
-        return readings_of(self.checked)
-
-    @cached_property
-    def doubtful(self) -> list[Reading]:
-        return [reading for reading in self.readings if reading.status is Status.REVIEW]
-
-    @property
-    def result(self) -> Page | FailedPage:
-        page = self.checked
-        return without_removed(page, self.answers) if isinstance(page, Page) else page
-
-    @property
-    def error(self) -> str | None:
-        return self.read.message if isinstance(self.read, FailedPage) else None
+    before: dict[str, Edits]
+    """By the ids of the pages."""
+    box: Box | None
 
 
 class ReviewSession:
     """Any thread may use it. A `ReviewPage` never changes: a new one takes its place."""
 
-    def __init__(self, folder: Folder, settings: Settings) -> None:
+    def __init__(self, folder: Folder) -> None:
         self.folder, self.store = folder, EditStore(folder.corrections)
-        self._settings = settings
+        self.version = ""
+        """It differs after every change, and after a restart."""
+        self.steps: deque[Step] = deque(maxlen=STEPS_KEPT)
         self._pages: dict[str, ReviewPage] = {}
-        self._compared: dict[str, ReviewPage] | None = None
-        self._changing = threading.Lock()
-        self._picture = lru_cache(PICTURES_KEPT)(_picture)
+        self._order: dict[str, int] = {}
+        self._changing, self._opening = threading.RLock(), threading.Lock()
+        self._scan = lru_cache(PICTURES_KEPT)(_scan)
+        self._standing = lru_cache(1)(self._standing_at)
+        self._touch()
 
     @property
     def pages(self) -> list[ReviewPage]:
-        return list(self._standing().values())
+        """All of them, in the order of their files."""
+        return list(self._standing(self.version).values())
 
-    def page(self, id: str) -> ReviewPage | None:
-        return self._standing().get(id)
+    def page(self, id: str) -> ReviewPage:
+        if not (page := self._standing(self.version).get(id)):
+            raise MissingPageError("that page is no longer in the folder")
+        return page
 
-    def queue(self) -> list[tuple[ReviewPage, Reading]]:
-        """List every doubtful cell, the least sure first."""
-        doubtful = ((page, reading) for page in self.pages for reading in page.doubtful)
-        return sorted(doubtful, key=lambda entry: entry[1].confidence)
+    def scan(self, source: Source) -> Scan:
+        with self._opening:  # Many crops of one page are asked for at once.
+            return self._scan(source)
 
-    def lay(self, read: Page | FailedPage, digest: str) -> None:
+    def picture(self, page: ReviewPage) -> Image.Image:
+        return self.scan(page.source).picture
+
+    def arrange(self, files: Sequence[str], outdated: Collection[str]) -> None:
+        """Keep the pages of these files, in this order, but not of those that are `outdated`."""
+        with self._changing:
+            self._order = {file: place for place, file in enumerate(files)}
+            kept = self._order.keys() - outdated
+            self._pages = {id: p for id, p in self._pages.items() if p.source.file in kept}
+            self._touch()
+
+    def lay(self, read: Page | FailedPage, digest: str | None, mender: Mender) -> None:
         """Add a page that has been read, or replace its former reading."""
         file, number = read.file, read.number or 1
         name = name_of(Path(file).relative_to(self.folder.path).as_posix(), number)
         name = name.encode(errors="replace").decode()  # A file's name need not be Unicode.
         id = hashlib.sha256(os.fsencode(f"{file} {number}")).hexdigest()[:ID_LENGTH]
-        key = f"{digest[:ID_LENGTH]}-{number}"
+        page = ReviewPage(id, name, Source(file, number, digest or id), mender, read, read, read)
         with self._changing:
-            self._put(ReviewPage(id, name, key, digest, read, read))
+            if file in self._order:
+                self._pages[id] = self._with_stored_edits(page)
+                self._touch()
 
-    def correct(self, page: ReviewPage, box: Box, text: str | None) -> None:
-        """Say what a cell holds, or what is written in a box that was dragged."""
-        if not isinstance(page.checked, Page):
-            raise InputError("this page was not read, so it has no cells; add it again", page.name)
-        crop, places = self.crop(page, box), Places(page.checked)
-        outline = outline_of(box, page.checked.rotation)
-        cell = next((cell for cell in places.cells if cell.box == box), None)
-        if not cell:
-            pieces = [p for p, o in places.pieces_under(outline).items() if o.is_same_writing]
-            if (host := places.table_cell_for(outline, pieces)) is not None:
-                cell = places.cells[host]
-        correction = Correction(box, text, outline=outline)
-        if cell:
-            correction = Correction(cell.box, text, (text or "") == cell.value.text, cell.outline)
+    def correct(self, changes: Sequence[Change]) -> None:
+        """Make all the changes, as one step, or none."""
+        by_page = defaultdict(list)
+        for change in changes:
+            by_page[change.page].append(change)
         with self._changing:
-            if correction.is_teachable:
-                self.store.save_crop(page.key, correction.box, crop)
-            self._save(page, (*self._without(page, correction.box), correction))
+            edits = {}
+            for id, own in by_page.items():
+                page = self.page(id)
+                picture, correcting = self.picture(page), Correcting(page, own)
+                if any(not _is_on(change.box, picture) for change in own):
+                    raise InputError("that box is off the picture; drag one inside it", page.name)
+                for box, crop in correcting.examples(picture):
+                    self.store.save_crop(page.key, box, crop)
+                edits[id] = replace(self._with_thumbnail(page), corrections=correcting.corrections)
+            self._step(edits, changes[0].box if changes else None)
 
-    def take_back(self, page: ReviewPage, box: Box) -> None:
+    def mend(self, id: str, mends: Mends) -> None:
         with self._changing:
-            self._save(page, self._without(page, box))
+            self._step({id: replace(self.page(id).edits, mends=mends)})
 
-    def picture(self, page: ReviewPage) -> Image.Image:
-        return self._picture(page.read.file, page.read.number or 1, page.digest)
-
-    def crop(self, page: ReviewPage, box: Box) -> Image.Image:
-        crop = crop_of(self.picture(page), replace(page.readings[0], box=box, outline=None))
-        if not crop:
-            raise InputError("that box is off the picture; drag one inside it", page.name)
-        return crop
-
-    def _without(self, page: ReviewPage, box: Box) -> tuple[Correction, ...]:
-        former = page.answers[box].corrections if box in page.answers else ()
-        return tuple(
-            c for c in self.store.of(page.key).corrections if c not in former and c.box != box
-        )
-
-    def _save(self, page: ReviewPage, corrections: tuple[Correction, ...]) -> None:
-        self.store.save(page.key, page.name, Edits(corrections))
-        for copy in [other for other in self._pages.values() if other.key == page.key]:
-            self._put(copy)
-
-    def _put(self, page: ReviewPage) -> None:
-        checked, answers = page.read, dict[Box, Answer]()
-        if isinstance(checked, Page) and (corrections := self.store.of(page.key).corrections):
-            form = self._settings.form
-            typed, answers = corrected(checked, corrections, bool(form and form.page))
-            checked = self._settings.checks.checked(typed)
-        self._pages[page.id] = replace(page, checked=checked, answers=answers)
-        self._compared = None
-
-    def _standing(self) -> dict[str, ReviewPage]:
-        """With a `unique` field any change may concern any page, so they are compared on demand."""
-        form = self._settings.form
-        if not (form and form.has_unique):
-            return self._pages
+    def count(self, id: str, is_counted: bool) -> None:
+        """Take a page into the results, or out of them. Its copies stay as they are."""
         with self._changing:
-            if self._compared is None:
-                repeats = Repeats(form.fields)
-                for page in self._pages.values():
-                    repeats.note(page.checked)
-                self._compared = {
-                    id: replace(page, checked=repeats.marked(page.checked))
-                    for id, page in self._pages.items()
-                }
-            return self._compared
+            page = self.page(id)
+            edits = replace(page.edits, is_removed=not is_counted)
+            if page.copy_of:
+                others = [name for name in page.edits.counted_copies if name != page.name]
+                edits = replace(page.edits, counted_copies=(*others, *[page.name] * is_counted))
+            self._step({id: edits})
+
+    def earlier(self) -> dict[str, str]:
+        """Return, by page, the key of the corrections that were made before its file changed."""
+        pages = self.pages
+        gone = self.store.corrected_pages(apart_from={page.key for page in pages})
+        return {
+            page.id: key
+            for page in pages
+            for key in gone.get(page.name, ())
+            if key not in page.edits.settled and not page.error
+        }
+
+    def settle(self, id: str, carries: bool) -> tuple[int, int]:
+        """Carry a file's earlier corrections over, or not. Return how many went, of how many."""
+        with self._changing:
+            file, edits, kept, total = self.page(id).source.file, {}, 0, 0
+            for page, key in [(self.page(other), key) for other, key in self.earlier().items()]:
+                if page.source.file == file:
+                    moved = self._carried(key, page) if carries else []
+                    edits[page.id] = replace(
+                        self._with_thumbnail(page),
+                        corrections=(*moved, *page.edits.corrections),
+                        settled=tuple(self.store.corrected_pages({page.key})[page.name]),
+                    )
+                    kept, total = kept + len(moved), total + len(self.store.of(key).corrections)
+            self._step(edits)
+            return kept, total
+
+    def undo(self) -> Step:
+        with self._changing:
+            if not self.steps:
+                raise InputError("there is nothing to undo")
+            step = self.steps.pop()
+            self._save(step.before)
+            return step
+
+    def _with_thumbnail(self, page: ReviewPage) -> Edits:
+        """Keep what it takes to know a page again after its file is edited."""
+        if not page.edits.width:
+            self.store.save_thumbnail(page.key, thumbnail_of(self.picture(page)))
+        return replace(page.edits, width=self.picture(page).width)
+
+    def _carried(self, key: str, page: ReviewPage) -> list[Correction]:
+        old, thumbnail = self.store.of(key), self.store.thumbnail(key)
+        if not (thumbnail and old.width):
+            return []
+        return carried(old.corrections, thumbnail, old.width, self.picture(page))
+
+    def _step(self, edits: dict[str, Edits], box: Box | None = None) -> None:
+        if before := {id: self.page(id).edits for id in edits}:
+            self._save(edits)
+            self.steps.append(Step(before, box))
+
+    def _save(self, edits: dict[str, Edits]) -> None:
+        """The one way to the disk. Nothing is shown that is not there yet."""
+        for id, own in edits.items():
+            page = self.page(id)
+            copies = [copy.edited(own) for copy in self._pages.values() if copy.key == page.key]
+            self.store.save(page.key, page.copy_of or page.name, own)
+            self._pages.update((copy.id, copy) for copy in copies)
+            self._touch()
+
+    def _with_stored_edits(self, page: ReviewPage) -> ReviewPage:
+        edits = self.store.of(page.key)
+        try:
+            return page.edited(edits)
+        except InputError as error:  # Its file has gone since it was read.
+            failed = FailedPage(page.source.file, page.source.number, str(error))
+            return changed(page, mended=failed, checked=failed, edits=edits)
+
+    def _touch(self) -> None:
+        self.version = secrets.token_hex(8)
+
+    def _standing_at(self, _: str) -> dict[str, ReviewPage]:
+        """Order the pages, and add what they say of each other: copies, and repeated values."""
+        order, pages = self._order, self._pages.copy().values()
+        ordered = sorted(pages, key=lambda p: (order.get(p.source.file, 0), p.source.number))
+        return {page.id: page for page in _with_repeats(_with_copies(ordered))}
 
 
-def _picture(file: str, number: int, digest: str) -> Image.Image:
+class MissingPageError(InputError):
+    """A page has gone, or never was."""
+
+
+def _with_copies(pages: list[ReviewPage]) -> list[ReviewPage]:
+    """Of pages with one content, that with the shortest name is taken for the original."""
+    originals: dict[str, ReviewPage] = {}
+    for page in sorted(pages, key=lambda page: len(page.name)):
+        originals.setdefault(page.key, page)
+    return [
+        page if (first := originals[page.key]) is page else changed(page, copy_of=first.name)
+        for page in pages
+    ]
+
+
+def _with_repeats(pages: list[ReviewPage]) -> list[ReviewPage]:
+    form = pages[0].mender.settings.form if pages else None
+    if not (form and form.has_unique):
+        return pages
+    repeats = Repeats(form.fields)
+    for page in pages:
+        if page.is_counted:
+            repeats.note(page.checked)
+    return [
+        page
+        if (marked := repeats.marked(page.checked)) is page.checked
+        else changed(page, checked=marked)
+        for page in pages
+    ]
+
+
+def _is_on(box: Box, picture: Image.Image) -> bool:
+    left, top, right, bottom = box
+    return (
+        0 <= left <= min(right, picture.width)
+        and 0 <= top <= min(bottom, picture.height)
+        and max(box) < 2 * max(picture.size)
+    )
+
+
+def _scan(source: Source) -> Scan:
     with closing(PageOpener()) as opener:
-        return opener.page(file, number, digest).picture
+        return opener.page(*source)

@@ -5,6 +5,8 @@ docs/browser.md describes the format. Every later release must open it whole.
 
 import json
 import logging
+import os
+from collections import defaultdict
 from itertools import count
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from numerink.errors import InputError
 from numerink.files.atomic import replacing
 from numerink.files.labelled import LABELS
 from numerink.files.listing import entries_of
-from numerink.files.pictures import save_picture
+from numerink.files.pictures import open_picture, save_picture
 from numerink.page import Box
 from numerink.web.edits import Edits
 
@@ -32,10 +34,12 @@ class EditStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         (folder / "pages").mkdir(parents=True, exist_ok=True)
-        files = (path for path in entries_of(folder / "pages") if path.suffix == ".json")
-        loaded = {path.stem: _load(path) for path in files}
-        self._damaged = {key for key, edits in loaded.items() if edits is None}
-        self._edits = {key: edits or Edits() for key, edits in loaded.items()}
+        files = [path for path in entries_of(folder / "pages") if path.suffix == ".json"]
+        # By age, so that of several versions of one file the latest comes last.
+        loaded = {path.stem: _load(path) for path in sorted(files, key=os.path.getmtime)}
+        self._damaged = {key for key, content in loaded.items() if content is None}
+        self._names = {key: content[0] for key, content in loaded.items() if content}
+        self._edits = {key: content[1] for key, content in loaded.items() if content}
         self._labels = {key: self._labels_of(key) for key in self._edits}
         self._save_labels()  # A crash may have come between a page and its labels.
 
@@ -45,6 +49,28 @@ class EditStore:
     @property
     def example_count(self) -> int:
         return sum(map(len, self._labels.copy().values()))
+
+    @property
+    def notices(self) -> list[str]:
+        files = (f"{self.folder / 'pages' / key}.json" for key in sorted(self._damaged))
+        return [f"The corrections in {file} are damaged, and are left out." for file in files]
+
+    def corrected_pages(self, apart_from: set[str]) -> dict[str, list[str]]:
+        """Return the keys that have corrections, by the name that their page had."""
+        keys = defaultdict(list)
+        for key, name in self._names.copy().items():
+            if key not in apart_from and self.of(key).corrections:
+                keys[name].append(key)
+        return keys
+
+    def thumbnail(self, key: str) -> Image.Image | None:
+        try:
+            return open_picture(self.folder / "thumbnails" / f"{key}.jpg").convert("L")
+        except InputError:  # Format 1 kept none.
+            return None
+
+    def save_thumbnail(self, key: str, thumbnail: Image.Image) -> None:
+        save_picture(thumbnail, self.folder / "thumbnails" / f"{key}.jpg")
 
     def save_crop(self, key: str, box: Box, crop: Image.Image) -> None:
         """Keep the picture that makes a correction in that box an example to teach with."""
@@ -59,7 +85,7 @@ class EditStore:
             self._damaged.remove(key)
         with replacing(file) as path:
             path.write_text(json.dumps(content) + "\n", encoding="utf-8")
-        self._edits[key] = edits
+        self._names[key], self._edits[key] = name, edits
         self._labels[key] = self._labels_of(key)
         self._save_labels()
 
@@ -90,12 +116,12 @@ def _crop_name(key: str, box: Box) -> str:
     return f"crops/{key}-{'-'.join(map(str, box))}.png"
 
 
-def _load(path: Path) -> Edits | None:
-    """Return None for a damaged file."""
+def _load(path: Path) -> tuple[str, Edits] | None:
+    """Return a page's name and its edits, or None for a damaged file."""
     try:
         content = json.loads(path.read_text(encoding="utf-8-sig"))
         if content["format"] <= FORMAT:
-            return msgspec.convert(content, Edits)
+            return str(content.get("page")), msgspec.convert(content, Edits)
     except _DAMAGE as error:
         log.warning("The corrections in %s are damaged (%s), and are left out.", path, error)
         return None

@@ -2,20 +2,24 @@
 
 import logging
 import threading
+import time
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Literal
 
+from numerink.batch.jobs import failure
 from numerink.batch.journal import journal_for
 from numerink.batch.stack import ReadPage, read_stack
 from numerink.errors import InputError, NumerinkError
 from numerink.page import FailedPage
+from numerink.reader.mending import Mender
 from numerink.reader.model import load_reader
-from numerink.reader.settings import Settings
 from numerink.reader.teaching import FEWEST_EXAMPLES, Teaching, load_examples
+from numerink.web.choices import Choices
+from numerink.web.folder import Stamp
 from numerink.web.session import ReviewSession
 
 log = logging.getLogger(__name__)
@@ -29,29 +33,22 @@ class Activity:
     """0 until it is known."""
 
 
-@dataclass(frozen=True)
-class Lesson:
-    held_out: int
-    accuracy_before: float
-    accuracy_after: float
-    is_better: bool
-
-
 class _StoppedError(Exception):
-    pass
+    """The server is stopping, or the pages are to be read in another way."""
 
 
 class Work:
-    """Teaching always starts from `first`, which has seen none of the examples set aside."""
-
-    def __init__(self, session: ReviewSession, first: Settings, current: Settings) -> None:
-        self.settings = current
-        self.lesson: Lesson | None = None
+    def __init__(self, session: ReviewSession, choices: Choices) -> None:
+        self.choices = choices
         self.problem: str | None = None
         """Why the last job broke off."""
-        self._session, self._first = session, first
+        self._session = session
+        self._mender = Mender(choices.settings, session.scan)
+        self._stamps: dict[str, Stamp | FailedPage] = {}
+        self._looked_at = -float("inf")
+        self._unread: set[str] = set()
+        self._listing = threading.RLock()
         self._progress: Activity | None = None
-        self._arrivals: deque[str | FailedPage] = deque()
         self._unfinished: deque[Activity] = deque()
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._stopping = threading.Event()
@@ -66,23 +63,44 @@ class Work:
     @property
     def is_reading(self) -> bool:
         """Now, or as soon as teaching ends."""
-        return any(job and job.kind == "reading" for job in [self._progress, *self._unfinished])
+        return any(job.kind == "reading" for job in self._unfinished.copy())
 
-    def read(self, files: Sequence[str | FailedPage]) -> None:
-        self._arrivals.extend(files)
-        self._start(Activity("reading"), self._read_arrivals)
+    def look(self, unless_within: float = 0) -> None:
+        """Read the files that are new or changed, and drop those that are gone."""
+        with self._listing:
+            if time.monotonic() < self._looked_at + unless_within:
+                return
+            before, stamps = self._stamps, self._session.folder.stamps()
+            self._stamps, self._looked_at = stamps, time.monotonic()
+            if stamps != before:
+                fresh = {file for file in stamps if stamps[file] != before.get(file)}
+                self._session.arrange(list(stamps), outdated=fresh)
+                self._ask_for(fresh)
+
+    def read_again(self) -> None:
+        """Read all pages by the settings that are chosen now. Those of another form go at once."""
+        with self._listing:
+            is_same_form = self.choices.settings.form == self._mender.settings.form
+            self._mender = Mender(self.choices.settings, self._session.scan)
+            if not is_same_form:
+                self._session.arrange(list(self._stamps), outdated=self._stamps)
+            self._ask_for(set(self._stamps))
 
     def teach(self) -> None:
-        """Then, if the reader is better for it, read every page again."""
+        """Teach the reader and then, if it is better for it, read every page again."""
         if (count := self._session.store.example_count) < FEWEST_EXAMPLES:
             raise InputError(f"{count} numbers are checked; check at least {FEWEST_EXAMPLES}")
-        self.lesson = None
         self._start(Activity("teaching"), self._teach)
 
     def close(self) -> None:
         self._stopping.set()
         self._jobs.put(None)
         self._thread.join()
+
+    def _ask_for(self, files: set[str]) -> None:
+        if files:
+            self._unread |= files
+            self._start(Activity("reading"), self._read)
 
     def _start(self, activity: Activity, job: Callable[[], None]) -> None:
         self.problem = None
@@ -92,9 +110,8 @@ class Work:
     def _run(self) -> None:
         while (job := self._jobs.get()) and not self._stopping.is_set():
             try:
-                job()
-            except _StoppedError:
-                return
+                with suppress(_StoppedError):
+                    job()
             except Exception as error:  # The page must hear of it, and later jobs must run.
                 self.problem = str(error) if isinstance(error, NumerinkError) else repr(error)
                 log.error("numerink: %s", self.problem)
@@ -106,35 +123,48 @@ class Work:
         if self._stopping.is_set():
             raise _StoppedError
 
-    def _read_arrivals(self) -> None:
-        """All that have come so far, so that many uploads share the workers."""
-        if files := [self._arrivals.popleft() for _ in range(len(self._arrivals))]:
-            self._read(files)
+    def _read(self) -> None:
+        """Read all that is unread so far, so that many uploads share the workers."""
+        with self._listing:
+            mender, stamps, unread, self._unread = self._mender, self._stamps, self._unread, set()
+        files = [s if isinstance(s, FailedPage) else f for f, s in stamps.items() if f in unread]
+        last_file = ""
+        if not files:
+            return
 
-    def _read(self, files: Sequence[str | FailedPage]) -> None:
-        def lay(page: ReadPage) -> None:
-            """Take it before the rule `unique` is applied, as that must follow corrections."""
-            self._session.lay(page.page, page.digest or "")
-            self._report(Activity("reading", page.done, page.total))
+        def lay(read: ReadPage) -> None:
+            """Take a page before the rule `unique` is applied, as that must follow corrections."""
+            nonlocal last_file
+            with self._listing:
+                if mender is not self._mender:
+                    raise _StoppedError
+                self._session.lay(read.page, read.digest, mender)
+            if read.page.file != last_file:
+                unread.discard(last_file)
+            last_file = read.page.file
+            self._report(Activity("reading", read.done, read.total))
 
-        self._report(Activity("reading"))
-        with (
-            journal_for(self._session.folder.own / "readings", self.settings) as journal,
-            closing(read_stack(files, self.settings, journal=journal, watch=lay)) as pages,
-        ):
-            for _ in pages:
-                pass
+        try:
+            with (
+                journal_for(self._session.folder.own / "readings", mender.settings) as journal,
+                closing(read_stack(files, mender.settings, journal=journal, watch=lay)) as pages,
+            ):
+                deque(pages, maxlen=0)
+        except _StoppedError:
+            raise
+        except Exception:  # The results must not lack these in silence.
+            for file in unread:
+                cause = "reading broke off before its end; stop numerink and start it again"
+                self._session.lay(failure(file, None, cause), None, mender)
+            raise
+        self.look()  # A file may have been renamed meanwhile.
 
     def _teach(self) -> None:
-        folder = self._session.folder
-        teaching = Teaching(load_reader(self._first.model), load_examples(folder.corrections))
+        """Start from the given reader, which has seen none of the examples that are set aside."""
+        examples = load_examples(self._session.folder.corrections)
+        teaching = Teaching(load_reader(self.choices.given.model), examples)
         for progress in teaching.run():
             self._report(Activity("teaching", progress.steps_taken, progress.steps_planned))
-        taught = teaching.result()
-        self.lesson = Lesson(
-            taught.held_out, taught.accuracy_before, taught.accuracy_after, taught.is_better
-        )
+        self.choices.learn(taught := teaching.result())
         if taught.is_better:
-            taught.reader.save(folder.taught_reader)
-            self.settings = replace(self._first, model=folder.taught_reader)
-            self._read(folder.files())
+            self.read_again()

@@ -1,13 +1,18 @@
 // Requests to the server. Each failure becomes an error whose message can be shown as it is.
 
-export async function request(method, path, body) {
+export class NoAnswer extends Error {
+  message = "numerink does not answer; start it again";
+}
+
+export async function request(method, path, body, options = {}) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const response = await fetch(`api/${path}`, {
     method,
     body: isJson ? JSON.stringify(body) : body,
     headers: isJson ? { "Content-Type": "application/json" } : {},
+    ...options,
   }).catch(() => {
-    throw new Error("numerink does not answer; start numerink serve again");
+    throw new NoAnswer();
   });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));

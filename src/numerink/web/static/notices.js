@@ -1,14 +1,20 @@
-// Messages. They stay until they are closed, and the same one is not shown twice.
+// Messages, gathered in one bar until it is closed. The latest is first, and none is there twice.
 
 import { $, html } from "./dom.js";
 
+const list = $("#notices ul");
+
 export function notify(message, kind = "news") {
-  const shown = [...$("#notices").children];
-  shown.find((notice) => notice.firstChild.textContent === message)?.remove();
-  const close = html("button", { "aria-label": "Close" }, "×");
-  const notice = html("div", { class: kind }, html("p", {}, message), close);
-  close.onclick = () => notice.remove();
-  $("#notices").prepend(notice);
+  [...list.children].find((item) => item.textContent === message)?.remove();
+  list.prepend(html("li", { class: kind }, message));
+  list.scrollTop = 0;
+  $("#notices").hidden = false;
 }
 
-export const complain = (error) => notify(`${error.message}.`, "problem");
+export const complain = ({ message }) =>
+  notify(`${message.replace(/^(?!numerink)\p{Ll}+ /u, (word) => word[0].toUpperCase() + word.slice(1))}.`, "problem");
+
+$("#notices button").onclick = () => {
+  list.replaceChildren();
+  $("#notices").hidden = true;
+};

@@ -3,7 +3,9 @@
 import { api, request } from "../api.js";
 import { $, counted, html } from "../dom.js";
 import { complain, notify } from "../notices.js";
-import { awaitFile, refresh, state, whenSent } from "./store.js";
+import { awaitFile } from "./cursor.js";
+import { keepDraft } from "./saving.js";
+import { refresh, state, subscribe, update, whenSent } from "./store.js";
 
 const dialog = $("#download-dialog");
 
@@ -35,6 +37,10 @@ async function upload(files) {
 async function download(ending) {
   const options = new URLSearchParams(new FormData(dialog.firstElementChild));
   await whenSent();
+  if (state.outcome === "refused") {
+    update({ outcome: null });
+    throw new Error("nothing was downloaded, as the last change was not saved; download again to do without it");
+  }
   const response = await request("GET", `results.${ending}?${options}`);
   const href = URL.createObjectURL(await response.blob());
   html("a", { href, download: `${state.folder.folder}.${ending}` }).click();
@@ -57,10 +63,25 @@ for (const type of ["dragover", "dragleave", "drop"]) {
   });
 }
 
+function contents({ folder, doubtful }) {
+  const kept = folder.pages.filter((page) => page.is_counted);
+  const [leftOut, failed] = [folder.pages.length - kept.length, kept.filter((page) => page.error).length];
+  return [
+    `${counted(kept.length, "page")}, with your corrections.`,
+    doubtful && `${counted(doubtful, "cell")} still to check will be marked.`,
+    failed && `${counted(failed, "page")} could not be read, and will be marked.`,
+    leftOut && `Left out: ${counted(leftOut, "page")}.`,
+  ];
+}
+
+subscribe(({ folder }) => {
+  if (folder) $("#unchecked").textContent = contents(state).filter(Boolean).join(" ");
+});
+
 $("#download").onclick = () => {
-  const pages = counted(state.folder.pages.length, "page");
-  const marked = `${counted(state.doubtful, "cell")} still to check will be marked.`;
-  $("#unchecked").textContent = `${pages}, with your corrections. ${state.doubtful ? marked : ""}`;
+  keepDraft();
+  // An earlier refusal has been seen. Only one of what is still on its way stops the download.
+  if (state.outcome === "refused") update({ outcome: null });
   dialog.showModal();
 };
 dialog.onsubmit = ({ submitter }) => {

@@ -1,82 +1,78 @@
-// The page's picture, turned upright, with its boxes. A click chooses one and a drag makes one.
+// The picture, turned upright, and the pointer on it. What a click or a drag does is a tool's affair.
 
 import { $, followPointer, svg } from "../dom.js";
-import { addField } from "./form.js";
-import { lookOf } from "./records.js";
-import { focusAnswer } from "./review.js";
-import { propose, select, state, subscribe } from "./store.js";
+import { state, subscribe, update } from "./store.js";
 
-const SHORTEST_DRAG = 8; // Pixels of the screen, each way.
+const SHORTEST_DRAG = 6; // Pixels of the screen.
 
 const canvas = $("#viewport svg");
-const [photo, boxes, marks] = [svg("g"), svg("g"), svg("g")];
+const photo = svg("g");
 const band = svg("rect", { class: "current" });
-const turned = canvas.appendChild(svg("g", {}, photo, boxes, marks));
-let shown = null;
-let marked = null;
+const turned = canvas.appendChild(svg("g", {}, photo));
+let size = null;
 let start = null;
+let held = null;
 
-const sides = ([left, top, right, bottom]) => ({
+/**
+ * By name, each may have `click(point)`, `drag(box)` and `grab(target, point)`.
+ * A grab that takes hold of something returns its `move(point)` and `release(hasMoved)`.
+ */
+export const tools = {};
+
+/** Gives a group to draw in, in the picture's pixels. */
+export const newLayer = (name) => turned.appendChild(svg("g", { id: name }));
+
+export const sides = ([left, top, right, bottom]) => ({
   x: left,
   y: top,
   width: right - left,
   height: bottom - top,
 });
-const isPressed = (button) => button.ariaPressed === "true";
 
-/** `margin` is a share of the box's shorter side. */
-function rectangle([left, top, right, bottom], look, margin = 0) {
-  const side = Math.min(right - left, bottom - top);
-  const by = margin * side;
-  const box = [left - by, top - by, right + by, bottom + by];
-  return svg("rect", { ...sides(box), rx: side / 8, class: look });
+/** How many of the picture's pixels make one of the screen's. */
+export function pixel() {
+  const { a, b } = turned.getScreenCTM();
+  return 1 / (Math.hypot(a, b) || 1);
 }
 
-// A table's cells are drawn smaller, or they would cover its rules and each other.
-const outline = (record) => rectangle(record.box, lookOf(record), record.table ? -0.17 : 0.1);
-
-function showPicture({ id, size: [width, height], records }) {
-  const quarters = Math.round((records[0].rotation ?? 0) / 90) % 4;
-  const [across, down] = quarters % 2 ? [height, width] : [width, height];
+function showPicture(href, [width, height], rotation, part) {
+  const { x, y, ...kept } = sides(part ?? [0, 0, width, height]);
+  const quarters = Math.round(rotation / 90) % 4;
+  const [across, down] = quarters % 2 ? [kept.height, kept.width] : [kept.width, kept.height];
+  const centring = `translate(${-x - kept.width / 2} ${-y - kept.height / 2})`;
   canvas.setAttribute("viewBox", `${-across / 2} ${-down / 2} ${across} ${down}`);
-  turned.setAttribute("transform", `rotate(${-90 * quarters}) translate(${-width / 2} ${-height / 2})`);
-  if (id === shown?.id && shown.size) return;
-  photo.replaceChildren(svg("image", { href: `api/pages/${id}/picture`, width, height }));
+  turned.setAttribute("transform", `rotate(${-90 * quarters}) ${centring}`);
+  size = [width, height];
+  if (href !== photo.firstChild?.getAttribute("href")) {
+    photo.replaceChildren(svg("image", { href, width, height }), svg("path", { class: "cut-off" }));
+  }
+  const path = (box) => `M${box[0]} ${box[1]}H${box[2]}V${box[3]}H${box[0]}z`;
+  photo.lastChild.setAttribute("d", part ? path([0, 0, width, height]) + path(part) : "");
 }
 
-function centreOnMark() {
-  if (!marks.firstChild) return;
-  const [mark, view] = [marks.firstChild, $("#viewport")].map((one) => one.getBoundingClientRect());
+subscribe(({ page, form, tool }) => {
+  $("#workspace").dataset.tool = tool;
+  $("#viewport").hidden = !form?.picture && !page?.size;
+  if (form?.picture) showPicture(form.picture, form.size, 0);
+  else if (page?.size) {
+    const part = tool === "crop" ? null : page.mends.crop;
+    showPicture(`api/pages/${page.id}/picture?${page.key}`, page.size, page.rotation, part);
+  }
+});
+
+export function centreOn(element) {
+  if (!element) return;
+  const [mark, view] = [element, $("#viewport")].map((one) => one.getBoundingClientRect());
   $("#viewport").scrollBy(
     mark.x + mark.width / 2 - (view.x + view.width / 2),
     mark.y + mark.height / 2 - (view.y + view.height / 2),
   );
 }
 
-subscribe(({ page, cell, fields }) => {
-  if (!page) return;
-  $("#viewport").hidden = $("#paper .key").hidden = Boolean(page.error);
-  $("#failure").hidden = !page.error;
-  $("#failure").textContent = `${page.error}.`;
-  $("#arm").disabled = $("#draw-form").disabled = Boolean(page.error || fields);
-  if (page !== shown && !page.error) {
-    showPicture(page);
-    boxes.replaceChildren(...page.records.filter((record) => record.box).map(outline));
-  }
-  shown = page;
-  $("#paper").classList.toggle("forming", Boolean(fields));
-  const box = cell?.page === page.id ? cell.record.box : null;
-  const wanted = fields?.map((field) => field.box) ?? (box ? [box] : []);
-  if (String(wanted) === marked) return;
-  marked = String(wanted);
-  marks.replaceChildren(...wanted.map((one) => rectangle(one, "current")));
-  if (!fields) centreOnMark();
-});
-
 /** In pixels of the picture, and inside it. */
 function pointOf({ clientX, clientY }) {
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(turned.getScreenCTM().inverse());
-  return [x, y].map((value, axis) => Math.round(Math.max(0, Math.min(value, shown.size[axis]))));
+  return [x, y].map((value, axis) => Math.round(Math.max(0, Math.min(value, size[axis]))));
 }
 
 function boxTo(event) {
@@ -84,41 +80,30 @@ function boxTo(event) {
   return [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
 }
 
-/** The boxes of a tilted table overlap, so the one with the nearest middle is meant. */
-function recordAt([x, y]) {
-  const distance = ({ box }) => Math.hypot(box[0] + box[2] - 2 * x, box[1] + box[3] - 2 * y);
-  const holds = ({ box }) => box && box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3];
-  return shown.records.filter(holds).sort((one, other) => distance(one) - distance(other))[0];
-}
-
 followPointer(canvas, {
   press(event) {
     start = event;
+    held = tools[state.tool].grab?.(event.target, pointOf(event));
   },
   move(event) {
+    if (held) return held.move(pointOf(event));
     for (const [name, value] of Object.entries(sides(boxTo(event)))) band.setAttribute(name, value);
     turned.append(band);
   },
   release(event) {
     band.remove();
-    if (event.type === "pointercancel") return;
+    const isCancelled = event.type === "pointercancel";
     const moved = [event.x - start.x, event.y - start.y].map(Math.abs);
-    if (Math.min(...moved) >= SHORTEST_DRAG) {
-      $("#arm").ariaPressed = "false";
-      (state.fields ? addField : propose)(boxTo(event));
-    } else if (!state.fields) {
-      const record = recordAt(pointOf(event));
-      if (record) select({ page: shown.id, record });
-      focusAnswer();
-    }
+    const [isDrag, isClick] = [Math.min(...moved) >= SHORTEST_DRAG, Math.max(...moved) < SHORTEST_DRAG];
+    if (held) held.release(!isCancelled && !isClick);
+    else if (!isCancelled && isDrag) tools[state.tool].drag?.(boxTo(event));
+    else if (!isCancelled && isClick) tools[state.tool].click?.(pointOf(event));
   },
 });
 
-// A finger scrolls the page, unless "Add a number" has been pressed.
-for (const button of [$("#arm"), $("#zoom")]) {
-  button.onclick = () => {
-    button.ariaPressed = String(!isPressed(button));
-    centreOnMark();
-    if (button.id === "zoom") focusAnswer();
-  };
-}
+$("#zoom").onclick = ({ target }) => {
+  target.ariaPressed = String(target.ariaPressed !== "true");
+  centreOn($("#viewport .current"));
+  update();
+};
+new ResizeObserver(() => update()).observe($("#viewport"));

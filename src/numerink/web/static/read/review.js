@@ -1,8 +1,10 @@
 // The card in which one cell at a time is checked, with its crop enlarged.
 
 import { $, counted, html, isEdited, percent } from "../dom.js";
-import { isSame, lookOf, pathOf, placeOf, textOf } from "./records.js";
-import { correct, following, goBack, settle, skip, state, subscribe } from "./store.js";
+import { following, goBack, select, settle, skip } from "./cursor.js";
+import { cropOf, isSame, lookOf, placeOf, textOf } from "./records.js";
+import { correct, dropDraft, keepTyping } from "./saving.js";
+import { state, subscribe, update } from "./store.js";
 
 const CHECKS = {
   accepted: "You accepted this.",
@@ -12,21 +14,22 @@ const CHECKS = {
 };
 
 const answer = $("#answer");
+const nextCrop = new Image();
 let shown = null;
-let nextCrop = null;
-
-const cropPath = (cell) => `api/${pathOf(cell)}/picture`;
 
 export function focusAnswer() {
   answer.focus({ preventScroll: true });
   answer.select();
 }
 
+const isElsewhere = () => document.activeElement.closest("#tables, #pages, dialog");
+
 function why({ record, isNew }) {
-  if (isNew) return "Accept to add it.";
+  if (isNew) return record.table ? "Accept to put it in its cell." : "Accept to add it.";
   if (record.check && record.status === "review") return `This ${record.reason}. Accept to keep it.`;
   if (record.check) return CHECKS[record.check];
-  const doubt = record.status === "review" ? `This ${record.reason ?? "is not clear"}. ` : "";
+  if (record.words && record.status !== "review") return record.suggested ? "" : `This says “${record.words}”.`;
+  const doubt = record.status === "review" ? `This ${record.reason}. ` : "";
   return `${doubt}Confidence\u00a0${percent(record.confidence)}.`;
 }
 
@@ -34,46 +37,73 @@ function showCell(cell, pages) {
   const isAnother = !isSame(cell, shown);
   if (isAnother) {
     // A new element, so that the last crop never stands beside this cell's reading.
-    $("#crop").replaceChildren(html("img", { src: cropPath(cell), alt: "The cell, enlarged" }));
+    $("#crop").replaceChildren(html("img", { src: cropOf(cell), alt: "The cell, enlarged" }));
     const next = following();
-    if (next) (nextCrop ??= new Image()).src = cropPath(next);
+    if (next) nextCrop.src = cropOf(next);
   }
-  if (isAnother || (!isEdited(answer) && answer.value !== textOf(cell.record))) {
+  // Only a person's answer changes the text in view. A new reading must not come under their Enter.
+  const isAnswered = cell.isNew || cell.record.check || shown?.record.check;
+  if (isAnother || (isAnswered && !isEdited(answer) && answer.value !== textOf(cell.record))) {
     answer.value = answer.defaultValue = textOf(cell.record);
-    if (!document.activeElement.closest("#tables, #pages, dialog")) focusAnswer();
+    if (!isElsewhere()) focusAnswer();
   }
-  const { name } = pages.find((page) => page.id === cell.page);
+  const name = pages.find((page) => page.id === cell.page)?.name;
   $("#cell").dataset.look = lookOf(cell.record);
   $("#why").textContent = why(cell);
+  $("#suggestion").hidden = !cell.record.suggested;
+  $("#suggestion").textContent = `Take “${cell.record.words}”`;
   $("#where").textContent = [name, placeOf(cell.record)].filter(Boolean).join(" · ");
   $("#remove span").textContent = cell.isNew ? "Cancel" : cell.record.check ? "Take back" : "Remove";
 }
 
-function rest({ doubtful, folder }) {
-  if (doubtful) return "The doubtful cells are elsewhere.";
+function rest({ doubtful, folder, unsaved }) {
+  if (doubtful || unsaved.length) return "";
   if (folder.activity?.kind === "reading") return "More may come as the pages are read.";
   return "Download the results, or choose any cell to change it.";
 }
 
-subscribe(({ folder, cell, doubtful, unsaved, undoable }) => {
+function left({ doubtful, folder, unsaved, busy }) {
+  if (doubtful) return `${counted(doubtful, "cell")} to check`;
+  const isOpen = unsaved.length || busy || folder.activity?.kind === "reading";
+  const failed = folder.pages.filter((page) => page.error && page.is_counted).length;
+  if (isOpen) return "Nothing to check yet";
+  return failed ? `${counted(failed, "page")} not read` : "Nothing left to check";
+}
+
+function saved({ unsaved, busy, isOffline, outcome }) {
+  if (unsaved.length || busy) return isOffline ? "Not saved yet" : (busy ?? "Saving…");
+  return { saved: "Saved", refused: "Not saved" }[outcome] ?? "";
+}
+
+subscribe(({ folder, cell, doubtful, mode, tool }) => {
   if (!folder) return;
-  $("#left").textContent = doubtful ? `${counted(doubtful, "cell")} to check` : "Nothing left to check";
-  $("#saved").textContent = unsaved.length ? "Saving…" : undoable.length ? "Saved" : "";
-  $("#cell").hidden = !cell;
-  $("#rest").hidden = Boolean(cell);
+  const hadFocus = document.activeElement === answer || document.activeElement === document.body;
+  const wasWaiting = $("#rest").hidden || $("#resume").hidden;
+  $("#left").textContent = left(state);
+  $("#saved").textContent = saved(state);
+  $("#saved").classList.toggle("problem", saved(state).startsWith("Not"));
+  $("#undo").disabled = !folder.can_undo && !state.unsaved.length;
+  $("#cell").hidden = !cell || mode !== "single";
+  $("#rest").hidden = Boolean(cell) || mode !== "single";
   $("#rest span").textContent = rest(state);
   $("#resume").hidden = !doubtful;
   if (cell) showCell(cell, folder.pages);
+  else if (hadFocus && wasWaiting && tool === "cells") $("#resume").focus({ preventScroll: true });
   shown = cell;
 });
 
 function remove() {
-  if (state.cell.isNew) skip();
-  else if (!state.cell.record.check) settle(null);
-  else if (state.cell.record.check === "added") settle(undefined);
-  else correct(state.cell, undefined);
-  focusAnswer();
+  const { cell } = state;
+  dropDraft(answer);
+  if (cell.isNew) select(null);
+  else if (!cell.record.check) settle(null);
+  else {
+    correct(cell, undefined);
+    if (cell.record.check === "added") select(null);
+  }
 }
+
+keepTyping(answer, () => state.cell);
 
 $("#cell").onsubmit = (event) => {
   event.preventDefault();
@@ -81,18 +111,26 @@ $("#cell").onsubmit = (event) => {
   focusAnswer();
 };
 $("#skip").onclick = $("#resume").onclick = () => {
+  update({ tool: "cells" });
   skip();
   focusAnswer();
 };
 $("#remove").onclick = remove;
+$("#suggestion").onclick = () => {
+  answer.value = state.cell.record.words;
+  answer.dispatchEvent(new Event("input"));
+  answer.focus();
+};
+// The answer keeps the focus, and so a phone its keyboard.
+$("#cell .buttons").onmousedown = (event) => event.preventDefault();
 
 answer.onkeydown = (event) => {
   if (event.key === "ArrowDown") skip();
   else if (event.key === "ArrowUp") goBack();
   else if (event.altKey && ["Delete", "Backspace"].includes(event.key)) remove();
-  else if (event.key === "Escape" && state.cell.isNew) skip();
+  else if (event.key === "Escape" && state.cell.isNew) remove();
   else if (event.key === "Escape") {
-    answer.value = answer.defaultValue;
+    dropDraft(answer);
     focusAnswer();
   } else if (event.key !== "Enter" || !event.repeat) return; // A held key must not accept unseen.
   event.preventDefault();

@@ -1,33 +1,39 @@
-// The Read view's state, and every change to it.
+// The Read view's state, and keeping it the same as the server's.
 //
-// A correction moves on to the next cell at once, so that no keystroke is lost. Requests take
-// turns, so that no answer is older than a correction that was sent before it.
+// Requests take turns, so that no answer is older than a change that was sent before it.
 
-import { api } from "../api.js";
-import { isEdited } from "../dom.js";
+import { api, NoAnswer } from "../api.js";
 import { complain } from "../notices.js";
-import { boxName, isSame, pathOf, textOf } from "./records.js";
+import { boxName, isSame, typedAs } from "./records.js";
 
-const POLL_MILLISECONDS = 600;
+const [BUSY_MILLISECONDS, IDLE_MILLISECONDS] = [600, 2000];
 
 export const state = {
   folder: null,
+  /** The id of the page to show, and the page that is shown until that one has come. */
+  wanted: null,
   page: null,
   queue: [],
   doubtful: 0,
   cell: null,
+  /** Cells with their texts, on the way to the server. */
   unsaved: [],
-  undoable: [],
-  /** The fields of the form that is being drawn, if one is. */
-  fields: null,
+  /** How the last change ended: "saved" or "refused". */
+  outcome: null,
+  /** What the server is doing for this page, if it takes a while. */
+  busy: null,
+  isOffline: false,
+  /** How cells are checked: "single", or many "doubtful" or "sure" ones at once. */
+  mode: "single",
+  /** What a drag on the picture does. */
+  tool: "cells",
+  /** The form that is being made, if one is. */
+  form: null,
 };
 
 const listeners = [];
 let lastTurn = Promise.resolve();
-const skipped = new Set();
-const visited = [];
-let wantedPage = null;
-let awaitedFile = null;
+let fetched = {};
 let poll;
 
 export const subscribe = (listener) => listeners.push(listener);
@@ -37,160 +43,76 @@ export function update(changes = {}) {
   for (const listener of listeners) listener(state);
 }
 
-function inTurn(work) {
-  lastTurn = lastTurn.then(work).catch(complain);
-}
+export const inTurn = (work) => (lastTurn = lastTurn.then(work).catch(complain));
+
+/** Resolves once every change made so far has been answered. */
+export const whenSent = () => lastTurn;
 
 export const refresh = () => inTurn(fetchAll);
 
-/** Resolves once every correction made so far has been answered. */
-export const whenSent = () => lastTurn;
-
-async function fetchAll() {
-  clearTimeout(poll);
-  const folder = await api("GET", "state");
-  const { total, cells } = await api("GET", "queue");
-  // A page may have been read between the two answers. The next poll brings it.
-  const known = new Set(folder.pages.map((page) => page.id));
-  const isUnsaved = (cell) => state.unsaved.some((other) => isSame(cell, other));
-  const queue = cells.filter((cell) => known.has(cell.page) && !isUnsaved(cell));
-  const hasFinished = state.folder?.activity && !folder.activity;
-  if (folder.activity) poll = setTimeout(refresh, POLL_MILLISECONDS);
-  update({ folder, queue, doubtful: total - cells.length + queue.length });
-
-  const arrived = folder.pages.find((page) => page.name.replace(/, page 1$/, "") === awaitedFile);
-  if (arrived) awaitedFile = null;
-  if (state.fields || isEdited(document.activeElement)) return;
-  if (arrived) openPage(arrived.id);
-  else if (!wantedPage && queue.length) select(queue[0]);
-  else if (!wantedPage && folder.pages.length) openPage(folder.pages[0].id);
-  else if (hasFinished && wantedPage) await fetchPage();
-}
-
-async function fetchPage() {
-  const id = wantedPage;
-  show(await api("GET", `pages/${id}`).catch((error) => ({ id, records: [], error: error.message })));
-}
-
-function show(page) {
-  if (page.id !== wantedPage) return;
-  const { cell } = state;
-  const record = cell && page.records.find((other) => boxName(other) === boxName(cell.record));
-  update({ page, cell: record ? { ...cell, record } : cell });
-}
-
-function turnTo(id) {
-  if (id === wantedPage) return;
-  wantedPage = id;
-  inTurn(() => id === wantedPage && fetchPage());
-}
-
-export function select(cell) {
-  if (cell) turnTo(cell.page);
-  update({ cell: cell ?? null });
-}
-
-export function openPage(id) {
-  turnTo(id);
-  select(state.queue.find((cell) => cell.page === id));
-}
-
-/** Opens the file's first page as soon as it has been read. */
-export function awaitFile(name) {
-  awaitedFile = name;
-  refresh();
-}
-
-/** The least sure cell that has not been skipped. From a sure cell, one of its page comes first. */
-export function following() {
-  const { queue, cell } = state;
-  const others = queue.filter((other) => !isSame(cell, other));
-  const fresh = others.filter((other) => !skipped.has(pathOf(other)));
-  const isQueued = others.length < queue.length;
-  return (!isQueued && fresh.find((other) => other.page === wantedPage)) || fresh[0] || others[0];
-}
-
-/** Once only skipped cells are left, a new round begins. */
-function takeFollowing() {
-  const next = following();
-  if (next && skipped.has(pathOf(next))) skipped.clear();
-  return next;
-}
-
-/** Goes on to the following cell, and leaves this one for the next round. */
-export function skip() {
-  const { cell } = state;
-  const next = takeFollowing();
-  if (cell && !cell.isNew) {
-    skipped.add(pathOf(cell));
-    if (next) visited.push(cell);
-  }
-  select(next ?? state.queue[0]);
-}
-
-/** Corrects the cell that is shown, and goes on to the following one. */
-export function settle(text) {
-  const { cell } = state;
-  const next = takeFollowing();
-  correct(cell, text);
-  // As it now stands, so that Enter on coming back cannot restore the old reading.
-  const check = text === null ? "removed" : "corrected";
-  const record = { ...cell.record, text: text ?? "", status: "ok", check };
-  if (text !== undefined) visited.push({ page: cell.page, record });
-  select(next);
-}
-
-export function goBack() {
-  const cell = visited.pop();
-  if (!cell) return;
-  skipped.delete(pathOf(cell));
-  wantedPage = null; // So that it is fetched, as the cell may have changed since.
-  select(cell);
-}
-
-/** Null removes the cell. Undefined takes its correction back. */
-export function correct(cell, text) {
-  const { record } = cell;
-  const before = record.check && (record.check === "removed" ? null : textOf(record));
-  send(cell, text, () => state.undoable.push({ cell, before }));
-}
-
-export function undo() {
-  inTurn(() => {
-    const last = state.undoable.pop();
-    if (!last) return;
-    send(last.cell, last.before, () => {});
-    select(last.cell);
-  });
-}
-
-function send(cell, text, whenSaved) {
-  const queue = state.queue.filter((other) => !isSame(cell, other));
-  const doubtful = state.doubtful - state.queue.length + queue.length;
-  update({ queue, doubtful, unsaved: [...state.unsaved, cell] });
-  inTurn(async () => {
+/** Makes a request until the server answers, so that a restart loses nothing. */
+export async function patiently(ask) {
+  for (;;) {
     try {
-      const path = pathOf(cell);
-      const page = await (text === undefined ? api("DELETE", path) : api("PUT", path, { text }));
-      whenSaved();
-      show(page);
+      const answer = await ask();
+      state.isOffline = false;
+      return answer;
     } catch (error) {
-      update({ page: state.page && { ...state.page } }); // The table shows again what is saved.
-      select(cell);
-      complain(new Error(`${text ? `“${text}”` : "That"} was not saved: ${error.message}`));
+      update({ isOffline: error instanceof NoAnswer });
+      if (!state.isOffline) throw error;
+      await new Promise((resolve) => setTimeout(resolve, BUSY_MILLISECONDS));
     }
-    update({ unsaved: state.unsaved.slice(1) });
-    if (state.unsaved.length) return;
-    await fetchAll();
-    if (!state.cell) select(state.queue[0]); // What was typed may have broken a rule.
-  });
+  }
 }
 
-/** Offers a dragged box, with the reader's guess, to be accepted like any other cell. */
-export function propose(box) {
-  const page = state.page.id;
-  inTurn(async () => {
-    const record = await api("GET", `${pathOf({ page, record: { box } })}/guess`);
-    select({ page, record, isNew: true });
-  });
+/** Fetches the cells only if they may have changed, or if `isForced`. */
+export async function fetchAll(isForced = false) {
+  clearTimeout(poll);
+  try {
+    const folder = await api("GET", "state");
+    const wanted = folder.pages.some((page) => page.id === state.wanted) ? state.wanted : null;
+    const isCurrent = fetched.version === folder.version && fetched.wanted === state.wanted;
+    const cells = isCurrent && !isForced ? {} : await fetchCells(folder, wanted);
+    update({ folder, ...cells, isOffline: false });
+  } catch (error) {
+    // Any other failure means that a page has just gone, which the next poll shows.
+    update({ isOffline: error instanceof NoAnswer });
+  }
+  const isBusy = state.isOffline || state.folder?.activity;
+  poll = setTimeout(refresh, isBusy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
 }
+
+async function fetchCells(folder, wanted) {
+  const asked = state.wanted;
+  const [{ total, cells }, page] = await Promise.all([
+    api("GET", `queue?start=${wanted ?? ""}`),
+    wanted && api("GET", `pages/${wanted}`),
+  ]);
+  fetched = { version: folder.version, wanted: asked };
+  // A page may have been read between the answers. The next poll brings it.
+  const known = new Set(folder.pages.map(({ id }) => id));
+  const isUnsaved = (cell) => state.unsaved.some((change) => isSame(cell, change.cell));
+  const queue = cells.filter((cell) => known.has(cell.page) && !isUnsaved(cell));
+  const changes = { queue, doubtful: total - cells.length + queue.length };
+  if (asked !== state.wanted) return changes;
+  if (!page) return { ...changes, page: null, cell: null, wanted: folder.activity ? asked : null };
+  const shown = withUnsaved(page, state.unsaved);
+  return { ...changes, page: shown, cell: renewed(state.cell, shown) };
+}
+
+export function withUnsaved(page, unsaved) {
+  const own = unsaved.filter(({ cell, text }) => cell.page === page.id && text !== undefined);
+  const texts = new Map(own.map(({ cell, text }) => [boxName(cell.record), text]));
+  const records = page.records.map((record) =>
+    texts.has(boxName(record)) ? typedAs(record, texts.get(boxName(record))) : record,
+  );
+  return { ...page, records };
+}
+
+export function renewed(cell, page) {
+  if (!cell || cell.page !== page.id) return cell;
+  const record = page.records.find((other) => boxName(other) === boxName(cell.record));
+  return record ? { page: page.id, record } : cell;
+}
+
+addEventListener("focus", refresh);

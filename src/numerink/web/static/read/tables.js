@@ -1,21 +1,40 @@
 // The page's readings as tables that can be typed in.
 
 import { $, html, isEdited } from "../dom.js";
-import { boxName, lookOf, placeOf, textOf } from "./records.js";
-import { correct, select, subscribe } from "./store.js";
+import { select } from "./cursor.js";
+import { boxName, hasWords, lookOf, placeOf, textOf } from "./records.js";
+import { correct, dismiss, dropDraft, isWritten, keepDraft, keepTyping } from "./saving.js";
+import { subscribe } from "./store.js";
 
 const container = $("#tables");
 let shown = null;
 let layout = null;
 let inputs = [];
+let dismissals = [];
 
 const cellOf = (input) => ({ page: shown.id, record: shown.records[inputs.indexOf(input)] });
+
+const isShown = (record) => record.box && (record.table || record.check || record.status !== "blank");
+
+/** A button that dismisses the cells that pass a test, or brings them back. */
+function dismissal(what, test, isBrief) {
+  const button = html("button", { class: "dismiss", tabindex: -1 });
+  button.onclick = () => dismiss(shown.id, shown.records.filter(test));
+  dismissals.push(() => {
+    const written = shown.records.filter(test).filter(isWritten);
+    const isGone = written.length && written.every((record) => record.check === "removed");
+    button.title = button.ariaLabel = `${isGone ? "Bring back" : "Dismiss"} ${what}`;
+    button.textContent = isBrief ? (isGone ? "↺" : "×") : button.title;
+    button.disabled = !written.length;
+  });
+  return button;
+}
 
 /** Runs of records that are in the same table, or outside any. */
 function blocksOf(records) {
   const blocks = [];
   records.forEach((record, index) => {
-    if (!record.box || (!record.table && record.status === "blank")) return;
+    if (!isShown(record)) return;
     if (blocks.at(-1)?.table !== record.table) blocks.push({ table: record.table, entries: [] });
     blocks.at(-1).entries.push({ record, input: inputs[index] });
   });
@@ -27,7 +46,10 @@ function gridOf({ table, entries }) {
   const places = new Map();
   const firstRow = entries[0].record.row ?? 1;
   for (const [column, name] of new Map(entries.map(({ record }) => [record.column, record.field]))) {
-    if (name) grid.appendChild(html("b", {}, name)).style.gridArea = `1 / ${column}`;
+    if (!table) break;
+    const isInColumn = (record) => record.table === table && record.column === column;
+    const heading = html("b", {}, name ?? "", dismissal(`column ${column}`, isInColumn, true));
+    grid.appendChild(heading).style.gridArea = `1 / ${column}`;
   }
   for (const { record, input } of entries) {
     const row = `${(record.row ?? 1) - firstRow + 2} / span ${record.row_span ?? 1}`;
@@ -39,7 +61,8 @@ function gridOf({ table, entries }) {
     }
     places.get(row + column).append(input);
   }
-  return grid;
+  if (!table) return grid;
+  return html("div", {}, grid, dismissal(`table ${table}`, (record) => record.table === table));
 }
 
 function fieldsOf({ entries }) {
@@ -47,24 +70,28 @@ function fieldsOf({ entries }) {
   return html("div", { class: "named" }, ...labels);
 }
 
-function build({ records, error }) {
+function build({ records, error, is_sheet }) {
+  // What was typed must outlive its input.
+  if (container.contains(document.activeElement)) queueMicrotask(keepDraft);
+  dismissals = [];
   inputs = records.map((record) =>
     html("input", { "aria-label": placeOf(record), maxlength: 200, spellcheck: false, size: 1 }),
   );
-  const isSheet = ({ entries }) => entries.every(({ record }) => record.field && record.row === 1);
-  const blocks = blocksOf(records).map((block) => (isSheet(block) ? fieldsOf : gridOf)(block));
+  for (const input of inputs) keepTyping(input, () => cellOf(input));
+  const blocks = blocksOf(records).map(is_sheet ? fieldsOf : gridOf);
   const nothing = error ? "Nothing was read." : "No writing was found.";
   container.replaceChildren(...(blocks.length ? blocks : [html("p", { class: "quiet" }, nothing)]));
 }
 
 function fill(input, record) {
-  const hasWords = record.status === "other" && record.reason !== "dash";
-  const text = hasWords ? "" : textOf(record);
+  const text = hasWords(record) ? "" : textOf(record);
   const isFocused = input === document.activeElement;
   if (input.value !== text && !(isFocused && isEdited(input))) input.value = input.defaultValue = text;
-  input.placeholder = hasWords ? "words" : record.status === "review" ? "?" : "";
+  input.placeholder = record.words ?? (hasWords(record) ? "words" : record.status === "review" ? "?" : "");
+  input.title = record.words ?? "";
+  input.toggleAttribute("data-suggested", Boolean(record.suggested));
   input.className = lookOf(record);
-  input.style.minWidth = `${Math.min(text.length, 24) + 3}ch`;
+  input.style.minWidth = `${Math.min(text.length || 0.8 * (record.words?.length ?? 0), 24) + 3}ch`;
 }
 
 function reveal(input) {
@@ -77,10 +104,13 @@ function reveal(input) {
 subscribe(({ page, cell }) => {
   if (!page) return;
   if (page !== shown) {
-    const places = page.records.map((r) => [r.box, r.row, r.column, !r.table && r.status === "blank"]);
+    const places = page.records.map((r) => [r.box, r.row, r.column, Boolean(isShown(r)), r.field]);
     const newLayout = JSON.stringify([page.id, places]);
-    if (newLayout !== layout) build(page);
+    const isNew = newLayout !== layout;
     [shown, layout] = [page, newLayout];
+    if (isNew) build(page);
+    container.inert = !page.is_counted;
+    for (const show of dismissals) show();
     page.records.forEach((record, index) => fill(inputs[index], record));
   }
   const name = cell?.page === page.id && boxName(cell.record);
@@ -91,11 +121,6 @@ subscribe(({ page, cell }) => {
   current.ariaCurrent = "true";
   reveal(current);
 });
-
-function commit(input) {
-  input.defaultValue = input.value;
-  correct(cellOf(input), input.value);
-}
 
 function moveDown(input, step) {
   const list = input.closest(".named, .grid");
@@ -110,15 +135,12 @@ container.addEventListener("focusin", ({ target }) => {
   select(cellOf(target));
   target.select();
 });
-container.addEventListener("focusout", ({ target }) => {
-  if (inputs.includes(target) && isEdited(target)) commit(target);
-});
 container.addEventListener("keydown", (event) => {
   const { target: input, key } = event;
   if (!inputs.includes(input)) return;
   const isDoubtful = cellOf(input).record.status === "review";
-  if (key === "Escape") input.value = input.defaultValue;
-  if (key === "Enter" && !event.repeat && (isDoubtful || isEdited(input))) commit(input);
+  if (key === "Escape") dropDraft(input);
+  if (key === "Enter" && !event.repeat && !keepDraft() && isDoubtful) correct(cellOf(input), input.value);
   const step = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[key];
   if (!step) return;
   event.preventDefault();

@@ -1,0 +1,41 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from made_up import cell, page_of
+from msgspec.structs import replace
+
+from numerink.page import Table, outline_of
+from numerink.reader.meshes import Mesh
+from numerink.reader.regridding import mesh_of_outline, with_table
+
+
+@given(st.integers(0, 10**6))
+def test_flat_coordinates_lead_back_on_a_turned_and_bent_mesh(seed):
+    rng = np.random.default_rng(seed)
+    xs, ys = (np.cumsum(rng.uniform(30, 120, rng.integers(2, 9))) for _ in "xy")
+    bent = np.stack(np.meshgrid(xs, ys), axis=-1) + rng.uniform(-4, 4, (len(ys), len(xs), 2))
+    turned = (bent @ [1, 1j]) * np.exp(1j * rng.uniform(0, 7))
+    mesh = Mesh(np.stack([turned.real, turned.imag], axis=-1))
+    flat = rng.uniform(0, [edges[-1] for edges in mesh.edges], (20, 2))
+    assert not mesh.is_folded
+    np.testing.assert_allclose(mesh.from_picture(mesh.to_picture(flat)), flat, atol=0.1)
+
+
+def test_lines_go_on_through_a_merged_cell():
+    (table,) = page_of("12", "34").tables
+    merged = replace(cell("1"), outline=outline_of((100, 40, 300, 80)), column_span=2)
+    assert Mesh.of(Table((merged, *table.cells[2:]))).rounded() == Mesh.of(table).rounded()
+
+
+@given(st.lists(st.integers(0, 9), min_size=4, max_size=4, unique=True).map(sorted))
+def test_all_writing_outside_a_new_table_stays_once(edges):
+    page, (top, left, bottom, right) = page_of("abcd", "efgh", "ijkl"), edges
+    box = 50 * left + 5, 20 * top + 5, 60 * right + 5, 20 * bottom + 5
+    mended = with_table(page, Table((cell(""),)), mesh_of_outline(outline_of(box)))
+    outside = [
+        writing
+        for one in page.cells
+        for writing in one.writings
+        if not (box[0] <= writing.frame[0] <= box[2] and box[1] <= writing.frame[1] <= box[3])
+    ]
+    assert [writing for one in mended.cells for writing in one.writings] == outside
