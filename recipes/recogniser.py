@@ -88,7 +88,12 @@ def real_crops(data: Path) -> tuple[list, dict[str, list]]:
 def made_up_crops(materials: Materials) -> list:
     rng, pool = Rng(1), EntryPool(materials)
     pages = (synth_page(pool, 320, 22, rng, desks=0) for _ in range(60))
-    return [(grey, without_fillers(text)) for page in pages for grey, text in crops_of(page, rng) if is_well_formed(text) and text]
+    return [
+        (grey, without_fillers(text))
+        for page in pages
+        for grey, text in crops_of(page, rng)
+        if is_well_formed(text) and text
+    ]
 
 
 def outcomes(net: nn.NeuralNet, papers: Iterable[list]) -> tuple[list[float], list[bool]]:

@@ -59,7 +59,11 @@ def test_where_each_row_holds_a_quantity_the_row_decides():
     assert not any(reading.reason for reading in readings)
 
 
-@given(st.lists(st.from_regex(r"-?[0-9]{1,3}([.,][0-9]{1,2})?", fullmatch=True), min_size=1, max_size=12))
+@given(
+    st.lists(
+        st.from_regex(r"-?[0-9]{1,3}([.,][0-9]{1,2})?", fullmatch=True), min_size=1, max_size=12
+    )
+)
 def test_no_clear_reading_is_ever_changed(texts):
     said = [{text: 0.99, "1.1": 0.01} if text != "1.1" else text for text in texts]
     assert [text.rstrip("?") for text in column(*said)] == texts

@@ -20,9 +20,17 @@ def test_the_line_is_that_of_logistic_regression(rng):
     assert best.probability == pytest.approx(peer.predict_proba([[np.log(4)]])[0, 1], abs=0.01)
 
 
-@given(st.lists(st.floats(1e-4, 1), min_size=1, max_size=6, unique=True), st.floats(0.3, 2), st.floats(-2, 2))
-def test_calibrated_candidates_keep_their_order_and_add_up_to_at_most_one(weights, slope, intercept):
-    given = [Candidate(str(n), w / sum(weights)) for n, w in enumerate(sorted(weights, reverse=True))]
+@given(
+    st.lists(st.floats(1e-4, 1), min_size=1, max_size=6, unique=True),
+    st.floats(0.3, 2),
+    st.floats(-2, 2),
+)
+def test_calibrated_candidates_keep_their_order_and_add_up_to_at_most_one(
+    weights, slope, intercept
+):
+    given = [
+        Candidate(str(n), w / sum(weights)) for n, w in enumerate(sorted(weights, reverse=True))
+    ]
     calibrated = Calibration(slope, intercept).applied(given)
     assert [text for text, _ in calibrated] == [text for text, _ in given]
     assert sum(probability for _, probability in calibrated) <= 1

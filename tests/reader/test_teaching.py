@@ -2,15 +2,15 @@ import cv2
 import numpy as np
 import pytest
 from drawing import written
-from numerink.page import Candidate
-from numerink.reader.pages import PageReader
 from PIL import Image
 
 import numerink
 from numerink import InputError
 from numerink.files.labelled import read_labels
+from numerink.page import Candidate
 from numerink.reader.evaluation import comparison, evaluate_reader
 from numerink.reader.model import load_reader
+from numerink.reader.pages import PageReader
 from numerink.reader.teaching import Teaching, _with_marks, load_examples
 
 

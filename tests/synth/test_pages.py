@@ -28,7 +28,9 @@ def test_crops_say_what_their_labels_do():
     assert {symbol for _, text in examples for symbol in text} <= set(SYMBOLS)
     crops, texts = zip(*(one for one in examples if one[1] and is_well_formed(one[1])), strict=True)
     found = load_reader().recognise(crops)
-    right = [digits_of(best.text) == digits_of(t) for (best, *_), t in zip(found, texts, strict=True)]
+    right = [
+        digits_of(best.text) == digits_of(t) for (best, *_), t in zip(found, texts, strict=True)
+    ]
     assert np.mean(right) > 0.8
 
 
@@ -42,7 +44,9 @@ def test_perfect_maps_give_back_the_boxes(quarters):
         found, points = boxes_in(wanted), corners(page.boxes)
         is_whole = (points.min(axis=(1, 2)) > 0) & (points.max(axis=(1, 2)) < len(page.picture))
         is_written = np.array([bool(label.text) for label in page.labels], bool)
-        for box in page.boxes[is_whole & is_written & (page.boxes[:, WIDTH] > page.boxes[:, HEIGHT])]:
+        for box in page.boxes[
+            is_whole & is_written & (page.boxes[:, WIDTH] > page.boxes[:, HEIGHT])
+        ]:
             errors.append(np.abs(corners(found) - corners(box)).max(axis=(1, 2)).min())
     assert len(errors) > 30
     assert np.quantile(errors, 0.9) < 3

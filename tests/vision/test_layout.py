@@ -87,7 +87,9 @@ def test_tables_and_lines_come_in_reading_order():
 def test_day_labels_and_totals_outside_the_frame_stay_with_their_table():
     places = set(product(range(6), range(-1, 3)))
     (table,) = blocks_of(
-        [entry(*place) for place in sorted(places)], across(range(6), [0, 3]), down(range(4), [0, 5])
+        [entry(*place) for place in sorted(places)],
+        across(range(6), [0, 3]),
+        down(range(4), [0, 5]),
     )
     assert filled_places(table) == {(row, column + 1) for row, column in places}
 
@@ -144,9 +146,15 @@ def test_what_only_happens_to_align_is_a_table_only_on_demand(entries):
 @given(st.integers(0, 2**32 - 1), st.integers(1, 40), st.integers(0, 8), st.booleans())
 def test_no_sure_writing_is_dropped_whatever_the_lines(seed, count, lines, insist):
     rng = np.random.default_rng(seed)
-    entries = [entry(*rng.uniform(0, 8, 2), rng.uniform(10, 150), rng.random()) for _ in range(count)]
+    entries = [
+        entry(*rng.uniform(0, 8, 2), rng.uniform(10, 150), rng.random()) for _ in range(count)
+    ]
     rules = [
-        [path for _ in range(lines) for path in draw([rng.uniform(0, 8)], np.sort(rng.uniform(0, 8, 2)))]
+        [
+            path
+            for _ in range(lines)
+            for path in draw([rng.uniform(0, 8)], np.sort(rng.uniform(0, 8, 2)))
+        ]
         for draw in (across, down)
     ]
     slots = [slot for block in blocks_of(entries, *rules, insist=insist) for slot in block.slots]

@@ -84,7 +84,7 @@ class Peers:
             LEAST_SPREAD, 1.5 * median(abs(s - (self._size or 0)) for s in sizes or [0])
         )
         words = sum(
-            not has_digits(text) and text not in ("", NO_VALUE) or UNKNOWN in text
+            (not has_digits(text) and text not in ("", NO_VALUE)) or UNKNOWN in text
             for text, _ in best
         )
         self.are_words = words >= max(3, WORDS_SHARE * (words + len(sizes)))
@@ -101,15 +101,21 @@ class Peers:
         """Return a cell's candidates in the light of the others."""
         candidates, others = self._cells[place], self._others(place)
         if self.are_words:  # There, one character is a grade or an initial, however like a digit.
-            texts = (Candidate(UNKNOWN if len(t) == 1 and t.isdigit() else t, p) for t, p in candidates)
+            texts = (
+                Candidate(UNKNOWN if len(t) == 1 and t.isdigit() else t, p) for t, p in candidates
+            )
             return weighed(merged(texts, str), lambda text: LEAST_FIT if has_digits(text) else 1)
         fits = {text: self._fit(text, others) for text, _ in candidates if has_digits(text)}
         # A habit tells one number from another, and says less about whether this is one at all.
         best = max(fits.values(), default=1)
         other_ink = 1 if others[0].total() < FEWEST_PEERS else 0.5
-        after = weighed(candidates, lambda t: max(fits[t] / best, LEAST_FIT) if t in fits else other_ink)
+        after = weighed(
+            candidates, lambda t: max(fits[t] / best, LEAST_FIT) if t in fits else other_ink
+        )
         clear, probability = merged(candidates)[0]
-        is_overruled = probability > CLEAR and normalised(merged(after)[0].text) != normalised(clear)
+        is_overruled = probability > CLEAR and normalised(merged(after)[0].text) != normalised(
+            clear
+        )
         return candidates if is_overruled else after
 
     def flags(self, place: int, text: str) -> list[Flag]:

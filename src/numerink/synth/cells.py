@@ -139,7 +139,9 @@ def _fill_boxes(sheet: Sheet, cell: Area, column: Column) -> None:
     written: list[tuple[str, Area, bool]] = []
     for place, box in enumerate(boxes):
         if place >= unused or is_crossed:
-            kind = Kind.PRINTED_DIGIT if is_printed else Kind.DIGIT if place >= unused else Kind.UNUSED
+            kind = (
+                Kind.PRINTED_DIGIT if is_printed else Kind.DIGIT if place >= unused else Kind.UNUSED
+            )
             entry = sheet.draw_entry(kind)
             area = fitted(sheet, entry, box, 0.5, 0.05) or box
             written.append((entry.text, area, bool(sheet.ink(entry, area, column.pen))))
@@ -148,5 +150,6 @@ def _fill_boxes(sheet: Sheet, cell: Area, column: Column) -> None:
         _, top, _, bottom = np.mean(areas, axis=0)
         text = "".join(texts) or UNUSED
         sheet.label(
-            Area(areas[0].left, top, areas[-1].right, bottom), Label(text, not is_printed, any(are_light))
+            Area(areas[0].left, top, areas[-1].right, bottom),
+            Label(text, not is_printed, any(are_light)),
         )

@@ -49,7 +49,10 @@ def desk(shape: tuple[int, int], materials: Materials, rng: Rng) -> Array:
         grains = rng.clouds(shape, rng.scale(1.5, 7)) + rng.clouds(shape, rng.scale(4, 25))
         texture = np.clip((grains - 1) * rng.scale(1, 8), -0.7, 0.7) + 0.5
     elif kind == "cloth" and rng.happens(0.5):  # Linen: short threads both ways.
-        threads = [cv2.resize(rng.clouds((side, 24), rng.scale(1, 2.5)), (other, side)) for side, other in (shape, shape[::-1])]
+        threads = [
+            cv2.resize(rng.clouds((side, 24), rng.scale(1, 2.5)), (other, side))
+            for side, other in (shape, shape[::-1])
+        ]
         texture = 1.5 * np.maximum(threads[0], threads[1].T) ** 4
     elif kind == "cloth":
         texture = pattern(shape, rng.scale(15, 120), rng)
@@ -104,7 +107,9 @@ def mark_paper(sheet: Sheet, paper: Area) -> None:
         {"plain": 51, "lines": 10, "squares": 17, "dots": 1, "pattern": 8, "watermark": 13}
     ):
         case "lines" | "squares" as kind:
-            pitch = sheet.size * (rng.uniform(1.3, 2.6) if kind == "lines" else rng.scale(*rng.weighted(SQUARES)))
+            pitch = sheet.size * (
+                rng.uniform(1.3, 2.6) if kind == "lines" else rng.scale(*rng.weighted(SQUARES))
+            )
             pitch, fifths = max(3.0, pitch), pitch < 0.5 * sheet.size
             for view in (ink, ink.T)[: 1 + (kind == "squares")]:
                 places = np.arange(rng.uniform(0, pitch), len(view), pitch).astype(int)
@@ -152,7 +157,9 @@ def _watermark(sheet: Sheet, ink: Array) -> None:
 def _seal(sheet: Sheet) -> Array:
     """Draw an emblem within rings of lettering and of dashes."""
     rng, polar = sheet.rng, np.zeros((400, 100), np.uint8)
-    lettering = np.hstack([cv2.resize(sheet.draw_entry(Kind.PRINTED_WORDS, 8).ink, (100, 16)) for _ in range(4)])
+    lettering = np.hstack(
+        [cv2.resize(sheet.draw_entry(Kind.PRINTED_WORDS, 8).ink, (100, 16)) for _ in range(4)]
+    )
     polar[:, 74:90] = lettering[::-1].T
     polar[:, 95:98] = 255
     polar[np.arange(400) % rng.randint(6, 20) < 4, rng.randint(55, 65) : 69] = 255
@@ -200,7 +207,9 @@ def add_objects(sheet: Sheet) -> None:
             )
         elif kind == "picture" and rng.happens(0.4):  # What has been pixelated.
             tiles = rng.arrays.integers(0, 200, (rng.randint(2, 5),) * 2, np.uint8)
-            ink = cv2.resize(np.tile(tiles, (1, 2)), (2 * side, side), interpolation=cv2.INTER_NEAREST)
+            ink = cv2.resize(
+                np.tile(tiles, (1, 2)), (2 * side, side), interpolation=cv2.INTER_NEAREST
+            )
         elif kind == "picture":
             ink = cv2.convertScaleAbs(
                 np.clip(rng.clouds(ink.shape, side / 6) * 6 - 2.5, 0, 1), alpha=255

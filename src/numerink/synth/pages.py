@@ -92,7 +92,10 @@ def synth_page(
     points = view.to_picture(np.vstack([np.empty((0, 2)), *sheet.rules]))
     rules = np.split(points, np.cumsum([len(rule) for rule in sheet.rules], dtype=int))[:-1]
     return SynthPage(
-        exposed(view.of(picture, rng), size, sheet.pen.opacity, is_crisp, rng), boxes, sheet.labels, rules
+        exposed(view.of(picture, rng), size, sheet.pen.opacity, is_crisp, rng),
+        boxes,
+        sheet.labels,
+        rules,
     )
 
 

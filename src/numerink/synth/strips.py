@@ -84,7 +84,9 @@ class Strips:
             self.made_of_real += 1
         else:
             size = rng.scale(*rng.weighted(HEIGHTS))
-            page = synth_page(self.pool, 8 * round(PAGE_SIDE * size / 8), size, rng, 0, rng.happens(CRISP_SHARE))
+            page = synth_page(
+                self.pool, 8 * round(PAGE_SIDE * size / 8), size, rng, 0, rng.happens(CRISP_SHARE)
+            )
             crops = crops_of(page, rng)
         for grey, text in crops:
             if set(text) <= set(self.symbols):
@@ -120,7 +122,9 @@ def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
     for place in np.flatnonzero(is_whole & (page.boxes[:, HEIGHT] > 6)):
         text, is_handwritten, is_light = page.labels[place]
         # A page has room for many more short entries than long ones, which are harder.
-        share = min(1, 0.3 + 0.2 * len(text)) * (1 if is_handwritten else 0.7 if has_digits(text) else 0.4)
+        share = min(1, 0.3 + 0.2 * len(text)) * (
+            1 if is_handwritten else 0.7 if has_digits(text) else 0.4
+        )
         if rng.happens(share):
             crops.append((crop(page.picture, frames[place], is_light), text))
     return crops

@@ -25,7 +25,9 @@ def number(rng: Rng, length: int) -> str:
     """Draw a number of about `length` digits, with any sign and closing strokes."""
     body = _body(rng, length)
     if body.isdigit() and rng.happens(0.06):  # Guards, so that nobody can add a digit.
-        return rng.choice(["-{}-", "-{}-", "-{}-", "-{}-", "={}=", "={}=", "{}-", "{}/-", "{}/="]).format(body)
+        return rng.choice(
+            ["-{}-", "-{}-", "-{}-", "-{}-", "={}=", "={}=", "{}-", "{}/-", "{}/="]
+        ).format(body)
     if rng.happens(0.012):
         return f"({body})"
     sign = rng.weighted({"": 93, "-": 6, "+": 1})

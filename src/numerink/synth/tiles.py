@@ -55,7 +55,9 @@ class Tiles:
         if not rng.happens(ENLARGED_SHARE):
             return synth_page(self.pool, SIDE, rng.scale(*rng.weighted(HEIGHTS)), rng)
         side = rng.choice([128, 160, 192])
-        return synth_page(self.pool, side, rng.uniform(7, 12), rng, is_crisp=True).part(0, 0, side, SIDE)
+        return synth_page(self.pool, side, rng.uniform(7, 12), rng, is_crisp=True).part(
+            0, 0, side, SIDE
+        )
 
 
 def _any(pages: list[SynthPage], rng: Rng) -> SynthPage:

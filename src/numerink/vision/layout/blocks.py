@@ -64,7 +64,9 @@ def laid_out(detection: Detection, tables: bool = True, insist: bool = False) ->
     return FlatPage(_in_reading_order(blocks), to_picture)
 
 
-def _unruled_tables(boxes: Array, rules: Rules, size: float, insist: bool) -> tuple[list[Block], Array]:
+def _unruled_tables(
+    boxes: Array, rules: Rules, size: float, insist: bool
+) -> tuple[list[Block], Array]:
     """Return the tables that sure entries make by their alignment, and the entries outside them."""
     is_sure, is_loose = boxes[:, CONFIDENCE] > SURE_ALONE, np.ones(len(boxes), bool)
     tables, sure = [], np.flatnonzero(is_sure)

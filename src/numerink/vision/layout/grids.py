@@ -5,7 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN, HEIGHT, NUMERIC, WIDTH, X, Y, bounds, groups
+from numerink.vision.boxes import (
+    CONFIDENCE,
+    HANDWRITTEN,
+    HEIGHT,
+    NUMERIC,
+    WIDTH,
+    X,
+    Y,
+    bounds,
+    groups,
+)
 from numerink.vision.ink import Array
 from numerink.vision.layout.alignment import gutters, lines_of
 from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, Rules, coverage
