@@ -1,12 +1,10 @@
 """Train the shipped digit classifier. Run it again after an interruption to go on."""
 
-import argparse
-from pathlib import Path
-
 import cv2
 import numpy as np
 from handwriting import DIGIT_SETS, load_set
-from reader_materials import load_materials
+from materials import load_materials
+from stages import options
 
 from numerink import nn
 from numerink.cli.messages import follow_training
@@ -53,7 +51,8 @@ def printed_and_foreign(materials: Materials) -> tuple[list[np.ndarray], list[in
     for _ in range(12_000):
         digit = rng.randrange(10)
         if rng.happens(0.45):
-            hand = FontHand(materials, rng, is_printed=rng.happens(0.8))
+            hand = FontHand(materials, rng)
+            hand.font = rng.choice(materials.fonts) if rng.happens(0.8) else hand.font
             digit = 1 if rng.happens(0.15) else digit  # A printed 1 is close to a written 7.
             ink = hand.write(str(digit)).ink
         elif rng.happens(0.45):
@@ -74,13 +73,8 @@ def framed(glyphs: list[np.ndarray]) -> np.ndarray:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder described in docs/data.md")
-    parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
-    parser.add_argument("--work", type=Path, default=Path("scratch"), help="for caches")
-    options = parser.parse_args()
-
-    sets = [load_set(name, options.data, options.work) for name in DIGIT_SETS]
+    given = options(__doc__)
+    sets = [load_set(name, given.data, given.work) for name in DIGIT_SETS]
     x = framed([glyph / np.float32(255) for one in sets for glyph in one.glyphs])
     y = np.concatenate([one.labels for one in sets]).astype(int)
     held_out = np.concatenate([one.held_out for one in sets])
@@ -88,13 +82,13 @@ def main() -> None:
     validation = nn.held_out(nn.Examples(x[held_out], y[held_out]), lambda s: s.argmax(axis=1))
     x, y = x[~held_out], y[~held_out]
 
-    glyphs, labels = printed_and_foreign(load_materials(options.data, options.fonts, options.work))
+    glyphs, labels = printed_and_foreign(load_materials(given.data, given.system, given.work))
     some = np.random.default_rng(0).permutation(len(x))[:FINISHING_HANDWRITTEN]
     mixed = np.concatenate([x[some], framed(glyphs)]), np.concatenate([y[some], labels])
 
     net = network(np.random.default_rng(0))
     for stage, plan, pairs in ("digits", PLAN, (x, y)), ("digits-finishing", FINISHING_PLAN, mixed):
-        checkpoints = CheckpointFile(options.work / f"{stage}.checkpoint", stage)
+        checkpoints = CheckpointFile(given.work / f"{stage}.checkpoint", stage)
         run = nn.train(net, nn.Examples(*pairs, augment=vary), plan, validation, checkpoints)
         follow_training(run, plan.epochs)
     Classifier(net, tuple("0123456789"), PictureInput()).save(SHIPPED, half_precision=True)

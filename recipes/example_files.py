@@ -43,11 +43,7 @@ def digit_photo() -> None:
     pen, rules = np.zeros((2, *shape), np.uint8)
     strokes.draw(pen, [path * 150 + [250, 70] for path in strokes.paths_of("7", 2, 0.02, rng)], 4)
     strokes.draw(rules, [np.array([[0, y], [480, y + 12]]) for y in range(20, 360, 64)], 1)
-    light = (
-        0.6
-        + 0.35 * np.clip(np.linspace(-3, 6, shape[1]), 0, 1)
-        + 0.05 * writing.clouds(shape, 3, rng)
-    )
+    light = 0.6 + 0.35 * np.clip(np.linspace(-3, 6, shape[1]), 0, 1) + 0.05 * rng.clouds(shape, 3)
     ink = pen[..., None] / 255 * [0.85, 0.8, 0.4] + rules[..., None] / 255 * [0.3, 0.22, 0.1]
     photo = cv2.GaussianBlur(
         light[..., None] * [250, 246, 232] * (1 - np.minimum(ink, 1)), (0, 0), 0.8

@@ -50,7 +50,7 @@ def train_in_stages(
 
 
 def settle_averages(net: nn.NeuralNet, source: nn.Source, batch_size: int) -> None:
-    """Measure batch norm's statistics over many batches, where a running average knows only a few."""
+    """Measure batch norm's statistics over many batches: a running average knows only a few."""
     rng, twin = np.random.default_rng(0), compiled_twin(net)
     norms = [layer for _, layer in named_layers(net.layers) if isinstance(layer, nn.BatchNormLayer)]
     for count in range(1, SETTLING_BATCHES + 1):

@@ -21,7 +21,7 @@ class Crop(NamedTuple):
 
 
 def load_crops(data: Path, name: str) -> list[Crop]:
-    """Load a set in the order of its writers. A tenth of the writers, or else of the crops, is held out."""
+    """Load a set by writer. A tenth of the writers, or else of the crops, is held out."""
     header, *rows = (data / name / "labels.tsv").read_text().splitlines()
     columns = header.split("\t")
     writers = [dict(zip(columns, row.split("\t"), strict=True)).get("writer", "") for row in rows]

@@ -29,6 +29,7 @@ class Doubt(Enum):
     STRAY = "is empty, but has handwriting beside it"
     MAYBE_PRINT = "may be print"
     # About the cells round it.
+    AMONG_WORDS = "is a number in a column of words"
     STANDS_OUT = "is unlike the rest of its column, such as {}"
     OFF_TOTAL = "may be misread, as its line comes to {}"
     WRONG_PRODUCT = "is not the product of its factors, which is {}"

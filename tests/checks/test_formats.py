@@ -47,8 +47,13 @@ def test_a_column_of_mixed_habits_doubts_none():
 
 
 def test_a_column_of_words_gives_no_numbers_and_no_reviews():
-    grades = ["?"] * 8 + ["8", {"13": 0.6, "?": 0.4}, "1?", "#"]
+    grades = ["?"] * 8 + [{"8": 0.9, "?": 0.1}, {"13": 0.6, "?": 0.4}, "1?", "#"]
     assert column(*grades) == [""] * len(grades)
+
+
+def test_words_do_not_silence_a_clear_number_or_a_column_of_quantities():
+    assert column(*["?"] * 8, "7")[-1] == "7?"
+    assert column(*["12?"] * 5) == ["12?"] * 5
 
 
 def test_where_each_row_holds_a_quantity_the_row_decides():

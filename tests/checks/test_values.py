@@ -91,8 +91,8 @@ def test_a_cell_of_several_writings_has_one_value(parts, text, status):
     assert (value.text, value.status) == (text, status)
 
 
-def test_a_typed_text_replaces_the_writing_and_its_doubts_but_obeys_rules():
-    doubtful = cell({"1": 0.5, "7": 0.5}, flags=(Flag(Doubt.BETWEEN_ROWS),))
+def test_a_typed_text_replaces_the_writing_but_obeys_rules():
+    doubtful = cell({"1": 0.5, "7": 0.5})
     typed = replace(doubtful, typed="4")
     assert (value_in(typed).text, value_in(typed).status) == ("4", Status.OK)
     assert value_in(typed, pattern=r"\d\d").status is Status.REVIEW

@@ -32,7 +32,7 @@ def candidates_of(cell: Cell) -> Candidates:
 def merged(
     candidates: Iterable[Candidate], key: Callable[[str], str] = normalised
 ) -> list[Candidate]:
-    """Add up the candidates that share a key, under the first of them. The likeliest comes first."""
+    """Add up the candidates that share a key, under the first of them, and sort them."""
     groups: dict[str, Candidate] = {}
     for text, probability in candidates:
         first, so_far = groups.get(key(text), (text, 0.0))

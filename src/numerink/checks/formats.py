@@ -8,7 +8,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from statistics import median
 from typing import NamedTuple
 
@@ -16,7 +16,6 @@ from numerink.checks.candidates import Candidates, merged, weighed
 from numerink.doubts import Doubt, Flag
 from numerink.numbers import (
     HALF,
-    NO_VALUE,
     STRUCK,
     UNKNOWN,
     has_digits,
@@ -34,6 +33,8 @@ FEWEST_PEERS = 4  # With fewer, nothing stands out and no size is usual.
 RARE_SHARE = 0.06
 LEAST_SPREAD = 0.15  # Of sizes, in powers of ten.
 WORDS_SHARE = 0.7
+LIKELY = 0.6
+TELLING = 4  # A number stands out by these first traits of its shape. People vary the others.
 
 
 class Shape(NamedTuple):
@@ -74,62 +75,52 @@ class Peers:
         self._cells = cells
         self._own = [_traits_in(candidates) for candidates in cells]
         self._counts = [sum(each, Counter[object]()) for each in zip(*self._own, strict=True)]
-        best = [merged(candidates)[0] for candidates in cells]
-        self._clear = [
-            text for text, probability in best if probability > 0.6 and _size_of(text) is not None
-        ]
-        sizes = [size for text in self._clear if (size := _size_of(text)) is not None]
+        likely = [text for text, p in (merged(own)[0] for own in cells) if p > LIKELY]
+        self._numbers = [text for text in likely if has_digits(text)]
+        sizes = [size for text in self._numbers if (size := _size_of(text)) is not None]
         self._size = median(sizes) if len(sizes) > FEWEST_PEERS else None
-        self._spread = max(
-            LEAST_SPREAD, 1.5 * median(abs(s - (self._size or 0)) for s in sizes or [0])
-        )
-        words = sum(
-            (not has_digits(text) and text not in ("", NO_VALUE)) or UNKNOWN in text
-            for text, _ in best
-        )
-        self.are_words = words >= max(3, WORDS_SHARE * (words + len(sizes)))
+        deviations = [abs(size - (self._size or 0)) for size in sizes]
+        self._spread = max(LEAST_SPREAD, 1.5 * median(deviations or [0]))
+        words = sum(normalised(text) == UNKNOWN for text in likely)
+        self.are_words = words >= max(3, WORDS_SHARE * (words + len(self._numbers)))
 
     @property
-    def agreement(self) -> tuple[float, float]:
-        """How many pairs of its numbers have as many decimals as each other, and how many pairs there are."""
-        counts = Counter(
-            (shape_of(text).decimals, round(_size_of(text) or 0)) for text in self._clear
-        )
-        return sum(n - 1 for n in counts.values()), max(0, len(self._clear) - 1)
+    def agreement(self) -> tuple[int, int]:
+        """How many of its numbers are like an earlier one, and how many could be."""
+        kinds = {(shape_of(text).decimals, round(_size_of(text) or 0)) for text in self._numbers}
+        return len(self._numbers) - len(kinds), max(0, len(self._numbers) - 1)
 
     def weighed(self, place: int) -> Candidates:
         """Return a cell's candidates in the light of the others."""
         candidates, others = self._cells[place], self._others(place)
-        if self.are_words:  # There, one character is a grade or an initial, however like a digit.
-            texts = (
-                Candidate(UNKNOWN if len(t) == 1 and t.isdigit() else t, p) for t, p in candidates
-            )
-            return weighed(merged(texts, str), lambda text: LEAST_FIT if has_digits(text) else 1)
-        fits = {text: self._fit(text, others) for text, _ in candidates if has_digits(text)}
-        # A habit tells one number from another, and says less about whether this is one at all.
-        best = max(fits.values(), default=1)
-        other_ink = 1 if others[0].total() < FEWEST_PEERS else 0.5
-        after = weighed(
-            candidates, lambda t: max(fits[t] / best, LEAST_FIT) if t in fits else other_ink
-        )
         clear, probability = merged(candidates)[0]
-        is_overruled = probability > CLEAR and normalised(merged(after)[0].text) != normalised(
-            clear
-        )
-        return candidates if is_overruled else after
+        if self.are_words:
+            return candidates if probability > CLEAR else [Candidate(UNKNOWN, 1)]
+        fits = {text: self._fit(text, others) for text, _ in candidates if has_digits(text)}
+        best = max(fits.values(), default=1)
+        fits = {text: max(fit / best, LEAST_FIT) for text, fit in fits.items()}
+        # A habit tells one number from another, and says less about whether this is one at all.
+        other_ink = 1 if others[0].total() < FEWEST_PEERS else 0.5
+        after = weighed(candidates, lambda text: fits.get(text, other_ink))
+        is_changed = normalised(merged(after)[0].text) != normalised(clear)
+        return candidates if is_changed and probability > CLEAR else after
 
     def flags(self, place: int, text: str) -> list[Flag]:
         """Doubt a number that is written as hardly any other is, where those agree."""
-        if self.are_words or HALF in text or not text.strip("0.,"):
+        if self.are_words:
+            return [Flag(Doubt.AMONG_WORDS)]
+        if HALF in text or not text.strip("0.,") or not self._numbers:
             return []
-        telling = zip(shape_of(text)[:4], self._others(place), strict=False)
-        for trait, counts in telling:
+        for trait, counts in zip(shape_of(text)[:TELLING], self._others(place), strict=False):
             total = counts.total()
             is_uniform = total >= FEWEST_PEERS and max(counts.values()) > 0.8 * total
-            if is_uniform and counts[trait] < min(RARE_SHARE * total, 1.5) and self._clear:
-                usual = min(self._clear, key=lambda other: -self._fit(other, self._counts))
-                return [Flag(Doubt.STANDS_OUT, usual)]
+            if is_uniform and counts[trait] < min(RARE_SHARE * total, 1.5):
+                return [Flag(Doubt.STANDS_OUT, self._usual)]
         return []
+
+    @cached_property
+    def _usual(self) -> str:
+        return max(self._numbers, key=lambda text: self._fit(text, self._counts))
 
     def _others(self, place: int) -> list[Counter[object]]:
         return [counts - own for counts, own in zip(self._counts, self._own[place], strict=True)]

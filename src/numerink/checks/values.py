@@ -67,7 +67,7 @@ def _flags_of(written: str, number: str) -> Iterator[Flag]:
 
 
 def _under_rule(candidates: list[Candidate], rule: Rule) -> list[Candidate]:
-    """Keep those that obey the rule, in whichever of their equal spellings does, if any is plausible."""
+    """Keep those that obey the rule in one of their equal spellings, if any is plausible."""
     allowed = []
     for text, probability in candidates:
         bare = without_closing(text)

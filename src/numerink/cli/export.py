@@ -24,7 +24,7 @@ class Target(StrEnum):
 
 def export(
     model: Annotated[
-        str, typer.Argument(help="A model or text weights; 'digits' or 'reader' for a shipped one.")
+        str, typer.Argument(help="A model or text weights; or 'digits', 'detector' or 'reader'.")
     ],
     to: Annotated[Target, typer.Option(help="Integer C, an ONNX graph or #w/#b text.")],
     output: Annotated[
@@ -41,11 +41,13 @@ def export(
     """Hand a trained network to a runtime without Python."""
     from numerink.digits import classifier, load_predictor
     from numerink.export import export_text
+    from numerink.reader import detector
     from numerink.reader import model as reader
 
     if to is not Target.c and (data, name) != (None, None):
         raise typer.BadParameter("--data and --name go with --to c")
-    path = {"digits": classifier.SHIPPED, "reader": reader.SHIPPED}.get(model, Path(model))
+    shipped = {"digits": classifier, "detector": detector, "reader": reader}
+    path = shipped[model].SHIPPED if model in shipped else Path(model)
     if to is not Target.c:
         check_output(output, path)
     if to is not Target.onnx and (kind := _kind_of(path)) in PAGE_KINDS:

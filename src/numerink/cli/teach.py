@@ -14,6 +14,7 @@ def teach(
     ] = None,
 ) -> None:
     """Adapt the reader to your own handwriting and paper. Use the result with `read --model`."""
+    from numerink.files.atomic import claiming
     from numerink.files.labelled import LABELS
     from numerink.files.models import check_model_output
     from numerink.reader.model import load_reader
@@ -21,11 +22,12 @@ def teach(
 
     check_model_output(output, folder / LABELS)
     teaching = Teaching(load_reader(model), load_examples(folder))
-    with progress_bar("Teaching") as advance:
-        for progress in teaching.run():
-            advance(progress.steps_taken, progress.steps_planned)
-    taught = teaching.result()
-    taught.reader.save(output)
+    with claiming(output):
+        with progress_bar("Teaching") as advance:
+            for progress in teaching.run():
+                advance(progress.steps_taken, progress.steps_planned)
+        taught = teaching.result()
+        taught.reader.save(output)
     print(taught.summary)
     if not taught.is_better:
         say("That is no better, so the weights are as they were; more examples may help.")

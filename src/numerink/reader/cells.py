@@ -33,15 +33,8 @@ def recognised(flat: FlatPage, picture: Array, reader: Reader) -> list[Table | L
     slots = [slot for block in flat.blocks for slot in block.slots]
     boxes = np.vstack([np.empty((0, COLUMNS)), *(slot.boxes for slot in slots)])
     bounds = np.reshape([slot.bounds for slot in slots], (-1, 4))
-    writings = _writings(
-        moved(
-            framed(boxes, np.repeat(bounds, [len(slot.boxes) for slot in slots], axis=0)),
-            flat.to_picture,
-        ),
-        boxes,
-        picture,
-        reader,
-    )
+    around = np.repeat(bounds, [len(slot.boxes) for slot in slots], axis=0)
+    writings = _writings(moved(framed(boxes, around), flat.to_picture), boxes, picture, reader)
     corners = bounds[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
     outlines = iter(
         np.rint(flat.to_picture(corners)).clip(0, picture.shape[1::-1]).astype(int).tolist()

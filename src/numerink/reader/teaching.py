@@ -1,8 +1,8 @@
 """Adapting the reader to somebody's own handwriting, without losing what it knew.
 
 Half of each batch is their pictures, learnt from their labels. The other half is made up, and
-there the reader is held to its own former output (distillation). Batch norm is folded away first, because its
-averages would drift to the new paper and take every other kind of paper with them.
+there the reader is held to its own former output (distillation). Batch norm is folded away first,
+because its averages would drift to the new paper and take every other kind of paper with them.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""What stands on a page besides tables. Each block starts at the top of its area, and returns its end."""
+"""What a page holds besides tables. Each block fills an area from the top, and returns its end."""
 
 from dataclasses import replace
 
@@ -59,7 +59,9 @@ def form_lines(sheet: Sheet, area: Area) -> float:
 def notes(sheet: Sheet, area: Area) -> float:
     """Lines of loose handwriting, dense or sparse."""
     rng, top = sheet.rng, area.top
-    kinds = rng.choice([NOTES, NOTES, {Kind.NUMBER: 1}, {Kind.NUMBER: 1}, {Kind.WORD: 1}])
+    kinds: dict[Kind, float] = rng.choice(
+        [NOTES, NOTES, {Kind.NUMBER: 1}, {Kind.NUMBER: 1}, {Kind.WORD: 1}]
+    )
     spacing, pitch = rng.scale(0.6, 5), sheet.size * rng.scale(1.35, 4)
     slope, length = rng.gauss(0, 0.06) * rng.happens(0.3), rng.weighted(LENGTHS)
     for _ in range(min(rng.randint(1, 10), int(area.height / pitch))):
@@ -111,6 +113,8 @@ def _put(
 
 def _brace(sheet: Sheet, x: float, top: float, bottom: float) -> None:
     """A bracket or brace down the side of several lines, which is no writing."""
-    bulges = sheet.rng.choice([[1, 0, 0, 0, 0, 1], [1, 0.2, 0, 0, 0.2, 1], [1, 0, 0, -1, 0, 0, 1]])
+    bulges: list[float] = sheet.rng.choice(
+        [[1, 0, 0, 0, 0, 1], [1, 0.2, 0, 0, 0.2, 1], [1, 0, 0, -1, 0, 0, 1]]
+    )
     points = np.c_[x + 0.5 * sheet.size * np.array(bulges), np.linspace(top, bottom, len(bulges))]
     sheet.stroke([strokes.curve(points)], sheet.pen, sheet.size * 0.09)

@@ -56,7 +56,8 @@ class View:
         coarse = (self.to_sheet(_grid(self.side)) - 0.5).astype(np.float32)
         fine = cv2.resize(coarse, None, fx=GRID_STEP, fy=GRID_STEP)
         inside = fine[GRID_STEP : GRID_STEP + self.side, GRID_STEP : GRID_STEP + self.side]
-        return cv2.remap(sheet, inside, None, rng.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC]))  # type: ignore[call-overload, no-any-return]
+        method = rng.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC])
+        return cv2.remap(sheet, inside[..., 0], inside[..., 1], method)
 
     def _curl(self, points: Array) -> Array:
         return np.asarray(
@@ -94,7 +95,7 @@ def exposed(picture: Array, size: float, faintest: float, is_crisp: bool, rng: R
         )
     if rng.happens(0.25):  # Phones sharpen, and a picture that is shrunk is crisp.
         picture = cv2.addWeighted(picture, 1.8, cv2.blur(picture, (3, 3)), -0.8, 0)
-    grain = rng.scale(0.5, 9) * faintest * _some_noise(shape, rng)
+    grain: Array = rng.scale(0.5, 9) * faintest * _some_noise(shape, rng)
     if rng.happens(0.1) and faintest > 0.5 and not (is_crisp and size < 22):
         return _bilevel(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) + grain, size, rng)
 

@@ -73,7 +73,8 @@ def fill_cell(sheet: Sheet, cell: Area, column: Column, margin: float, sinking: 
     if column.kind is Kind.DIGIT:
         _fill_boxes(sheet, cell, column)
     elif rng.happens(column.filled):
-        kind, length = column.kind, column.length
+        kind: Kind = column.kind
+        length = column.length
         if kind not in PRINTED and rng.happens(column.intruders):
             kind, length = rng.weighted(INTRUDERS), min(length, 4)
         elif length > 1 and rng.happens(0.2):
@@ -114,7 +115,7 @@ def fitted(
 
 
 def _fill_boxes(sheet: Sheet, cell: Area, column: Column) -> None:
-    """Draw digit boxes or a comb, whose digits are one entry. Walls as a table has are ruling lines."""
+    """Draw digit boxes or a comb, whose digits are one entry. Only whole walls are ruling lines."""
     rng, style, count = sheet.rng, column.box_style, column.length
     walls = np.linspace(cell.left, cell.right, count + 1).tolist()
     inset = column.box_gap * cell.width / count

@@ -43,7 +43,7 @@ def desk(shape: tuple[int, int], materials: Materials, rng: Rng) -> Array:
             rng.clouds(shape, 200) * rng.uniform(5, 60)
             + np.arange(shape[0])[:, None] / rng.scale(1, 8)
         )
-        texture = streaks + rng.uniform(0, 0.4) * rings
+        texture: Array = streaks + rng.uniform(0, 0.4) * rings
         texture = cv2.resize(texture.T, shape[::-1]) if rng.happens(0.5) else texture
     elif kind == "stone":
         grains = rng.clouds(shape, rng.scale(1.5, 7)) + rng.clouds(shape, rng.scale(4, 25))
@@ -93,13 +93,13 @@ def pattern(shape: tuple[int, ...], size: float, rng: Rng) -> Array:
 
 
 def mark_paper(sheet: Sheet, paper: Area) -> None:
-    """Give the paper what it has before anybody writes: lines, squares, watermarks, show-through."""
+    """Give the bare paper its lines, squares, watermarks or show-through."""
     rng = sheet.rng
     left, top = max(0, round(paper.left)), max(0, round(paper.top))
     shape = sheet.picture[top : round(paper.bottom), left : round(paper.right)].shape[:2]
     if min(shape) < 8:
         return
-    ink = np.zeros(shape, np.uint8)
+    ink: Array = np.zeros(shape, np.uint8)
     colour = sheet.varied(
         rng.choice([(70, 120, 200), (90, 90, 110), (110, 100, 170), (70, 150, 130)])
     )
@@ -141,7 +141,7 @@ def _watermark(sheet: Sheet, ink: Array) -> None:
             for _ in range(3):
                 radius, thickness = sheet.size * rng.uniform(2, 9), sheet.size * rng.scale(0.1, 0.8)
                 cv2.circle(
-                    ink, np.int32(centre).tolist(), round(radius), 255, max(1, round(thickness))
+                    ink, [round(x) for x in centre], round(radius), 255, max(1, round(thickness))
                 )
         words = sheet.draw_entry(rng.choice([Kind.PRINTED_WORDS, Kind.PRINTED_NUMBER]), 8).ink
         scale = sheet.size * rng.scale(1.8, 8) / len(words)
@@ -197,7 +197,8 @@ def add_objects(sheet: Sheet) -> None:
         side = max(
             6, round(sheet.size * (rng.scale(0.7, 2) if kind == "hole" else rng.scale(1.5, 6)))
         )
-        ink, pen = np.zeros((side, side), np.uint8), Pen(sheet.varied(rng.weighted(PRINTS)))
+        ink: Array = np.zeros((side, side), np.uint8)
+        pen = Pen(sheet.varied(rng.weighted(PRINTS)))
         if kind == "code":
             cells = rng.arrays.integers(0, 2, (rng.choice([1, 21]), rng.randint(21, 45)), np.uint8)
             ink = cv2.resize(
@@ -244,9 +245,9 @@ def wear(sheet: Sheet) -> None:
         sheet.blend(ink, 0, 0, Pen(sheet.varied((140, 105, 45)), rng.uniform(0.1, 0.4)))
     if rng.happens(0.08):
         x, y = rng.uniform(0, shape[1]), rng.uniform(0, shape[0])
-        ends = ((0, y), (shape[1], y)) if rng.happens(0.5) else ((x, 0), (x, shape[0]))
+        start, end = ((0, y), (shape[1], y)) if rng.happens(0.5) else ((x, 0), (x, shape[0]))
         crease = RuleStyle(Pen(BLACK, rng.uniform(0.04, 0.15)), rng.uniform(1, 5), wobble=0.7)
-        sheet.rule(*ends, crease, is_labelled=False)
+        sheet.rule(start, end, crease, is_labelled=False)
     if rng.happens(0.14):  # A stray curve, or the slash or Z that cancels some rows.
         points = rng.arrays.normal(0, sheet.size * rng.scale(2, 8), (rng.randint(2, 5), 2))
         points += rng.arrays.uniform(0, shape[::-1])
@@ -267,7 +268,7 @@ def wear(sheet: Sheet) -> None:
 
 def _stamp(sheet: Sheet) -> None:
     rng = sheet.rng
-    ink = np.zeros((160, 160), np.uint8)
+    ink: Array = np.zeros((160, 160), np.uint8)
     if rng.happens(0.7):
         for radius in (76, rng.randint(45, 70)):
             cv2.circle(ink, (80, 80), radius, 255, rng.randint(1, 3), cv2.LINE_AA)

@@ -40,7 +40,7 @@ class SynthPage:
         if scale > 1:
             return SynthPage(picture, boxes, self.labels, rules)
         # What lay beyond the edge would now lie over another picture.
-        is_inside = ((self.boxes[:, :2] > 0) & (self.boxes[:, :2] < side)).all(axis=1)
+        is_inside: Array = ((self.boxes[:, :2] > 0) & (self.boxes[:, :2] < side)).all(axis=1)
         rules = [
             rule.clip(0, new_side) + at
             for rule in rules
@@ -55,7 +55,7 @@ class SynthPage:
         width = self.picture.shape[1]
 
         def moved(points: Array) -> Array:
-            return np.c_[points[:, 1], width - points[:, 0]]
+            return np.column_stack([points[:, 1], width - points[:, 0]])
 
         boxes = np.c_[moved(self.boxes), self.boxes[:, 2:] - [0, 0, np.pi / 2]]
         picture = cv2.rotate(self.picture, cv2.ROTATE_90_COUNTERCLOCKWISE)

@@ -104,7 +104,7 @@ class Sheet:
             self.label(area, Label(entry.text, entry.is_handwritten, is_light), angle)
 
     def ink(self, entry: Entry, area: Area, pen: Pen | None, angle: float = 0) -> bool | None:
-        """Draw an entry. Returns whether it is lighter than its ground, or None if it is not drawn."""
+        """Draw an entry. Returns whether it is lighter than its ground; None if not drawn."""
         if not area.meets(self.extent) or any(map(area.meets, self.taken)):
             return None
         left, top, right, bottom = entry.body
@@ -163,7 +163,7 @@ class Sheet:
             strokes.draw(
                 ink, [path - start - 0.5 for path in paths], thickness - 0.6, min(1, thickness)
             )
-            self.blend(ink, *start.tolist(), pen)
+            self.blend(ink, int(start[0]), int(start[1]), pen)
 
     def rule(self, start: Point, end: Point, style: RuleStyle, is_labelled: bool = True) -> None:
         """Draw a ruling line that runs right or down."""

@@ -103,7 +103,7 @@ class Strips:
 
 
 def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
-    """Cut a page's entries out: most as the detector's boxes give them, some as whole cells, a few tightly."""
+    """Cut out a page's entries: mostly as reading does, and some loosely or tightly."""
     boxes, count = page.boxes.copy(), len(page.boxes)
     boxes[:, ANGLE] += rng.arrays.normal(0, 0.02, count) * np.minimum(
         1, 3 * boxes[:, 3] / boxes[:, 2]
@@ -154,7 +154,7 @@ def _jittered(strip: Grey, width: int, rng: Rng) -> Ink:
 
 
 def varied(grey: Grey, rng: Rng) -> Grey:
-    """Make a real crop look written again by the same hand, on other paper, and photographed again."""
+    """Make a real crop look written again by the same hand, on other paper."""
     height, width = grey.shape
     scale = min(48 / height, 1.5)
     rows, columns = 5, max(3, round(4 * width / height))
@@ -194,4 +194,4 @@ def varied(grey: Grey, rng: Rng) -> Grey:
     ink += rng.arrays.standard_normal(ink.shape, np.float32) * contrast * rng.scale(0.003, 0.06)
     if rng.happens(0.12):
         ink = np.float32(0.9) * (ink > contrast * rng.uniform(0.2, 0.35))
-    return cv2.convertScaleAbs(np.clip(1 - ink, 0, 1.1), alpha=225)
+    return np.asarray(cv2.convertScaleAbs(np.clip(1 - ink, 0, 1.1), alpha=225))

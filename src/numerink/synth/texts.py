@@ -43,7 +43,7 @@ def _body(rng: Rng, length: int) -> str:
             whole = "0" if places == length - 1 and rng.happens(0.2) else figures[:-places]
             return whole + rng.choice("...,,") + figures[-places:]
         case "grouped" | "fraction" if length > 3:
-            separator, other = rng.choice([".,", ".,", ",.", ",.", " ,"])
+            separator, other = rng.weighted({(".", ","): 2, (",", "."): 2, (" ", ","): 1})
             has_cents = length > 5 and rng.happens(0.3)
             whole, cents = (figures[:-2], other + figures[-2:]) if has_cents else (figures, "")
             groups = [whole[max(0, end - 3) : end] for end in range(len(whole), 0, -3)]

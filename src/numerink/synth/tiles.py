@@ -136,7 +136,9 @@ def target_of(page: SynthPage) -> Array:
     wanted, weights = target
     wanted[..., maps.CORE] = _quarters((owners > 0) * np.uint8(255))
     wanted[..., maps.ACROSS], wanted[..., maps.DOWN] = map(_quarters, rules)
-    coarse = cv2.dilate(owners, np.ones((3, 3), np.uint8))[2 :: maps.STRIDE, 2 :: maps.STRIDE]
+    coarse: Array = cv2.dilate(owners, np.ones((3, 3), np.uint8))[
+        2 :: maps.STRIDE, 2 :: maps.STRIDE
+    ]
     wanted[..., maps.HANDWRITTEN :] = traits[coarse]
     # The gaps between cores count as much as the cores.
     weights[..., maps.CORE] = cv2.dilate(importance[coarse], np.ones((3, 5), np.uint8))[..., None]

@@ -188,18 +188,18 @@ def scribble(hand: Hand, rng: Rng, length: int) -> Line:
     return Line(ink, [(SIDE, ink.shape[1] - SIDE)])
 
 
-def bent(ink: Array, rng: Rng) -> Array:
+def bent(ink: Array, rng: Rng, amount: float = 1) -> Array:
     """Slanted, tilted, narrowed or widened, and warped a little everywhere."""
     height, width = ink.shape
-    stretch = max(0.62, rng.around_one(0.21))
-    slant = rng.gauss(0.05, 0.18) if rng.happens(0.8) else rng.uniform(0.2, 0.75)
+    stretch = max(0.62, rng.around_one(0.21 * amount))
+    slant = amount * (rng.gauss(0.05, 0.18) if rng.happens(0.8) else rng.uniform(0.2, 0.75))
     tilt = rng.gauss(0, min(0.05, 10 / width))
     # The warp is worked out on a coarse grid, and enlarged.
     rows, columns, out_width = 7, max(3, width // 12), max(8, round(width * stretch))
     x = (np.arange(columns) + 0.5)[None] * width / columns - 0.5
     y = (np.arange(rows) + 0.5)[:, None] * height / rows - 0.5
     origins = np.dstack([x + slant * (y - height / 2), y + tilt * (x - width / 2)])
-    origins += rng.arrays.normal(0, rng.uniform(0.3, 1.5), origins.shape)
+    origins += rng.arrays.normal(0, amount * rng.uniform(0.3, 1.5), origins.shape)
     fine = cv2.resize(
         origins.astype(np.float32), (out_width, height), interpolation=cv2.INTER_LINEAR
     )

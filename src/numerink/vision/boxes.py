@@ -24,9 +24,8 @@ def corners(boxes: Array) -> Array:
     """Return (boxes, 4, 2) points, clockwise from the upper left of the writing."""
     along, down = axes(boxes)
     right, low = along * boxes[..., WIDTH, None] / 2, down * boxes[..., HEIGHT, None] / 2
-    return boxes[..., None, :2] + np.stack(
-        [-right - low, right - low, right + low, low - right], -2
-    )
+    offsets = np.stack([-right - low, right - low, right + low, low - right], axis=-2)
+    return np.asarray(boxes[..., None, :2] + offsets)
 
 
 def corners_of(left: float, top: float, right: float, bottom: float) -> Array:

@@ -14,7 +14,7 @@ RULE_STEP = 8  # Fine pixels between the points of a ruling line.
 
 
 def boxes_in(maps: Array) -> Array:
-    """Return a box, with the detector's probabilities, for each connected component of the cores."""
+    """Return a box, with its probabilities, for each connected component of the cores."""
     logits = channels.fine(maps, channels.CORE)
     count, owners = cv2.connectedComponents((logits > CORE_LOGIT).view(np.uint8), connectivity=4)
     rows, columns = np.nonzero(owners)
@@ -22,7 +22,7 @@ def boxes_in(maps: Array) -> Array:
         return np.empty((0, COLUMNS))
     order = np.argsort(owners[rows, columns], kind="stable")
     rows, columns = rows[order], columns[order]
-    owner = owners[rows, columns] - 1
+    owner: Array = owners[rows, columns] - 1
     starts, areas = np.searchsorted(owner, np.arange(count - 1)), np.bincount(owner)
 
     def mean(values: Array) -> Array:
@@ -71,7 +71,7 @@ def _paths(logits: Array, shortest: float) -> list[Array]:
     _, owners, stats, _ = cv2.connectedComponentsWithStats(mask)
     is_long = 2 * stats[:, cv2.CC_STAT_WIDTH] > shortest
     is_long[0] = False
-    rows, columns = np.nonzero(is_long[owners])
+    rows, columns = np.nonzero(np.take(is_long, owners.astype(np.intp)))
     steps = mask.shape[1] // RULE_STEP + 1
     keys, step = np.unique(
         owners[rows, columns] * steps + columns // RULE_STEP, return_inverse=True

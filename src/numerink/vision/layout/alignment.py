@@ -105,7 +105,7 @@ def aligned_blocks(boxes: Array, insist: bool) -> Iterator[Array]:
 
 
 def _continued(columns: Array, spans: Array) -> Array | None:
-    """Return the columns' left and right ends after another line, or None if it does not keep to them."""
+    """Return the columns' ends after another line, or None if it does not keep to them."""
     shared = np.minimum(spans[:, None, 1], columns[:, 1]) - np.maximum(
         spans[:, None, 0], columns[:, 0]
     )

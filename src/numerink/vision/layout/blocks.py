@@ -40,7 +40,7 @@ class FlatPage:
 
 
 def laid_out(detection: Detection, tables: bool = True, insist: bool = False) -> FlatPage:
-    """Lay out a page that has some writing. To insist on `tables` is to take any aligned lines for one."""
+    """Lay out a page that has some writing. To insist is to take any aligned lines for a table."""
     size = detection.size
     dewarp = Dewarp.fitted(detection.boxes, detection.across, detection.down, size)
     loose = moved(detection.boxes, dewarp.flattened)

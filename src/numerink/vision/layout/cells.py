@@ -38,7 +38,7 @@ class Slot:
     def is_panel(self) -> bool:
         """Whether it is a framed part of a form, with numbers of its own in several places."""
         is_number = (self.boxes[:, [HANDWRITTEN, NUMERIC]] > 0.5).all(axis=1)
-        return (
+        return bool(
             len(self.boxes) >= PANEL_ENTRIES and is_number.any() and len(lines_of(self.boxes)) > 1
         )
 
@@ -51,7 +51,7 @@ def slots_of(grid: Grid, rules: Rules, size: float) -> list[Slot]:
     grid, was_parted = _parted_at_walls(grid, is_walled)
     is_open = _open(grid, is_walled, X), _open(grid, is_floored.T, Y).T
     owners = np.full((len(ys) - 1, len(xs) - 1), -1)
-    spans = []
+    spans: list[tuple[int, int, int, int]] = []
     for row, column in np.ndindex(owners.shape):
         if owners[row, column] < 0:
             right, bottom = column + 1, row + 1
@@ -78,7 +78,7 @@ def slots_of(grid: Grid, rules: Rules, size: float) -> list[Slot]:
             is_between = (is_near & [row > 0, bottom < len(owners)]).any()
             slot = replace(
                 slot,
-                may_be_several=slot.may_be_several or was_parted[own].any(),
+                may_be_several=slot.may_be_several or bool(was_parted[own].any()),
                 is_between_rows=is_between,
             )
         slots.append(slot)

@@ -110,7 +110,7 @@ def _without_slivers(levels: Array, boxes: Array, axis: int, size: float) -> Arr
         narrowest = max(0.8 * narrowest, min(0.6 * np.median(widths[is_filled]), 2 * size))
     kept = np.flatnonzero(is_filled | (widths > narrowest))
     starts, ends = levels[kept], levels[kept + 1]
-    return np.r_[starts[0], (ends[:-1] + starts[1:]) / 2, ends[-1]]
+    return np.hstack([starts[0], (ends[:-1] + starts[1:]) / 2, ends[-1]])
 
 
 def _rows(ys: Array, boxes: Array, xs: Array) -> tuple[Array, Array]:

@@ -73,7 +73,7 @@ def widened(edges: Edges, loose: Array, rules: Rules, size: float) -> Edges:
 
 
 def grown(edges: Edges, loose: Array, size: float) -> Edges:
-    """Add the rows and columns of loose writing that continue a grid, such as totals and day labels."""
+    """Add the rows and columns of loose writing that continue a grid, such as day labels."""
     levels = list(edges)
     for axis, side in (Y, 1), (X, -1), (X, 1), (Y, -1):
         while (
@@ -86,7 +86,7 @@ def grown(edges: Edges, loose: Array, size: float) -> Edges:
 def _next_edge(
     own: Array, crossing: Array, loose: Array, axis: int, side: int, size: float
 ) -> float | None:
-    """Return the far edge of the next band on one side, if its entries keep to the crossing bands."""
+    """Return the far edge of the next band on one side, if its entries keep to the grid."""
     rectangles, edge = bounds(loose), own[-1 if side > 0 else 0]
     near, far = np.sort(side * (rectangles[:, axis::2] - edge), axis=1).T
     start, end = rectangles[:, 1 - axis :: 2].T

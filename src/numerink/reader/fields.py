@@ -1,0 +1,64 @@
+"""A picture that is the crop of one number.
+
+Taken whole, it shows the recogniser every faint stroke, and its borders as borders.
+"""
+
+import numpy as np
+
+from numerink.checks.candidates import merged
+from numerink.doubts import Doubt, Flag
+from numerink.nn import Array
+from numerink.numbers import is_well_formed
+from numerink.page import Cell, Line, Page, Writing, outline_of
+from numerink.reader.model import Reader
+from numerink.vision.boxes import CONFIDENCE, HEIGHT, X, Y, bounds, moved
+from numerink.vision.crops import crop_of_whole
+from numerink.vision.detection import Detection
+
+# A picture this low, and at most so many heights wide, has no room for two numbers.
+LOWEST_PAGE, WIDEST_CELL = 44, 3
+TALLEST_CELL = 160  # Pixels. In a lower picture, the recogniser sees more than the detector does.
+FILLING = 0.3  # Writing that takes this much of a taller picture's height is all that there is.
+SURE = 0.85
+CLOSE, NEAR = 0.6, 1.2  # In heights. Pieces this close are one number, and this near may be.
+PLAUSIBLE = 0.5
+
+
+def is_too_small_for_more(picture: Array) -> bool:
+    height, width, _ = picture.shape
+    return bool(height <= LOWEST_PAGE and width <= WIDEST_CELL * height)
+
+
+def field_page(picture: Array, reader: Reader, turn: int = 0, flags: tuple[Flag, ...] = ()) -> Page:
+    """Read all of a picture as one number."""
+    upright = np.ascontiguousarray(np.rot90(picture, turn // 90))
+    (candidates,) = reader.recognise([crop_of_whole(upright)])
+    height, width, _ = picture.shape
+    frame = width / 2, height / 2, upright.shape[1], len(upright), float(np.radians(turn))
+    writings = (Writing(frame, tuple(candidates)),)
+    cell = Cell(outline_of((0, 0, width, height), turn), writings=writings, flags=flags)
+    return Page("", 1, (Line((cell,)),), turn)
+
+
+def field_page_if_one(picture: Array, detection: Detection, reader: Reader) -> Page | None:
+    """Read a picture as one upright number, unless the detector has found otherwise."""
+    height, is_low = len(picture), len(picture) <= TALLEST_CELL
+    boxes = moved(detection.boxes[detection.boxes[:, CONFIDENCE] > SURE], detection.view.to_picture)
+    if not len(boxes):
+        return field_page(picture, reader) if is_low else None
+    tallest = boxes[:, HEIGHT].max()
+    is_turned = np.cos(np.radians(detection.view.rotation)) < 0.9 and detection.uprightness > SURE
+    if is_turned or tallest < FILLING * height / (1 + is_low):
+        return None
+    # Scraps of the neighbours lie along the edges.
+    is_scrap = (boxes[:, HEIGHT] < tallest / 2) | (np.abs(boxes[:, Y] / height - 0.5) > 0.38)
+    if np.count_nonzero(~is_scrap) < 2:
+        return field_page(picture, reader) if is_low or len(boxes) == 1 else None
+    pieces = boxes[~is_scrap]
+    left, _, right, _ = bounds(pieces[np.argsort(pieces[:, X])]).T
+    gap = (left[1:] - right[:-1]).max() / tallest
+    if gap > NEAR or np.ptp(pieces[:, Y]) > tallest / 2:
+        return None
+    page = field_page(picture, reader, flags=(Flag(Doubt.ONE_OR_SEVERAL),) if gap > CLOSE else ())
+    text, probability = merged(next(page.cells).writings[0].candidates)[0]
+    return page if is_well_formed(text) and (probability > PLAUSIBLE or gap < CLOSE) else None
