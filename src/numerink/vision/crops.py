@@ -10,9 +10,7 @@ from numerink.vision.strips import WORKING_HEIGHT
 MARGINS = np.array([0.5, 0.27, 0.5, 0.3])  # Left, top, right and bottom, in heights of the writing.
 LEAST_MARGINS = np.array([0.08, 0.2, 0.08, 0.22])
 SHARE_OF_GAP = 0.6
-import os
-
-WIDEST_MARGIN, NEAR_WALL, CLEAR_OF_WALL = eval(os.environ.get("W", "1.2,0.5,0"))
+WIDEST_MARGIN, NEAR_WALL, CLEAR_OF_WALL = 0.8, 0.25, 0.1
 
 
 def framed(boxes: Array, cells: Array | None = None) -> Array:
