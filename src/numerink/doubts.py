@@ -39,6 +39,7 @@ class Doubt(Enum):
     NO_QUANTITY = "is not one plain number"
     RANGE = "is not from {}"
     STEP = "is not in steps of {}"
+    AMBIGUOUS = "keeps its rule only if it means {}"
     REQUIRED = "is required, but holds no number"
     WRONG_TOTAL = "is not the sum of its parts, which is {}"
     WRONG_PART = "does not add up to {}"

@@ -12,7 +12,7 @@ from numerink.checks import Checks
 from numerink.checks.candidates import LEAST_PLAUSIBLE
 from numerink.checks.repeats import Repeats
 from numerink.checks.sums import weighed_by_sums
-from numerink.forms.form import FormField
+from numerink.forms.form import Form, FormField
 from numerink.page import Candidate, Status
 from numerink.records import readings_of
 
@@ -64,7 +64,7 @@ def test_only_a_required_field_may_not_be_blank():
         (({"17": 0.6, "11": 0.4}, "5", "16"), ["11", "5", "16"]),
         (({"125": 0.6, "12,5": 0.4}, "5.5", "18"), ["12,5", "5.5", "18"]),
         (("0.1", "0.2", "0.3"), ["0.1", "0.2", "0.3"]),
-        (("1.500", "250", "1.750"), ["1.500", "250", "1.750"]),
+        (("1.500", "2.250", "3.750"), ["1.500", "2.250", "3.750"]),
         (("", "5", "5"), ["", "5", "5"]),
         (("4", "5", ""), ["4", "5", ""]),
         (("4", "5", {"10": 0.995, "9": 0.005}), ["4?", "5?", "10?"]),
@@ -75,6 +75,27 @@ def test_only_a_required_field_may_not_be_blank():
 )
 def test_a_sum_mends_close_readings_and_reports_wrong_addition(entries, expected):
     assert shown(ADDED, *entries) == expected
+
+
+def test_a_failed_sum_says_what_the_parts_add_up_to():
+    *_, total = readings_of(checked(ADDED, "4,5", "15.5", "21"))
+    assert total.reason == "is not the sum of its parts, which is 20"
+
+
+@pytest.mark.parametrize(
+    ("mark", "reason"),
+    [(None, "keeps its rule only if it means 1.25"), (",", None), (".", "is not from 0 to 20")],
+)
+def test_a_rule_takes_a_number_as_the_spreadsheet_will(mark, reason):
+    fields = Form((FormField("a", range=MARKS),)).with_decimal_mark(mark).fields
+    (reading,) = readings_of(checked(fields, "1,250"))
+    assert (reading.text, reading.reason) == ("1,250", reason)
+
+
+@pytest.mark.parametrize(("mark", "doubts"), [(None, "?.?"), (",", "..."), (".", "???")])
+def test_a_sum_takes_its_numbers_as_the_spreadsheet_will(mark, doubts):
+    texts = shown(Form(ADDED).with_decimal_mark(mark).fields, "1.500", "250", "1.750")
+    assert "".join("?" if "?" in text else "." for text in texts) == doubts
 
 
 def test_a_subtotal_passes_on_what_the_grand_total_says():

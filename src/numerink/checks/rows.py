@@ -1,13 +1,13 @@
 """The values of one row of a form: a sheet, or a line of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from numerink.checks.candidates import Candidates, chance_of_no_number, merged
-from numerink.checks.rules import FieldRules, rule_of, values_of
-from numerink.checks.sums import totals_of, weighed_by_sums
+from numerink.checks.rules import FieldRules, rule_of, shown, values_of
+from numerink.checks.sums import sum_of, weighed_by_sums
 from numerink.checks.values import value_of
 from numerink.doubts import Doubt, Flag
-from numerink.numbers import has_digits
+from numerink.numbers import has_digits, is_ambiguous
 from numerink.page import Value
 
 
@@ -34,12 +34,25 @@ def values_of_row(
             value = value.flagged(Flag(Doubt.REQUIRED))
         values[field.name] = value
 
-    for total, parts in sums.items():
-        expected = totals_of([values[part].text for part in parts])
-        if values_of(values[total].text).isdisjoint(expected):
-            # Any one of them may be the misreading.
-            said = f"{expected[0].normalize():f}" if expected else "unknown"
-            values[total] = values[total].flagged(Flag(Doubt.WRONG_TOTAL, said))
-            for part in parts:
-                values[part] = values[part].flagged(Flag(Doubt.WRONG_PART, total))
+    for field in fields:
+        if field.name in sums:
+            for name, flag in _broken_sum(field, values):
+                values[name] = values[name].flagged(flag)
     return list(values.values())
+
+
+def _broken_sum(total: FieldRules, values: Mapping[str, Value]) -> list[tuple[str, Flag]]:
+    """Return the flags for the fields of a sum that fails, any of which may be the misreading."""
+    texts = {name: values[name].text for name in (*total.sum, total.name)}
+    *parts, written = texts.values()
+    expected = {mark: sum_of(parts, mark) for mark in total.marks}
+    kept = [mark for mark, value in expected.items() if value in values_of(written, mark)]
+    if kept:
+        unsettled = [
+            name for name in texts if is_ambiguous(texts[name]) and len(kept) < len(expected)
+        ]
+        meant = {name: shown(min(values_of(texts[name], kept[0]))) for name in unsettled}
+        return [(name, Flag(Doubt.AMBIGUOUS, value)) for name, value in meant.items()]
+    said = " or ".join(map(shown, sorted({v for v in expected.values() if v is not None})))
+    flags = [(part, Flag(Doubt.WRONG_PART, total.name)) for part in total.sum]
+    return [(total.name, Flag(Doubt.WRONG_TOTAL, said or "unknown")), *flags]

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from numerink.checks.patterns import pattern_check
 from numerink.doubts import Doubt, Flag
-from numerink.numbers import meanings
+from numerink.numbers import is_ambiguous, meanings
 
 Rule: TypeAlias = Callable[[str], Flag | None]
 """Says what is wrong with a text, or None if nothing is."""
@@ -25,11 +25,23 @@ class FieldRules:
     sum: tuple[str, ...] = ()
     total: bool = False
     """Whether the table's last row holds this column's sum."""
+    decimal_mark: str | None = None
+    """What starts the decimals in `1,250`, if the user has said."""
+
+    @property
+    def marks(self) -> str:
+        """Those that the spreadsheet may take to start decimals. A rule must hold under each."""
+        return self.decimal_mark or ".,"
 
 
-def values_of(text: str) -> set[Decimal]:
-    """Return what a text may be worth: `1,250` has two values, and a date has none."""
-    return {Decimal(str(value)) for value in meanings(text).values()}
+def values_of(text: str, marks: str = ".,") -> set[Decimal]:
+    """Return what a text may be worth: `1,250` has a value for each mark, and a date has none."""
+    values = meanings(text)
+    return {Decimal(str(values[mark])) for mark in (marks if is_ambiguous(text) else values)}
+
+
+def shown(value: Decimal) -> str:
+    return f"{value.normalize():f}"
 
 
 def rule_of(field: FieldRules) -> Rule | None:
@@ -46,11 +58,16 @@ def rule_of(field: FieldRules) -> Rule | None:
             return Flag(Doubt.NOT_LISTED)
         if not (field.range or field.step):
             return None
-        if not (values := values_of(text)):
+        if not (problems := {v: problem_with_value(v) for v in values_of(text, field.marks)}):
             return Flag(Doubt.NO_QUANTITY)
-        if not (values := {value for value in values if least <= value <= most}):
+        if not (kept := [value for value, problem in problems.items() if not problem]):
+            return problems[min(problems)]
+        return Flag(Doubt.AMBIGUOUS, shown(kept[0])) if len(kept) < len(problems) else None
+
+    def problem_with_value(value: Decimal) -> Flag | None:
+        if not least <= value <= most:
             return Flag(Doubt.RANGE, f"{least} to {most}")
-        if field.step and all(_is_off_step(value - start, field.step) for value in values):
+        if field.step and _is_off_step(value - start, field.step):
             return Flag(Doubt.STEP, str(field.step))
         return None
 

@@ -27,17 +27,15 @@ MOST_SUBTOTALS = 200  # Only the likeliest are followed, so a long sum takes no 
 NOTHING: Chances = {Decimal(0): 1.0}
 
 
-def worth(text: str) -> set[Decimal]:
+def worth(text: str, marks: str = ".,") -> set[Decimal]:
     """A blank, a dash or a word adds nothing."""
-    return values_of(text) if has_digits(text) else {Decimal(0)}
+    return values_of(text, marks) if has_digits(text) else {Decimal(0)}
 
 
-def totals_of(parts: Sequence[str]) -> list[Decimal]:
-    """Return what some texts may add up to."""
-    subtotals = NOTHING
-    for part in parts:
-        subtotals = _added(subtotals, dict.fromkeys(worth(part), 1.0))
-    return list(subtotals)
+def sum_of(parts: Sequence[str], mark: str) -> Decimal | None:
+    """Return what some texts add up to under a decimal mark, unless one is no plain number."""
+    values = [worth(part, mark) for part in parts]
+    return sum(map(min, values), Decimal(0)) if all(values) else None
 
 
 def weighed_by_sums(

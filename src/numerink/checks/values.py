@@ -12,6 +12,7 @@ from numerink.numbers import (
     STRUCK,
     UNKNOWN,
     has_digits,
+    is_ambiguous,
     is_well_formed,
     normalised,
     without_closing,
@@ -71,7 +72,8 @@ def _under_rule(candidates: list[Candidate], rule: Rule) -> list[Candidate]:
     allowed = []
     for text, probability in candidates:
         bare = without_closing(text)
-        spellings = text.rstrip(".,"), bare, bare.replace(",", "."), bare.replace(".", ",")
+        swapped = () if is_ambiguous(bare) else (bare.replace(",", "."), bare.replace(".", ","))
+        spellings = text.rstrip(".,"), bare, *swapped
         if fitting := next((one for one in spellings if has_digits(one) and not rule(one)), None):
             allowed.append(Candidate(fitting, probability))
     if not allowed or allowed[0].probability < LEAST_PLAUSIBLE:

@@ -92,7 +92,7 @@ def read(
     format = _format_for(output, format)
     if columns is not None and format not in (Format.csv, Format.xlsx):
         raise typer.BadParameter("--columns is for CSV and XLSX; add --format csv or -o FILE.xlsx")
-    described = load_form(form) if form else None
+    described = load_form(form).with_decimal_mark(MARKS[decimal_mark]) if form else None
     named = [] if columns is None else parse_columns(columns)
     named = described.columns(named) if described else named
     writer = Writer(format, named, MARKS[decimal_mark])

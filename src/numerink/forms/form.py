@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -56,6 +56,10 @@ class Form:
     @property
     def has_unique(self) -> bool:
         return any(field.unique for field in self.fields)
+
+    def with_decimal_mark(self, mark: str | None) -> "Form":
+        """Return the form whose rules take `1,250` as a spreadsheet with that mark does."""
+        return replace(self, fields=tuple(replace(f, decimal_mark=mark) for f in self.fields))
 
     def picture(self) -> Array:
         assert self.page

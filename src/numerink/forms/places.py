@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from numerink.forms.areas import overlaps, part_of, share_within
+from numerink.forms.areas import areas_of, corners_round, overlaps, part_of, share_within
 from numerink.forms.template import Template
-from numerink.vision.boxes import X, Y, components, hull, overlapping
+from numerink.vision.boxes import X, Y, components, from_corners, hull, overlapping
 from numerink.vision.ink import Array
 from numerink.vision.layout.ruling import END, LEVEL, START, TOUCHING, Rules
 
@@ -47,12 +47,19 @@ def places_for_numbers(blank: Template, numbers: Sequence[Array], words: Sequenc
     is_open = against < np.maximum(1.5 * votes, 2 * fewest - 1)
     for column in _columns(places, is_open, size):
         own = votes[column]
-        is_field[column] = own.max() >= fewest and own.sum() > against[column].sum()
+        if own.max() >= fewest and own.sum() > against[column].sum():
+            # An unused strip between two boxes is no field.
+            heights = places[column, 3] - places[column, 1]
+            is_field[column] = (own >= fewest) | (heights > 0.7 * heights[own >= fewest].min())
     loose = [page[share_within(page, places).sum(axis=1) < 0.5] for page in numbers]
     free = _clusters(loose, size, max(min(2, len(numbers)), fewest))
     free = free[_pages_with_writing(free, numbers) > _pages_with_writing(free, words)]
     fields = places[is_field]
-    return np.vstack([fields, free[share_within(free, fields).sum(axis=1) < 0.3]])
+    free = free[share_within(free, fields).sum(axis=1) < 0.3]
+    snapped = areas_of(
+        from_corners(corners_round(free)), blank.rules, np.vstack([phrases, fields]), size
+    )
+    return np.vstack([fields, snapped])
 
 
 def _cells(rules: Rules, shape: tuple[int, int], size: float) -> Array:

@@ -48,6 +48,7 @@ from numerink.vision.crops import LEAST_MARGINS
 from numerink.vision.layout import Block, FlatPage, Slot
 from numerink.vision.layout.alignment import lines_of
 from numerink.vision.layout.ruling import straight_rules
+from numerink.vision.maps import DOWN
 from numerink.vision.vectorising import boxes_in, rules_in
 
 MOST_PAGES = 25
@@ -98,7 +99,7 @@ def drafted(pictures: Iterable[Array], pages: PageReader) -> Draft:
     rows = lines_of(from_corners(corners_round(fields)))
     fields = fields[np.concatenate([[], *rows]).astype(int)]
 
-    names = names_of(fields, blank.phrases, lambda phrases: _said_in(blank.picture, phrases))
+    names = names_of(fields, blank, lambda phrases: _said_in(blank.picture, phrases))
     sums = _sums(replace(blank, areas=fields), copies, pages) if len(fields) else {}
     named_sums = {names[total]: tuple(names[n] for n in parts) for total, parts in sums.items()}
 
@@ -130,7 +131,7 @@ def _matches(template: Template, pictures: Iterable[Array]) -> Iterator[tuple[Ar
 def _blank_and_copies(
     shape: Template, pictures: Iterable[Array], detector: Detector
 ) -> tuple[Template, list[_Copy]]:
-    """The blank's print and ruling lines are those that the detector sees on most of the pages."""
+    """What is too faint on the blank, the detector may yet see on most of the pages."""
     copies, votes = [], []
     for picture, match in _matches(shape, pictures):
         flat = flat_copy(picture, match.warp, shape.size)
@@ -139,10 +140,13 @@ def _blank_and_copies(
         votes.append(maps.astype(np.float16))
     if not copies:
         raise InputError(f"the first pages have {TOO_LITTLE_PRINT}")
-    maps, size = np.mean(votes, axis=0, dtype=np.float32), shape.writing_height
+    picture, size = blank_of([copy.picture for copy in copies]), shape.writing_height
+    own, usual = detector.maps_of(picture), np.mean(votes, axis=0, dtype=np.float32)
+    maps = np.dstack(
+        [np.maximum(own, usual)[..., : DOWN.stop], (own + usual)[..., DOWN.stop :] / 2]
+    )
     across, down = rules_in(maps, 1.2 * size)
     rules = straight_rules(down, X, size), straight_rules(across, Y, size)
-    picture = blank_of([copy.picture for copy in copies])
     blank = replace(shape, picture=picture, boxes=boxes_in(maps), rules=rules)
     return blank, [copy._replace(match=copy.match.against(shape, blank)) for copy in copies]
 

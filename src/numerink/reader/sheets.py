@@ -1,18 +1,21 @@
 """Reading copies of a pictured form, each as one row."""
 
+import re
+
 import cv2
 import numpy as np
 from msgspec.structs import replace
 
-from numerink.checks.candidates import candidates_of, merged
+from numerink.checks.candidates import LEAST_PLAUSIBLE, candidates_of, merged, weighed
 from numerink.doubts import Doubt, Flag
-from numerink.forms.areas import regions_round
+from numerink.forms.areas import OUTWARDS, corners_round, regions_round
+from numerink.forms.combs import box_count
 from numerink.forms.entries import entries_of
 from numerink.forms.form import Form
 from numerink.forms.matching import Match, matched
 from numerink.forms.novelty import OVERLOOKED, handwriting_and_print
 from numerink.forms.template import Template
-from numerink.forms.warp import flattened, shrunk_for
+from numerink.forms.warp import Warp, flattened, shrunk_for
 from numerink.nn import Array
 from numerink.numbers import UNKNOWN, has_digits
 from numerink.page import Cell, Page, Table, Writing
@@ -21,7 +24,8 @@ from numerink.reader.detector import Detector
 from numerink.reader.model import Reader
 from numerink.reader.pages import PageReader
 from numerink.reader.templates import template_of
-from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN
+from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN, bounds, from_corners, hull
+from numerink.vision.crops import crop
 from numerink.vision.layout import Block, FlatPage, Slot
 from numerink.vision.vectorising import boxes_in
 
@@ -72,19 +76,41 @@ def cells_of(
 
     def finished(n: int, cell: Cell) -> Cell:
         cell = replace(cell, writings=tuple(replace(w, is_printed=False) for w in cell.writings))
+        if (count := _digit_boxes(slots[n], template, match)) > 1:
+            whole = _in_digit_boxes(slots[n].bounds, count, picture, match.warp, reader)
+            cell = replace(cell, writings=(whole,), flags=())
         text, own = merged(candidates_of(cell))[0].text, slots[n].boxes
         doubts = {
             Doubt.UNCLEAR: has_digits(text) and (own[:, CONFIDENCE] < 1.1 * OVERLOOKED).all(),
             Doubt.MAYBE_PRINT: has_digits(text) and (own[:, HANDWRITTEN] < PLAINLY_PRINT).all(),
             Doubt.HIDDEN: match.is_hidden[n],
             Doubt.RELABELLED: match.is_relabelled[n],
-            Doubt.STRAY: not text and any(map(is_number, others.cells[n].writings)),
+            Doubt.STRAY: not text and any(map(_is_number, others.cells[n].writings)),
         }
         return replace(cell, flags=cell.flags + tuple(Flag(d) for d in doubts if doubts[d]))
 
     return tuple(finished(n, cell) for n, cell in enumerate(row.cells))
 
 
-def is_number(writing: Writing) -> bool:
+def _digit_boxes(slot: Slot, template: Template, match: Match) -> int:
+    """Count the boxes of a field, if they hold its writing."""
+    size = template.writing_height
+    if not len(slot.boxes) or ((hull(bounds(slot.boxes)) - slot.bounds) * OUTWARDS > size).any():
+        return 0
+    return box_count(slot.bounds, [template.ink, match.ink], size)
+
+
+def _in_digit_boxes(area: Array, count: int, picture: Array, warp: Warp, reader: Reader) -> Writing:
+    """Read all of a row of boxes, as a thin digit between two walls is easily not detected."""
+    frame = from_corners(warp(corners_round(area + 2 * OUTWARDS)))
+    (candidates,) = reader.recognise([crop(picture, frame)])
+
+    def fit(text: str) -> float:
+        return 1 if len(re.sub("[.,]", "", text)) <= count else LEAST_PLAUSIBLE
+
+    return Writing(tuple(frame.round(3).tolist()), tuple(weighed(candidates, fit)))
+
+
+def _is_number(writing: Writing) -> bool:
     text, _ = merged(writing.candidates)[0]
     return has_digits(text) and UNKNOWN not in text
