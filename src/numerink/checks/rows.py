@@ -14,7 +14,7 @@ from numerink.page import Value
 def values_of_row(
     fields: Sequence[FieldRules], row: Sequence[Candidates], threshold: float
 ) -> list[Value]:
-    """Return a value for each field, from its candidates, its own rules and the sums that it is in."""
+    """Return each field's value, from its candidates, its own rules and the sums that it is in."""
     given = {field.name: merged(own) for field, own in zip(fields, row, strict=True)}
     rules = {field.name: rule_of(field) for field in fields}
     sums = {f.name: f.sum for f in fields if f.sum and has_digits(given[f.name][0].text)}

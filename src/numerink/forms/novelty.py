@@ -27,8 +27,9 @@ SURE = 0.88
 # Shares of the darkness of the page's own pen that ink needs: where the detector is sure of it,
 # where it is unsure, and where it has seen nothing.
 SURE_INK, UNSURE_INK, UNSEEN_INK = 0.1, 0.35, 0.45
+EDGE_INK = 0.2  # Of the darkest ink in a box.
 OVERLOOKED = 0.35  # The confidence in a box that the detector has not found; its own are higher.
-BRIDGE = 5  # Pixels.
+BRIDGE = 11  # Pixels.
 DIGIT_HEIGHTS = 0.45, 1.8  # In heights of the writing.
 
 
@@ -37,43 +38,52 @@ def handwriting_and_print(found: Array, template: Template, match: Match) -> tup
 
     With them come those of the form's print in its fields.
     """
-    printed, written = _on_the_form(found, template, match)
-    blank = template.ink.copy()
-    for left, top, right, bottom in _grown(written, 0.25):
-        blank[top:bottom, left:right] = 0
-    # That took the ruling lines under the handwriting too.
-    new = _new_ink(match, np.maximum(blank, template.lines))
+    printed, written, is_own_sheet = _on_the_form(found, template, match)
+    new = _new_ink(match, _erased(template, written))
+    # A watermark under the form's own handwriting is erased with that, and would seem new.
+    surely_new = new if is_own_sheet else _new_ink(match, template.ink)
     boxes = _trimmed(found, _grown(printed, 0.15))
-    strengths, is_sure = _strengths(new, boxes), boxes[:, CONFIDENCE] > SURE
+    is_sure = boxes[:, CONFIDENCE] > SURE
+    strengths = np.where(is_sure, _strengths(new, boxes), _strengths(surely_new, boxes))
     pens = strengths[is_sure & (strengths > FAINTEST) & (boxes[:, HANDWRITTEN] > 0.5)]
     pen = np.median(pens) if len(pens) else 0.6 * match.contrast * template.print_strength
-    boxes = boxes[strengths > np.maximum(pen * np.where(is_sure, SURE_INK, UNSURE_INK), FAINTEST)]
-    is_ink = new > max(UNSEEN_INK * pen, 2 * FAINTEST)
+    is_new = strengths > np.maximum(pen * np.where(is_sure, SURE_INK, UNSURE_INK), FAINTEST)
+    boxes = _tightened(boxes[is_new], new, EDGE_INK * strengths[is_new])
+
+    overlooked = _overlooked(surely_new > max(UNSEEN_INK * pen, 2 * FAINTEST), boxes, template)
     is_near = share_within(_grown(printed, 0.5), template.areas).sum(axis=1) > 0
-    return np.vstack([boxes, _overlooked(is_ink, boxes, template)]), printed[is_near]
+    return np.vstack([boxes, overlooked]), printed[is_near]
 
 
-def _on_the_form(found: Array, template: Template, match: Match) -> tuple[Array, Array]:
+def _on_the_form(found: Array, template: Template, match: Match) -> tuple[Array, Array, bool]:
     """Return the print and the entries on the form's own picture. What the page has too is print.
 
-    But the page may be the very sheet that the picture shows filled in.
+    But the page may be the very sheet that the picture shows filled in, which this also tells.
     """
     boxes = template.boxes[template.boxes[:, CONFIDENCE] > 0.5]
     boxes = boxes[share_within(bounds(boxes), bounds(found)).sum(axis=1) > 0]
     words = Words.cut(template.ink, _grown(boxes, 0.1))
     is_repeated = words.search(match.ink, 2).strengths > SURELY_SAME
     is_in_field = share_within(bounds(boxes), template.areas).sum(axis=1) > 0.5
-    is_plain = boxes[:, CONFIDENCE] > SURE
-    is_by_hand = boxes[:, HANDWRITTEN] > 0.5
-    entries = is_in_field & is_plain & (boxes[:, HANDWRITTEN] > SURE)
-    if entries.any() and is_repeated[entries].all():
+    is_plain, is_by_hand = boxes[:, CONFIDENCE] > SURE, boxes[:, HANDWRITTEN] > 0.5
+    is_entry = is_in_field & is_plain & (boxes[:, HANDWRITTEN] > SURE)
+    if is_entry.any() and is_repeated[is_entry].all():
         sure = found[found[:, CONFIDENCE] > SURE]
         if (_strengths(_new_ink(match, template.ink), sure) < 3 * FAINTEST).all():
-            return boxes[~is_in_field & ~is_by_hand], boxes[is_in_field & (is_plain | ~is_by_hand)]
+            is_print = is_plain & (boxes[:, HANDWRITTEN] < 1 - SURE)
+            return boxes[is_print], boxes[is_in_field & ~is_print], True
     # Two people may well put the same lone digit in the same place.
     is_lone = _inked_widths(template.ink - template.lines, boxes) < boxes[:, HEIGHT]
-    is_print = is_repeated & ~entries & ~(is_by_hand & is_lone)
-    return boxes[is_print & is_plain], boxes[~is_print & (is_plain | ~is_repeated) & is_in_field]
+    is_print = is_repeated & ~is_entry & ~(is_by_hand & is_lone)
+    return boxes[is_print & is_plain], boxes[is_in_field & ~is_print], False
+
+
+def _erased(template: Template, boxes: Array) -> Grey:
+    """Return the form's ink without some of its writing. The ruling lines stay."""
+    ink = template.ink.copy()
+    for left, top, right, bottom in _grown(boxes, 0.25):
+        ink[top:bottom, left:right] = 0
+    return np.maximum(ink, template.lines)
 
 
 def _new_ink(match: Match, blank: Grey) -> Grey:
@@ -113,18 +123,33 @@ def _trimmed(boxes: Array, printed: Array) -> Array:
     return boxes[boxes[:, WIDTH] > 0.3 * boxes[:, HEIGHT]]
 
 
+def _tightened(boxes: Array, new: Grey, levels: Array) -> Array:
+    """Draw the ends of each box in to its new ink, away from any watermark."""
+    boxes = boxes.copy()
+    for box, rectangle, level in zip(boxes, _grown(boxes, 0.1), levels, strict=True):
+        inked = rectangle[0] + np.flatnonzero(part_of(new, rectangle).max(axis=0) > level)
+        left, _, right, _ = bounds(box)
+        left, right = max(left, inked[0] - 2), min(right, inked[-1] + 3)
+        box[[X, WIDTH]] = (left + right) / 2, max(right - left, min(box[WIDTH], box[HEIGHT] / 2))
+    return boxes
+
+
 def _overlooked(is_ink: Array, known: Array, template: Template) -> Array:
     """Return boxes round the ink in the fields that is as high as a digit, and in no known box."""
+    lowest, tallest = np.multiply(DIGIT_HEIGHTS, template.writing_height)
     for left, top, right, bottom in _grown(known, 0.15):
         is_ink[top:bottom, left:right] = False
-    # A stroke down a whole column is in pieces where the ruling lines were taken out.
-    whole = cv2.dilate(is_ink.view(np.uint8), np.ones((2 * BRIDGE + 1,) * 2, np.uint8))
-    stats = cv2.connectedComponentsWithStats(whole)[2][1:, :4] + BRIDGE * np.array([1, 1, -2, -2])
-    lowest, tallest = np.multiply(DIGIT_HEIGHTS, template.writing_height)
+    # A stroke that cancels some rows is in pieces where the ruling lines were taken out.
+    bridged = cv2.dilate(is_ink.view(np.uint8), np.ones((BRIDGE, BRIDGE), np.uint8))
+    _, owners, stats, _ = cv2.connectedComponentsWithStats(bridged)
+    is_ink &= (stats[:, 2:4].min(axis=1) < tallest + BRIDGE)[owners]
+
+    mended = cv2.morphologyEx(is_ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    stats = cv2.connectedComponentsWithStats(mended)[2][1:, :4]
     stats = stats[(stats[:, 3] > lowest) & (stats[:, 3] < tallest)]
     rectangles = np.c_[stats[:, :2], stats[:, :2] + stats[:, 2:]]
     is_free = share_within(rectangles, _grown(known, 0.3)).sum(axis=1) < 0.4
-    stats = stats[is_free & (share_within(rectangles, template.areas).max(axis=1, initial=0) > 0.8)]
+    stats = stats[is_free & (share_within(rectangles, template.areas).max(axis=1, initial=0) > 0.7)]
     boxes = np.zeros((len(stats), COLUMNS))
     boxes[:, :4] = np.c_[stats[:, :2] + stats[:, 2:] / 2, stats[:, 2:]]
     boxes[:, WIDTH] = np.maximum(boxes[:, WIDTH], 0.5 * boxes[:, HEIGHT])
