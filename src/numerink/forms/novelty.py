@@ -30,7 +30,7 @@ SURE_INK, UNSURE_INK, UNSEEN_INK = 0.1, 0.35, 0.45
 EDGE_INK = 0.2  # Of the darkest ink in a box.
 OVERLOOKED = 0.35  # The confidence in a box that the detector has not found; its own are higher.
 BRIDGE = 11  # Pixels.
-DIGIT_HEIGHTS = 0.45, 1.8  # In heights of the writing.
+DIGIT_HEIGHTS = 0.55, 1.8  # In heights of the writing.
 
 
 def handwriting_and_print(found: Array, template: Template, match: Match) -> tuple[Array, Array]:
@@ -142,10 +142,11 @@ def _overlooked(is_ink: Array, known: Array, template: Template) -> Array:
     # A stroke that cancels some rows is in pieces where the ruling lines were taken out.
     bridged = cv2.dilate(is_ink.view(np.uint8), np.ones((BRIDGE, BRIDGE), np.uint8))
     _, owners, stats, _ = cv2.connectedComponentsWithStats(bridged)
-    is_ink &= (stats[:, 2:4].min(axis=1) < tallest + BRIDGE)[owners]
-
-    mended = cv2.morphologyEx(is_ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    stats = cv2.connectedComponentsWithStats(mended)[2][1:, :4]
+    bridged &= (stats[:, 2:4].min(axis=1) < tallest + BRIDGE)[owners]
+    for left, top, right, bottom in np.rint(template.areas).astype(int).tolist():
+        cv2.rectangle(bridged, (left, top), (right, bottom), 0)
+    stats = cv2.connectedComponentsWithStats(bridged, connectivity=4)[2][1:, :4]
+    stats = stats + (BRIDGE // 2 - 1) * np.array([1, 1, -2, -2])
     stats = stats[(stats[:, 3] > lowest) & (stats[:, 3] < tallest)]
     rectangles = np.c_[stats[:, :2], stats[:, :2] + stats[:, 2:]]
     is_free = share_within(rectangles, _grown(known, 0.3)).sum(axis=1) < 0.4
