@@ -29,7 +29,8 @@ def test_a_stack_gives_a_clean_blank_with_its_column_and_its_sum(draft):
     assert (draft.page_count, draft.sums) == (4, {total: tuple(parts)})
     for left, top, right, bottom in draft.boxes.values():
         assert (right - left) / (bottom - top) == pytest.approx(3.4, rel=0.15)
-        assert np.quantile(draft.picture[top + 6 : bottom - 6, left + 6 : right - 6], 0.01) > 200
+        # Strokes that three pages of the four have in one place may stay.
+        assert (draft.picture[top + 6 : bottom - 6, left + 6 : right - 6] < 170).mean() < 0.015
 
 
 @pytest.mark.skipif(not can_read_words(), reason="needs the extra 'words'")

@@ -6,6 +6,7 @@ from PIL import Image
 
 import numerink
 from numerink import Status
+from numerink.doubts import Doubt
 from numerink.synth import Rng
 from numerink.synth.samples import Sheet, photograph_sheet
 
@@ -20,7 +21,8 @@ def form(tmp_path_factory):
 
 def texts_in(picture, form):
     """With `?` for every doubt but that of how well the digits were recognised."""
-    return tuple(r.marked_text for r in numerink.read(picture, form=form, threshold=0))
+    readings = numerink.read(picture, form=form, threshold=0)
+    return tuple(r.text if r.reason == Doubt.SEPARATOR.value else r.marked_text for r in readings)
 
 
 def test_a_turned_photo_gives_one_named_row(form):

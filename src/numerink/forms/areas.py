@@ -48,7 +48,7 @@ def nearest_beside(areas: Array, others: Array, axis: int) -> Array:
     is_in_line = shared[..., 1 - axis] > sides[..., 1 - axis] / 2
     is_before = others[:, axis] < areas[:, axis, None]
     gaps = np.where(is_in_line & is_before, -shared[..., axis], np.inf)
-    return np.c_[np.full(len(areas), 1e9), gaps].argmin(axis=1) - 1
+    return np.asarray(np.c_[np.full(len(areas), 1e9), gaps].argmin(axis=1) - 1)
 
 
 def regions_round(areas: Array, margins: Array) -> Array:
@@ -56,7 +56,7 @@ def regions_round(areas: Array, margins: Array) -> Array:
     regions = areas + np.tile(margins, 2) * OUTWARDS
     while len((pairs := overlapping(regions))[0]):
         regions = np.array([hull(regions[group]) for group in components(len(regions), *pairs)])
-    return np.rint(regions).astype(int)
+    return np.asarray(np.rint(regions).astype(int))
 
 
 def areas_of(drawn: Array, rules: Rules, phrases: Array, size: float) -> Array:

@@ -45,7 +45,7 @@ class Match:
     @property
     def in_order(self) -> float:
         is_doubtful = self.is_hidden | self.is_relabelled
-        return 1 - is_doubtful.sum() / max(1, len(is_doubtful))
+        return 1 - int(is_doubtful.sum()) / max(1, len(is_doubtful))
 
 
 def matched(template: Template, photo: Grey) -> Match:

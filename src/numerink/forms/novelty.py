@@ -17,6 +17,7 @@ from numerink.vision.boxes import (
     X,
     bounds,
 )
+from numerink.vision.detection import weighted_median
 from numerink.vision.ink import Array, Grey
 
 SLIP = np.ones((5, 5), np.uint8)  # How far the same print may lie apart on two aligned pages.
@@ -24,9 +25,9 @@ DARKER = 1.5  # And how much darker it may be than the rest would suggest.
 STROKE = 12  # Pixels that the least digit has.
 FAINTEST = 10  # In levels of ink.
 SURE = 0.88
-# Shares of the darkness of the page's own pen that ink needs: where the detector is sure of it,
-# where it is unsure, and where it has seen nothing.
-SURE_INK, UNSURE_INK, UNSEEN_INK = 0.1, 0.35, 0.45
+# The share of the darkness of the page's own pen that ink needs, by the detector's confidence,
+# and where that has seen nothing.
+NEEDED_INK, UNSEEN_INK = ((0.5, SURE), (0.35, 0.1)), 0.4
 EDGE_INK = 0.2  # Of the darkest ink in a box.
 OVERLOOKED = 0.35  # The confidence in a box that the detector has not found; its own are higher.
 BRIDGE = 11  # Pixels.
@@ -38,27 +39,25 @@ def handwriting_and_print(found: Array, template: Template, match: Match) -> tup
 
     With them come those of the form's print in its fields.
     """
-    printed, written, is_own_sheet = _on_the_form(found, template, match)
+    printed, written = _on_the_form(found, template, match)
     new = _new_ink(match, _erased(template, written))
-    # A watermark under the form's own handwriting is erased with that, and would seem new.
-    surely_new = new if is_own_sheet else _new_ink(match, template.ink)
     boxes = _trimmed(found, _grown(printed, 0.15))
     is_sure = boxes[:, CONFIDENCE] > SURE
-    strengths = np.where(is_sure, _strengths(new, boxes), _strengths(surely_new, boxes))
+    strengths = _strengths(new, boxes)
     pens = strengths[is_sure & (strengths > FAINTEST) & (boxes[:, HANDWRITTEN] > 0.5)]
     pen = np.median(pens) if len(pens) else 0.6 * match.contrast * template.print_strength
-    is_new = strengths > np.maximum(pen * np.where(is_sure, SURE_INK, UNSURE_INK), FAINTEST)
+    is_new = strengths > np.maximum(pen * np.interp(boxes[:, CONFIDENCE], *NEEDED_INK), FAINTEST)
     boxes = _tightened(boxes[is_new], new, EDGE_INK * strengths[is_new])
 
-    overlooked = _overlooked(surely_new > max(UNSEEN_INK * pen, 2 * FAINTEST), boxes, template)
+    overlooked = _overlooked(new > max(UNSEEN_INK * pen, 2 * FAINTEST), boxes, template)
     is_near = share_within(_grown(printed, 0.5), template.areas).sum(axis=1) > 0
     return np.vstack([boxes, overlooked]), printed[is_near]
 
 
-def _on_the_form(found: Array, template: Template, match: Match) -> tuple[Array, Array, bool]:
+def _on_the_form(found: Array, template: Template, match: Match) -> tuple[Array, Array]:
     """Return the print and the entries on the form's own picture. What the page has too is print.
 
-    But the page may be the very sheet that the picture shows filled in, which this also tells.
+    But the page may be the very sheet that the picture shows filled in.
     """
     boxes = template.boxes[template.boxes[:, CONFIDENCE] > 0.5]
     boxes = boxes[share_within(bounds(boxes), bounds(found)).sum(axis=1) > 0]
@@ -71,19 +70,22 @@ def _on_the_form(found: Array, template: Template, match: Match) -> tuple[Array,
         sure = found[found[:, CONFIDENCE] > SURE]
         if (_strengths(_new_ink(match, template.ink), sure) < 3 * FAINTEST).all():
             is_print = is_plain & (boxes[:, HANDWRITTEN] < 1 - SURE)
-            return boxes[is_print], boxes[is_in_field & ~is_print], True
+            return boxes[is_print], boxes[is_in_field & ~is_print]
     # Two people may well put the same lone digit in the same place.
     is_lone = _inked_widths(template.ink - template.lines, boxes) < boxes[:, HEIGHT]
     is_print = is_repeated & ~is_entry & ~(is_by_hand & is_lone)
-    return boxes[is_print & is_plain], boxes[is_in_field & ~is_print], False
+    return boxes[is_print & is_plain], boxes[is_in_field & ~is_print]
 
 
 def _erased(template: Template, boxes: Array) -> Grey:
-    """Return the form's ink without some of its writing. The ruling lines stay."""
-    ink = template.ink.copy()
+    """Return the form's ink without some writing. Ruling lines and paler watermarks stay."""
+    if not len(boxes):
+        return template.ink
+    writing, is_pen = template.ink - template.lines, np.zeros_like(template.ink)
+    pen = weighted_median(_strengths(writing, boxes), boxes[:, CONFIDENCE] ** 8)
     for left, top, right, bottom in _grown(boxes, 0.25):
-        ink[top:bottom, left:right] = 0
-    return np.maximum(ink, template.lines)
+        is_pen[top:bottom, left:right] = writing[top:bottom, left:right] > UNSEEN_INK * pen
+    return np.where(cv2.dilate(is_pen, SLIP), template.lines, template.ink)
 
 
 def _new_ink(match: Match, blank: Grey) -> Grey:
@@ -142,7 +144,7 @@ def _overlooked(is_ink: Array, known: Array, template: Template) -> Array:
     # A stroke that cancels some rows is in pieces where the ruling lines were taken out.
     bridged = cv2.dilate(is_ink.view(np.uint8), np.ones((BRIDGE, BRIDGE), np.uint8))
     _, owners, stats, _ = cv2.connectedComponentsWithStats(bridged)
-    bridged &= (stats[:, 2:4].min(axis=1) < tallest + BRIDGE)[owners]
+    bridged[(stats[:, 2:4].min(axis=1) > tallest + BRIDGE)[owners]] = 0
     for left, top, right, bottom in np.rint(template.areas).astype(int).tolist():
         cv2.rectangle(bridged, (left, top), (right, bottom), 0)
     stats = cv2.connectedComponentsWithStats(bridged, connectivity=4)[2][1:, :4]

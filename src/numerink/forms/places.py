@@ -75,7 +75,7 @@ def _cells(rules: Rules, shape: tuple[int, int], size: float) -> Array:
     stats = stats[
         (areas > RECTANGULAR * widths * heights) & (np.minimum(widths, heights) > LOWEST * size)
     ]
-    return np.c_[stats[:, :2] - 0.5, stats[:, :2] + stats[:, 2:4] + 0.5]
+    return np.asarray(np.c_[stats[:, :2] - 0.5, stats[:, :2] + stats[:, 2:4] + 0.5])
 
 
 def _joined_digit_boxes(cells: Array, blank: Template) -> Array:
@@ -133,7 +133,9 @@ def _is_whole(places: Array, rooms: Array) -> Array:
 
 
 def _pages_with_writing(places: Array, pages: Sequence[Array]) -> Array:
-    return np.sum([(share_within(page, places) > 0.5).any(axis=0) for page in pages], axis=0)
+    return np.asarray(
+        np.sum([(share_within(page, places) > 0.5).any(axis=0) for page in pages], axis=0)
+    )
 
 
 def _columns(places: Array, is_open: Array, size: float) -> list[Array]:
@@ -165,4 +167,4 @@ def _clusters(pages: list[Array], size: float, fewest: float) -> Array:
         ]
         for own in clusters
     ]
-    return np.reshape(hulls, (-1, 4)) + size * np.array([-0.5, -0.2, 0.5, 0.2])
+    return np.asarray(np.reshape(hulls, (-1, 4)) + size * np.array([-0.5, -0.2, 0.5, 0.2]))

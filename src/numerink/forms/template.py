@@ -116,7 +116,7 @@ class Template:
         """The rectangles of its print, without any watermark that shows through a dark bar."""
         phrases, grey = _print_among(self.boxes), self.picture[..., 1]
         lightest = np.array([part_of(grey, phrase).max(initial=0) for phrase in phrases])
-        return phrases[lightest > np.median(grey[::8, ::8]) / 3]
+        return np.asarray(phrases[lightest > np.median(grey[::8, ::8]) / 3])
 
     @cached_property
     def words(self) -> Words:

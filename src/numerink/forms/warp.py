@@ -1,5 +1,6 @@
 """Where the points of a flat form lie in a photo of it: a perspective, and the paper's curl."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
@@ -67,7 +68,7 @@ class Warp:
     def rotation(self) -> int:
         """Degrees anticlockwise that make the photo upright."""
         left, right = self(np.multiply(self.size, [[0.3, 0.5], [0.7, 0.5]]))
-        return round(np.degrees(np.arctan2(*(right - left)[::-1]))) % 360
+        return round(math.degrees(math.atan2(*(right - left)[::-1]))) % 360
 
     def _fit(self, sightings: Sightings, axis: int) -> tuple[Array, Array]:
         terms, shifts = self._terms(sightings.points), sightings.shifts
@@ -87,7 +88,8 @@ class Warp:
         across, down = (np.exp(-(((v[..., None] - centres) * BUMPS / 2.6) ** 2)) for v in (x, y))
         bumps = (across[..., None] * down[..., None, :]).reshape(*x.shape, BUMPS**2)
         stretch, bend = np.stack([x**0, x, y], -1), np.stack([x * x, x * y, y * y], -1)
-        return side * np.concatenate([STRETCH * stretch, BEND * bend, BUMP * bumps], axis=-1)
+        terms = np.concatenate([STRETCH * stretch, BEND * bend, BUMP * bumps], axis=-1)
+        return np.asarray(side * terms)
 
 
 def magnification(move: Move, size: tuple[int, int]) -> float:

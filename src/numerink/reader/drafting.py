@@ -187,9 +187,11 @@ def _said_in(picture: Array, phrases: Array) -> list[str]:
 
 def _sums(form: Template, copies: list[_Copy], pages: PageReader) -> dict[int, list[int]]:
     count = len(form.areas)
-    in_sight = {"is_hidden": np.zeros(count, bool), "is_relabelled": np.zeros(count, bool)}
+    never = np.zeros(count, bool)
     rows = (
-        cells_of(picture, form, replace(match, **in_sight), boxes, pages.reader)
+        cells_of(
+            picture, form, replace(match, is_hidden=never, is_relabelled=never), boxes, pages.reader
+        )
         for picture, match, boxes in copies
     )
     read = [[value_of(candidates_of(cell), THRESHOLD) for cell in row] for row in rows]
