@@ -18,6 +18,7 @@ class Doubt(Enum):
     # About its place.
     ONE_OR_SEVERAL = "may be one number or several"
     BETWEEN_ROWS = "may belong to either of two rows"
+    CUT_OFF = "is cut by the edge of the picture"
     WAY_UP = "may be upside down"
     NO_LAYOUT = "could not be laid out, and has {} unclear pieces of writing"
     # About a correction that was made before the page was read as it now is.

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 DIGITS = "0123456789"
+ONE_WAY_UP = "23457"  # Turned over, these are no digit at all.
 HALF = "½"
 WRITABLE = DIGITS + ".,-+/:=" + HALF + "()"
 """The symbols that a reading's text may hold."""
@@ -14,7 +15,9 @@ STRUCK = "#"
 UNUSED = "x"
 """Stands for the cross or star that fills a digit box with no digit."""
 DITTO = '"'
-SYMBOLS = WRITABLE + UNKNOWN + STRUCK + UNUSED + DITTO
+UPSIDE_DOWN = "^"
+"""Stands for any writing that is plainly the wrong way up."""
+SYMBOLS = WRITABLE + UNKNOWN + STRUCK + UNUSED + DITTO + UPSIDE_DOWN
 NO_VALUE = "-"
 
 LONGEST_WHOLE = 11  # Digits. A spreadsheet shows more as 1.23E+11.

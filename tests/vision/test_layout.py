@@ -18,7 +18,7 @@ SIZE, WIDTH, HEIGHT, START = 18, 90, 36, 100
 def entry(row, column, width=40, numeric=1, shift=(0, 0), confidence=1):
     """Writing in the middle of a cell. Rows and columns count from 0."""
     x, y = START + WIDTH * (column + 0.5) + shift[0], START + HEIGHT * (row + 0.5) + shift[1]
-    return [x, y, width, SIZE, 0, confidence, 1, numeric, 0]
+    return [x, y, width, SIZE, 0, confidence, 1, numeric, 0, 0, 0]
 
 
 def across(rows, columns):

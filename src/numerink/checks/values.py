@@ -22,6 +22,8 @@ from numerink.page import Candidate, Content, Value
 THRESHOLD = 0.9
 # Losing a decimal separator changes a value tenfold, so this small a chance of it is doubt enough.
 SEPARATOR_DOUBT = 0.03
+# Specks and words have many unlikely readings as numbers, which add up to more than they are worth.
+LENIENCE = 2.5
 
 
 def value_of(
@@ -53,7 +55,9 @@ def _without_number(candidates: Candidates, threshold: float) -> Value:
     value = Value("", content, round(confidence, 4))
     if doubt := {STRUCK: Doubt.STRUCK, DITTO: Doubt.DITTO}.get(text):
         return value.flagged(Flag(doubt))
-    return value.flagged(Flag(Doubt.UNCLEAR)) if confidence < threshold else value
+    return (
+        value.flagged(Flag(Doubt.UNCLEAR)) if 1 - confidence > LENIENCE * (1 - threshold) else value
+    )
 
 
 def _flags_of(written: str, number: str) -> Iterator[Flag]:

@@ -1,23 +1,30 @@
 """From a page that is laid out to its tables and lines, with the candidates of all its writing."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
+from itertools import compress, islice
 
 import numpy as np
+from msgspec.structs import replace
 
-from numerink.checks.candidates import weighed
+from numerink.checks.candidates import merged, weighed
 from numerink.doubts import Doubt, Flag
 from numerink.nn import Array
-from numerink.numbers import UNKNOWN, has_digits
+from numerink.numbers import NO_VALUE, UNKNOWN, has_digits
 from numerink.page import Candidate, Cell, Line, Table, Writing
 from numerink.reader.model import Reader
 from numerink.vision.boxes import (
     COLUMNS,
     CONFIDENCE,
+    DIGITS,
+    GAPPED,
     HANDWRITTEN,
     HEIGHT,
     LIGHT,
     NUMERIC,
     WIDTH,
+    corners,
+    grown,
     moved,
 )
 from numerink.vision.crops import crop, framed
@@ -26,6 +33,9 @@ from numerink.vision.layout import FlatPage, Slot
 PRINTED = 0.25  # Writing that is less likely than this to be by hand is print.
 # Long writing that is this unlikely to be a number is not shown to the recogniser.
 PLAINLY_WORDS, LONG = 0.03, 2.5
+SURE = 0.8
+UNREAD_DIGIT = 0.05  # The fit of a text with fewer characters than stand apart on the paper.
+OVERHANG = 0.06  # In heights. A box may reach this far beyond the picture, with its writing whole.
 WORDS = (Candidate(UNKNOWN, 1.0),)
 
 
@@ -35,29 +45,38 @@ def recognised(flat: FlatPage, picture: Array, reader: Reader) -> list[Table | L
     bounds = np.reshape([slot.bounds for slot in slots], (-1, 4))
     around = np.repeat(bounds, [len(slot.boxes) for slot in slots], axis=0)
     writings = _writings(moved(framed(boxes, around), flat.to_picture), boxes, picture, reader)
-    corners = bounds[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
-    outlines = iter(
-        np.rint(flat.to_picture(corners)).clip(0, picture.shape[1::-1]).astype(int).tolist()
-    )
+    are_cut_off = iter(_cut_off(moved(boxes, flat.to_picture), picture).tolist())
+    points = flat.to_picture(bounds[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
+    outlines = iter(np.rint(points).clip(0, picture.shape[1::-1]).astype(int).tolist())
 
     def cell_of(slot: Slot) -> Cell:
+        own = tuple(islice(writings, len(slot.boxes)))
+        # A separator in a gap explains it.
+        gapped = compress(own, slot.boxes[:, GAPPED])
         doubts = {
-            Doubt.ONE_OR_SEVERAL: slot.may_be_several,
+            Doubt.ONE_OR_SEVERAL: slot.may_be_several
+            or any(w.candidates[0].text.isdigit() for w in gapped),
             Doubt.BETWEEN_ROWS: slot.is_between_rows,
+            Doubt.CUT_OFF: any(list(islice(are_cut_off, len(own)))),
         }
-        return Cell(
-            tuple(map(tuple, next(outlines))),
-            slot.row + 1,
-            slot.column + 1,
-            slot.row_span,
-            slot.column_span,
-            tuple(next(writings) for _ in slot.boxes),
-            tuple(Flag(doubt) for doubt, holds in doubts.items() if holds),
-        )
+        flags = tuple(Flag(doubt) for doubt, holds in doubts.items() if holds)
+        place = slot.row + 1, slot.column + 1, slot.row_span, slot.column_span
+        return Cell(tuple(map(tuple, next(outlines))), *place, own, flags)
 
-    return [
-        (Table if block.edges else Line)(tuple(map(cell_of, block.slots))) for block in flat.blocks
-    ]
+    found = ((block, tuple(map(cell_of, block.slots))) for block in flat.blocks)
+    blocks = (Table(cells) if block.edges else _line_of(cells) for block, cells in found)
+    return [block for block in blocks if block.cells]
+
+
+def _line_of(cells: Iterable[Cell]) -> Line:
+    """Outside a table, what turns out to be no writing holds no place."""
+    written = (cell for cell in cells if cell.writings[0].candidates[0].text)
+    return Line(tuple(replace(cell, column=column) for column, cell in enumerate(written, 1)))
+
+
+def _cut_off(boxes: Array, picture: Array) -> Array:
+    inner = corners(grown(boxes, np.full(4, -OVERHANG)))
+    return np.asarray(((inner < 0) | (inner > picture.shape[1::-1])).any(axis=(1, 2)))
 
 
 def _writings(frames: Array, boxes: Array, picture: Array, reader: Reader) -> Iterator[Writing]:
@@ -66,25 +85,32 @@ def _writings(frames: Array, boxes: Array, picture: Array, reader: Reader) -> It
     crops = [crop(picture, frames[n], is_light[n]) for n in np.flatnonzero(~are_words)]
     found = iter(reader.recognise(crops))
     for frame, box, light, words in zip(frames, boxes, is_light.tolist(), are_words, strict=True):
-        candidates = WORDS if words else _in_context(next(found), box)
-        yield Writing(
-            tuple(frame[:CONFIDENCE].round(3).tolist()),
-            candidates,
-            bool(box[HANDWRITTEN] < PRINTED),
-            light,
-        )
+        candidates = WORDS if words else tuple(_or_nothing(_in_context(next(found), box), box))
+        is_printed = bool(box[HANDWRITTEN] < PRINTED)
+        yield Writing(tuple(frame[:CONFIDENCE].round(3).tolist()), candidates, is_printed, light)
 
 
-def _in_context(candidates: list[Candidate], box: Array) -> tuple[Candidate, ...]:
+def _in_context(candidates: list[Candidate], box: Array) -> list[Candidate]:
     """Add what the detector thinks, which has seen what is round the crop.
 
     Both saw the same ink, so its opinion counts only by its root.
     """
-    numeric, real = box[[NUMERIC, CONFIDENCE]].clip(0.01, 0.99).tolist()
+    numeric, digits = float(box[NUMERIC].clip(0.01, 0.99)), int(box[DIGITS])
 
     def fit(text: str) -> float:
-        if not text:
-            return float(((1 - real) / real) ** 0.5)
-        return float((numeric if has_digits(text) or text == "-" else 1 - numeric) ** 0.5)
+        if not has_digits(text) and text != NO_VALUE:
+            return math.sqrt(1 - numeric)
+        return math.sqrt(numeric) * (UNREAD_DIGIT if len(text) < digits else 1)
 
-    return tuple(weighed(candidates, fit))
+    return weighed(candidates, fit)
+
+
+def _or_nothing(candidates: list[Candidate], box: Array) -> list[Candidate]:
+    """Allow that a faint find is a speck or a stain, the more so the worse it reads."""
+    doubt = max(0.0, SURE - float(box[CONFIDENCE]))
+    if not doubt:
+        return candidates
+    nothing = doubt / (doubt + (1 - doubt) * merged(candidates)[0].probability ** 2)
+    return merged(
+        [*(Candidate(t, p * (1 - nothing)) for t, p in candidates), Candidate("", nothing)], str
+    )

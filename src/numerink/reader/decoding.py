@@ -7,7 +7,7 @@ import numpy as np
 
 from numerink import nn
 from numerink.checks.candidates import merged
-from numerink.numbers import without_fillers
+from numerink.numbers import UNKNOWN, UPSIDE_DOWN, without_fillers
 from numerink.page import Candidate
 from numerink.vision.ink import Ink
 from numerink.vision.strips import HEIGHT
@@ -33,6 +33,7 @@ def frame_logits(net: nn.NeuralNet, strips: Sequence[Ink]) -> list[nn.Array]:
 
 def decoded(logits: nn.Array, symbols: str) -> list[Candidate]:
     """Return the texts that some logits may stand for, likeliest first."""
+    symbols = symbols.replace(UPSIDE_DOWN, UNKNOWN)
     found = nn.beam_search(nn.softmax(logits))
     texts = (("".join(symbols[n - 1] for n in classes), p) for classes, p in found)
     return merged((Candidate(without_fillers(text), p) for text, p in texts), str)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from numerink import nn
 from numerink.files.models import Model, load_model, save_model
 from numerink.files.opening import StrPath
 from numerink.nn import Array
+from numerink.reader.orientation import uprightness_of
 from numerink.vision import maps
 from numerink.vision.detection import Detection
 from numerink.vision.survey import detection_of
@@ -28,7 +29,7 @@ class Detector:
 
     def detect(self, picture: Array, turn: int | None = None) -> Detection:
         """Find the writing, at its own scale and upright. `turn` overrules which way is up."""
-        return detection_of(picture, self.maps_of, turn)
+        return detection_of(picture, self.maps_of, partial(uprightness_of, picture), turn)
 
     def maps_of(self, picture: Array) -> Array:
         """Run the network on overlapping tiles, so that memory does not grow with the picture."""

@@ -5,7 +5,7 @@ Taken whole, it shows the recogniser every faint stroke, and its borders as bord
 
 import numpy as np
 
-from numerink.checks.candidates import merged
+from numerink.checks.candidates import candidates_of, merged
 from numerink.doubts import Doubt, Flag
 from numerink.nn import Array
 from numerink.numbers import is_well_formed
@@ -19,9 +19,10 @@ from numerink.vision.detection import Detection
 LOWEST_PAGE, WIDEST_CELL = 44, 3
 TALLEST_CELL = 160  # Pixels. In a lower picture, the recogniser sees more than the detector does.
 FILLING = 0.3  # Writing that takes this much of a taller picture's height is all that there is.
-SURE = 0.85
+SURE = 0.7
 CLOSE, NEAR = 0.6, 1.2  # In heights. Pieces this close are one number, and this near may be.
-PLAUSIBLE = 0.5
+PLAUSIBLE, CLEAR = 0.5, 0.7
+FEW = 3
 
 
 def is_too_small_for_more(picture: Array) -> bool:
@@ -40,6 +41,20 @@ def field_page(picture: Array, reader: Reader, turn: int = 0, flags: tuple[Flag,
     return Page("", 1, (Line((cell,)),), turn)
 
 
+def field_page_if_better(picture: Array, page: Page, reader: Reader) -> Page:
+    """Try a picture with no clear number as one: the detector can lose a huge, thin digit."""
+    cells = [cell for cell in page.cells if cell.writings]
+    if len(cells) > FEW or any(_chance_of_number(cell) > PLAUSIBLE for cell in cells):
+        return page
+    whole = field_page(picture, reader)
+    return whole if _chance_of_number(next(whole.cells)) > CLEAR else page
+
+
+def _chance_of_number(cell: Cell) -> float:
+    text, probability = merged(candidates_of(cell))[0]
+    return probability if text and is_well_formed(text) else 0
+
+
 def field_page_if_one(picture: Array, detection: Detection, reader: Reader) -> Page | None:
     """Read a picture as one upright number, unless the detector has found otherwise."""
     height, is_low = len(picture), len(picture) <= TALLEST_CELL
@@ -47,7 +62,9 @@ def field_page_if_one(picture: Array, detection: Detection, reader: Reader) -> P
     if not len(boxes):
         return field_page(picture, reader) if is_low else None
     tallest = boxes[:, HEIGHT].max()
-    is_turned = np.cos(np.radians(detection.view.rotation)) < 0.9 and detection.uprightness > SURE
+    is_turned = (
+        np.cos(np.radians(detection.view.rotation)) < 0.9 and detection.uprightness > PLAUSIBLE
+    )
     if is_turned or tallest < FILLING * height / (1 + is_low):
         return None
     # Scraps of the neighbours lie along the edges.
@@ -60,5 +77,4 @@ def field_page_if_one(picture: Array, detection: Detection, reader: Reader) -> P
     if gap > NEAR or np.ptp(pieces[:, Y]) > tallest / 2:
         return None
     page = field_page(picture, reader, flags=(Flag(Doubt.ONE_OR_SEVERAL),) if gap > CLOSE else ())
-    text, probability = merged(next(page.cells).writings[0].candidates)[0]
-    return page if is_well_formed(text) and (probability > PLAUSIBLE or gap < CLOSE) else None
+    return page if _chance_of_number(next(page.cells)) > PLAUSIBLE * (gap > CLOSE) else None

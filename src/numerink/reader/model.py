@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from numerink.files.models import Model, is_tensor_file, load_model, save_model,
 from numerink.files.opening import StrPath
 from numerink.files.pickles import refuse_pickle
 from numerink.nn.folding import folded
-from numerink.numbers import SYMBOLS, has_digits
+from numerink.numbers import SYMBOLS, UPSIDE_DOWN, has_digits
 from numerink.page import Candidate
 from numerink.reader.calibration import Calibration
 from numerink.reader.decoding import WIDTH_STEP, averaged, decoded, frame_logits
@@ -46,6 +46,12 @@ class Reader:
             found[place] = averaged([found[place], *others])
         return [self.calibration.applied(candidates) for candidates in found]
 
+    def chances_of_upside_down(self, strips: Sequence[Ink]) -> list[float]:
+        """Return, for each strip, how likely it is to be plainly the wrong way up."""
+        column = 1 + self.symbols.index(UPSIDE_DOWN)
+        frames = (nn.softmax(logits)[:, column] for logits in frame_logits(self._quick_net, strips))
+        return [float(1 - np.prod(1 - chances)) for chances in frames]
+
     def save(self, path: StrPath, half_precision: bool = False) -> None:
         details = {
             "labels": ["", *self.symbols],
@@ -64,6 +70,11 @@ class Reader:
     @cached_property
     def _quick_net(self) -> nn.NeuralNet:
         return folded(self.net)
+
+
+@cache
+def shipped_reader() -> Reader:
+    return load_reader()
 
 
 def load_reader(path: StrPath | None = None) -> Reader:

@@ -4,13 +4,12 @@ from msgspec.structs import replace
 
 from numerink.checks.candidates import candidates_of, merged
 from numerink.doubts import Doubt, Flag
-from numerink.numbers import digits_of
+from numerink.numbers import ONE_WAY_UP, digits_of
 from numerink.page import Cell, Line, Page
 from numerink.reader.cells import WORDS
 
-ONE_WAY_UP = set("23457")  # Turned over, these are no digit at all.
 TURNED_OVER = str.maketrans("69", "96")
-PLAINLY_UPRIGHT, MAYBE_TURNED = 0.97, 0.3
+PLAINLY_UPRIGHT = 0.4
 CLEAR, SCRAP = 0.9, 0.5
 MOST_SCRAPS = 20
 
@@ -19,12 +18,10 @@ def with_way_up_doubted(page: Page, uprightness: float) -> Page:
     """Doubt the numbers of a page that would read as well upside down, as 806 and 908 do."""
     if uprightness > PLAINLY_UPRIGHT:
         return page
-    best = [(cell, merged(candidates_of(cell))[0]) for cell in page.cells]
-    signs = sum(
-        p > CLEAR and bool(cell.is_printed or ONE_WAY_UP & set(text)) for cell, (text, p) in best
-    )
-    digits = "".join(digits_of(text) for _, (text, _) in best)
-    if signs >= (1 if uprightness > MAYBE_TURNED else 3) or digits == digits[::-1].translate(
+    best = [merged(candidates_of(cell))[0] for cell in page.cells]
+    digits = "".join(digits_of(text) for text, _ in best)
+    is_told = any(p > CLEAR and set(ONE_WAY_UP) & set(text) for text, p in best)
+    if (is_told and uprightness > -PLAINLY_UPRIGHT) or digits == digits[::-1].translate(
         TURNED_OVER
     ):
         return page

@@ -6,10 +6,16 @@ from numerink.nn import Array
 from numerink.page import Cell, Line, Page, outline_of
 from numerink.reader.cells import recognised
 from numerink.reader.detector import Detector, load_detector
-from numerink.reader.fields import field_page, field_page_if_one, is_too_small_for_more
+from numerink.reader.fields import (
+    field_page,
+    field_page_if_better,
+    field_page_if_one,
+    is_too_small_for_more,
+)
 from numerink.reader.model import Reader, load_reader
 from numerink.reader.page_doubts import with_scraps_gathered, with_way_up_doubted
 from numerink.records import Layout
+from numerink.vision.detection import Detection
 from numerink.vision.layout import laid_out
 
 
@@ -27,14 +33,13 @@ class PageReader:
         if self.layout is Layout.FIELD or (is_auto and is_too_small_for_more(picture)):
             return field_page(picture, self.reader, self.turn or 0)
         detection = self.detector.detect(picture, self.turn)
-        if (
-            is_auto
-            and not self.turn
-            and (page := field_page_if_one(picture, detection, self.reader))
-        ):
+        may_be_field = is_auto and not self.turn
+        if may_be_field and (page := field_page_if_one(picture, detection, self.reader)):
             return page
-        if not len(detection.boxes):
-            return _blank_page(picture)
+        page = self._page_of(detection, picture) if len(detection.boxes) else _blank_page(picture)
+        return field_page_if_better(picture, page, self.reader) if may_be_field else page
+
+    def _page_of(self, detection: Detection, picture: Array) -> Page:
         flat = laid_out(detection, self.layout is not Layout.PAGE, self.layout is Layout.TABLE)
         if not (blocks := recognised(flat, picture, self.reader)):
             return _blank_page(picture)

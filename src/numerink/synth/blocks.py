@@ -11,7 +11,7 @@ from numerink.synth.sheet import Area, Sheet
 
 NOTES = {
     Kind.NUMBER: 10, Kind.WORD: 6, Kind.QUANTITY: 1, Kind.STRUCK: 0.4, Kind.SCRIBBLE: 0.5,
-    Kind.GRADE: 0.3, Kind.SIGN: 0.3,
+    Kind.GRADE: 0.3, Kind.SIGN: 0.3, Kind.SPACED_NUMBER: 0.5,
 }  # fmt: skip
 
 
@@ -60,7 +60,7 @@ def notes(sheet: Sheet, area: Area) -> float:
     """Lines of loose handwriting, dense or sparse."""
     rng, top = sheet.rng, area.top
     kinds: dict[Kind, float] = rng.choice(
-        [NOTES, NOTES, {Kind.NUMBER: 1}, {Kind.NUMBER: 1}, {Kind.WORD: 1}]
+        [NOTES, NOTES, {Kind.NUMBER: 1}, {Kind.NUMBER: 1}, {Kind.DIGIT: 1}, {Kind.WORD: 1}]
     )
     spacing, pitch = rng.scale(0.6, 5), sheet.size * rng.scale(1.35, 4)
     slope, length = rng.gauss(0, 0.06) * rng.happens(0.3), rng.weighted(LENGTHS)

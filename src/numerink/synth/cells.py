@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from numerink.numbers import UNUSED
 from numerink.synth.entries import Entry, Kind
 from numerink.synth.sheet import Area, Label, Pen, RuleStyle, Sheet
 
@@ -149,8 +148,7 @@ def _fill_boxes(sheet: Sheet, cell: Area, column: Column) -> None:
     if written and not any(map(cell.meets, sheet.taken)):
         texts, areas, are_light = zip(*written, strict=True)
         _, top, _, bottom = np.mean(areas, axis=0)
-        text = "".join(texts) or UNUSED
-        sheet.label(
-            Area(areas[0].left, top, areas[-1].right, bottom),
-            Label(text, not is_printed, any(are_light)),
-        )
+        whole = Area(areas[0].left, top, areas[-1].right, bottom)
+        ends = (np.array(areas)[:, ::2] - whole.left) / whole.width
+        pieces = tuple((start, end) for start, end in ends.tolist())
+        sheet.label(whole, Label("".join(texts), not is_printed, any(are_light), pieces))

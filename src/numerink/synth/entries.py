@@ -17,7 +17,8 @@ from numerink.synth.rng import Rng
 from numerink.synth.writing import HEIGHT, SIDE, TOP, set_line
 from numerink.vision.ink import resized
 
-REAL_SHARES = {"number": 0.25, "word": 0.6}
+REAL_SHARES = {"number": 0.25, "word": 0.5}
+WIDE_GAP = 0.55  # In heights. The detector finds what stands further apart as pieces.
 POOL_SIZE = 1500  # For each kind and length.
 
 
@@ -50,6 +51,7 @@ class Entry:
     widest_gap: float
     """In heights of the body. Neighbours must stand further off than this."""
     is_handwritten: bool = True
+    pieces: tuple[tuple[float, float], ...] = ((0, 1),)
 
     @classmethod
     def of(cls, ink: Array, text: str, is_handwritten: bool = True) -> "Entry":
@@ -62,7 +64,8 @@ class Entry:
         middle, half = (top + bottom + 1) / 2, max(bottom + 1 - top, 0.8 * SIZE) / 2
         body = float(columns[0]), middle - half, columns[-1] + 1.0, middle + half
         gap = np.diff(columns, prepend=columns[0]).max() / (2 * half)
-        return cls(ink, text, body, float(gap), is_handwritten)
+        pieces = _pieces(strong, 2 * half) if text.isdigit() else ((0, 1),)
+        return cls(ink, text, body, float(gap), is_handwritten, pieces)
 
     @property
     def aspect(self) -> float:
@@ -74,6 +77,15 @@ class Entry:
         left, top, right, bottom = self.body
         ink = self.ink[y : y + max(1, height), x : x + max(1, width)].copy()
         return replace(self, ink=ink, body=(left - x, top - y, right - x, bottom - y))
+
+
+def _pieces(strong: Array, height: float) -> tuple[tuple[float, float], ...]:
+    """Part digits at their wide gaps. A closing point is no piece."""
+    columns = np.flatnonzero(strong.any(axis=0))
+    runs = np.split(columns, np.flatnonzero(np.diff(columns) > WIDE_GAP * height) + 1)
+    runs = [run for run in runs if strong[:, run].any(axis=1).sum() > 0.4 * height] or [columns]
+    ends = (np.array([(run[0], run[-1] + 1) for run in runs]) - columns[0]) / (np.ptp(columns) + 1)
+    return tuple((start, end) for start, end in ends.tolist())
 
 
 class EntryPool:

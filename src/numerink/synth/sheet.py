@@ -54,6 +54,8 @@ class Label(NamedTuple):
     """Empty for a place where nothing was written."""
     is_handwritten: bool
     is_light: bool
+    pieces: tuple[tuple[float, float], ...] = ((0, 1),)
+    """Where each piece that stands apart starts and ends, in shares of the whole width."""
 
 
 class Pen(NamedTuple):
@@ -101,7 +103,7 @@ class Sheet:
     def write(self, entry: Entry, area: Area, pen: Pen | None = None, angle: float = 0) -> None:
         """Put an entry's body on `area`, turned about its centre, and label it."""
         if (is_light := self.ink(entry, area, pen, angle)) is not None:
-            self.label(area, Label(entry.text, entry.is_handwritten, is_light), angle)
+            self.label(area, Label(entry.text, entry.is_handwritten, is_light, entry.pieces), angle)
 
     def ink(self, entry: Entry, area: Area, pen: Pen | None, angle: float = 0) -> bool | None:
         """Draw an entry. Returns whether it is lighter than its ground; None if not drawn."""

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from numerink.nn import Array
-from numerink.numbers import SYMBOLS, UNKNOWN, has_digits
+from numerink.numbers import ONE_WAY_UP, SYMBOLS, UNKNOWN, UPSIDE_DOWN, has_digits
 from numerink.synth.clutter import pattern
 from numerink.synth.entries import EntryPool
 from numerink.synth.pages import SynthPage, synth_page
@@ -23,7 +23,7 @@ MOST_SQUEEZE = 1.12
 HEIGHTS = {(10, 16): 1, (16, 36): 5}
 CRISP_SHARE = 0.6
 PAGE_SIDE = 19  # In heights of the writing.
-ONE_WAY_UP = set("2347")  # Turned over, these are no digit at all.
+TURNED_SHARE = 0.04
 KEPT_STRIPS = 40_000  # Of each width.
 LEVELS = 200  # Strips are kept as bytes, with this for full ink.
 
@@ -70,9 +70,10 @@ class Strips:
         width = rng.weighted(self.made)
         strips, texts = np.zeros((count, STRIP_HEIGHT, width, 1), np.float32), []
         chosen = rng.choices(self.kept[width], k=count)
+        turned_share = TURNED_SHARE * (UPSIDE_DOWN in self.symbols)
         for row, (strip, text, _) in zip(strips, chosen, strict=True):
-            if len(ONE_WAY_UP & set(text)) > 1 and rng.happens(0.03):  # To tell the way up by.
-                strip, text = cv2.rotate(strip, cv2.ROTATE_180), UNKNOWN
+            if rng.happens(turned_share * _need_of_turning(text, strip)):
+                strip, text = cv2.rotate(strip, cv2.ROTATE_180), UPSIDE_DOWN
             row[..., 0] = _jittered(strip, width, rng)
             texts.append(text)
         return strips, self._encoded(texts), np.array([is_real for *_, is_real in chosen])
@@ -120,7 +121,7 @@ def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
     is_whole = (outline.min(axis=(1, 2)) > 0) & (outline.max(axis=(1, 2)) < len(page.picture))
     crops = [(crop(page.picture, frame), "") for frame in _bare_frames(page, rng)]
     for place in np.flatnonzero(is_whole & (page.boxes[:, HEIGHT] > 6)):
-        text, is_handwritten, is_light = page.labels[place]
+        text, is_handwritten, is_light, _ = page.labels[place]
         # A page has room for many more short entries than long ones, which are harder.
         share = min(1, 0.3 + 0.2 * len(text)) * (
             1 if is_handwritten else 0.7 if has_digits(text) else 0.4
@@ -128,6 +129,13 @@ def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
         if rng.happens(share):
             crops.append((crop(page.picture, frames[place], is_light), text))
     return crops
+
+
+def _need_of_turning(text: str, strip: Grey) -> int:
+    """Weigh a strip as an example of the wrong way up. Words are the best, and 806 is none."""
+    if text == UNKNOWN:
+        return 5 * (len(strip.T) > 2 * len(strip))
+    return int(sum(symbol in ONE_WAY_UP for symbol in text) > (len(text) < 3))
 
 
 def _bare_frames(page: SynthPage, rng: Rng) -> Array:

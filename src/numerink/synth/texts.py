@@ -102,7 +102,7 @@ def word(rng: Rng, length: int, dictionary: Sequence[str] = ()) -> str:
         )
         if dictionary and length > 2 and rng.happens(0.6):
             letters = rng.choice(dictionary)[:length]
-        letters = rng.choice([letters, letters, letters.capitalize(), letters.upper()])
+        letters = rng.choice([letters, letters.capitalize(), letters.upper()])
         if not set(letters) <= LOOK_ALIKES:
             return letters
 

@@ -12,17 +12,17 @@ from numerink.synth.entries import EntryPool
 from numerink.synth.pages import SynthPage, synth_page
 from numerink.synth.rng import Rng
 from numerink.vision import maps
-from numerink.vision.boxes import ANGLE, HEIGHT, WIDTH, corners
+from numerink.vision.boxes import ANGLE, HEIGHT, WIDTH, corners, grown
 
 SIDE = 256
 HEIGHTS = {(6, 11): 10, (11, 28): 76, (28, 60): 14}
 """Ranges of the writing's height. The ends need only tell at what scale to look again."""
 ENLARGED_SHARE = 0.12  # Pictures of few pixels are enlarged, blur, specks and all.
-TURNS = {0: 76, 1: 8, 2: 8, 3: 8}
+TURNS = {0: 84, 1: 6, 2: 4, 3: 6}
 # Making a page takes as long as learning it, so most come back later, in other colours.
 REUSED_SHARE, KEPT_PAGES = 0.6, 6000
 RULE_WEIGHT = 0.5
-TRAIT_WEIGHTS = np.array([3, 1.5, 1, 16, 2, 2], np.float32)  # In the order of the maps.
+TRAIT_WEIGHTS = np.array([3, 2.5, 1, 1.5, 16, 2, 2], np.float32)  # In the order of the maps.
 
 
 @dataclass(frozen=True)
@@ -98,32 +98,21 @@ def _recolouring(rng: Rng) -> Array:
 def target_of(page: SynthPage) -> Array:
     """Return the maps that are wanted and their weights, as `nn.MapLossLayer` takes them."""
     shape = page.picture.shape[:2]
-    lowest, tallest = maps.HEIGHTS
-    heights = zip(page.labels, page.boxes[:, HEIGHT].tolist(), strict=True)
-    written = [
-        n for n, (label, height) in enumerate(heights) if label.text and lowest < height < tallest
+    boxes, facts = _pieces_of(page)
+    is_handwritten, angles = facts[:, 0], 2 * boxes[:, ANGLE]
+    # Row 0 of these two is for bare paper.
+    traits = np.zeros((1 + len(boxes), maps.MAPS - maps.HANDWRITTEN), np.float32)
+    traits[1:] = np.c_[
+        facts, np.log(boxes[:, HEIGHT] / maps.USUAL_HEIGHT), np.cos(angles), np.sin(angles)
     ]
-    boxes = page.boxes[written]
-    traits = np.zeros((1 + len(written), maps.MAPS - maps.HANDWRITTEN), np.float32)
-    importance = np.ones(1 + len(written), np.float32)
+    # A lone digit has few pixels, and matters as much as a long number.
+    smallness = np.clip((1500 / (boxes[:, WIDTH] * boxes[:, HEIGHT])) ** 0.4, 0.6, 3)
+    importance = np.r_[1, smallness * (0.7 + 0.6 * is_handwritten)].astype(np.float32)
     owners = np.zeros(shape, np.uint16)
-    outlines = _fixed_point(corners(maps.cores_of(boxes) - [0, 0, 1, 1, 0]))
-    for owner, (place, box, outline) in enumerate(zip(written, boxes, outlines, strict=True), 1):
-        text, is_handwritten, is_light = page.labels[place]
+    for owner, outline in enumerate(
+        _fixed_point(corners(maps.cores_of(boxes) - [0, 0, 1, 1, 0])), 1
+    ):
         cv2.fillConvexPoly(owners, outline, owner, shift=4)
-        is_numeric = has_digits(text) or text == NO_VALUE
-        size = np.log(box[HEIGHT] / maps.USUAL_HEIGHT)
-        traits[owner] = (
-            is_handwritten,
-            is_numeric,
-            is_light,
-            size,
-            np.cos(box[ANGLE]),
-            np.sin(box[ANGLE]),
-        )
-        # A lone digit has few pixels, and matters as much as a long number.
-        importance[owner] = np.clip((1500 / (box[WIDTH] * box[HEIGHT])) ** 0.3, 0.7, 2.2)
-        importance[owner] *= 1.3 if is_handwritten else 0.7
 
     rules = np.zeros((2, *shape), np.uint8)
     for rule in page.rules:
@@ -147,6 +136,33 @@ def target_of(page: SynthPage) -> Array:
         ..., None
     ] * TRAIT_WEIGHTS
     return target
+
+
+def _pieces_of(page: SynthPage) -> tuple[Array, Array]:
+    """Return a box for each piece of writing, and what the maps with logits should say of it."""
+    lowest, tallest = maps.HEIGHTS
+    rows = [
+        (
+            place,
+            start,
+            1 - end,
+            is_handwritten,
+            _is_numeric(text, len(pieces), n),
+            is_light,
+            n + 1 < len(pieces),
+        )
+        for place, (text, is_handwritten, is_light, pieces) in enumerate(page.labels)
+        if text and lowest < page.boxes[place, HEIGHT] < tallest
+        for n, (start, end) in enumerate(pieces)
+    ]
+    table = np.reshape(rows, (-1, 7)).astype(float)
+    whole, margins = page.boxes[table[:, 0].astype(int)], np.zeros((len(table), 4))
+    margins[:, ::2] = -table[:, 1:3] * (whole[:, WIDTH] / whole[:, HEIGHT])[:, None]
+    return grown(whole, margins), table[:, 3:]
+
+
+def _is_numeric(text: str, pieces: int, place: int) -> bool:
+    return has_digits(text[place] if len(text) == pieces else text) or text == NO_VALUE
 
 
 def _fixed_point(points: Array) -> Array:

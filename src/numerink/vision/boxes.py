@@ -11,7 +11,11 @@ X, Y, WIDTH, HEIGHT, ANGLE = range(5)
 """A box's columns: its centre, its size, and the direction of reading in radians clockwise."""
 CONFIDENCE, HANDWRITTEN, NUMERIC, LIGHT = range(5, 9)
 """The detector adds these probabilities: that it is writing at all, and of what kind."""
-COLUMNS = 9
+DIGITS, GAPPED = 9, 10
+"""For a number that was found in pieces: how many digits it has at least, and 1 if the pieces
+may be numbers of their own."""
+COLUMNS = 11
+ONE_DIGIT = 1.15  # The widest that one is found, in heights.
 
 
 def axes(boxes: Array) -> tuple[Array, Array]:
@@ -59,13 +63,57 @@ def hull(rectangles: Array) -> Array:
     return np.concatenate([rectangles[:, :2].min(axis=0), rectangles[:, 2:].max(axis=0)])
 
 
+def is_one_digit(boxes: Array) -> Array:
+    return np.asarray(boxes[..., WIDTH] < ONE_DIGIT * boxes[..., HEIGHT])
+
+
 def joined(boxes: Array) -> Array:
     """Return one box for several that follow each other on a line."""
     box = np.average(boxes, axis=0, weights=boxes[:, WIDTH])
-    left, _, right, _ = hull(bounds(boxes))
-    box[[X, WIDTH, ANGLE]] = (left + right) / 2, right - left, 0
-    box[HEIGHT] = max(box[HEIGHT], np.ptp(boxes[:, Y]) + 0.8 * box[HEIGHT])
+    run = boxes[-1, :2] - boxes[0, :2]
+    if np.hypot(*run) > 2 * box[HEIGHT] and abs(run[Y]) < 0.6 * run[X]:
+        box[ANGLE] = np.arctan2(run[Y], run[X])
+    along, down = axes(box)
+    reach = (corners(boxes) - box[:2]) @ along
+    box[:2] += along * (reach.min() + reach.max()) / 2
+    box[WIDTH] = np.ptp(reach)
+    box[HEIGHT] = max(box[HEIGHT], np.ptp(boxes[:, :2] @ down) + 0.8 * box[HEIGHT])
+    are_digits = boxes[:, NUMERIC] > 0.5
+    box[CONFIDENCE], box[NUMERIC] = boxes[:, CONFIDENCE].max(), boxes[:, NUMERIC].max()
+    box[DIGITS] = np.maximum(boxes[:, DIGITS], are_digits & (boxes[:, CONFIDENCE] > 0.8)).sum()
+    box[GAPPED] = boxes[:, GAPPED].max()
     return np.asarray(box)
+
+
+def next_on_line(boxes: Array, reach: float) -> tuple[Array, Array, Array]:
+    """Return the boxes that another of their size follows within `reach`, those, and the gaps.
+
+    Both lengths are in heights.
+    """
+    near = bounds(grown(boxes, np.array([0, 0, reach, 0])))
+    first, second = overlapping(near)
+    along, down = axes(boxes[first])
+    step, heights = boxes[second, :2] - boxes[first, :2], boxes[[first, second], HEIGHT]
+    ahead = (step * along).sum(axis=1)
+    gaps = (ahead - (boxes[first, WIDTH] + boxes[second, WIDTH]) / 2) / heights.mean(axis=0)
+    is_level = np.abs((step * down).sum(axis=1)) < 0.55 * heights.max(axis=0)
+    follows = (
+        (ahead > 0) & is_level & (gaps < reach) & (np.ptp(heights, axis=0) < heights.min(axis=0))
+    )
+    order = np.flatnonzero(follows)[np.argsort(gaps[follows])]
+    nearest = order[np.unique(first[order], return_index=True)[1]]
+    return first[nearest], second[nearest], gaps[nearest]
+
+
+def chained(boxes: Array, first: Array, second: Array) -> Array:
+    """Join each of the boxes `first` to the one that follows it, in `second`."""
+    chains = components(len(boxes), np.r_[first, second], np.r_[second, first])
+    ordered = (
+        boxes[chain[np.argsort(boxes[chain, :2] @ axes(boxes[chain[0]])[0])]] for chain in chains
+    )
+    return np.reshape(
+        [joined(chain) if len(chain) > 1 else chain[0] for chain in ordered], (-1, COLUMNS)
+    )
 
 
 def overlapping(rectangles: Array) -> tuple[Array, Array]:

@@ -10,10 +10,12 @@ STRIDE = 4
 """The network answers once for this many pixels each way."""
 CORE, ACROSS, DOWN = slice(0, 4), slice(4, 8), slice(8, 12)
 """Logits for the four quarters of that square: the middle of writing, and ruling lines."""
-HANDWRITTEN, NUMERIC, LIGHT = 12, 13, 14
-"""Logits about the writing there. The last says that it is lighter than its ground."""
-LOG_HEIGHT, COS, SIN = 15, 16, 17
-BINARY_MAPS, MAPS = 15, 18
+HANDWRITTEN, NUMERIC, LIGHT, CONTINUED = range(12, 16)
+"""Logits about the writing there: it is by hand, a number, lighter than its ground, and goes on
+after a gap, as in the next digit box."""
+LOG_HEIGHT, COS, SIN = 16, 17, 18
+"""The last two are of twice its angle, which is the same for writing that is upside down."""
+BINARY_MAPS, MAPS = 16, 19
 USUAL_HEIGHT = 18  # LOG_HEIGHT is 0 for writing so many pixels high.
 HEIGHTS = 4, 80
 """Writing that is lower or taller than this, in pixels, is left for another scale."""

@@ -32,7 +32,7 @@ WORKING_HEIGHT, LOWEST_PRINT = 18, 8.5
 LOWEST, TALLEST = 6.5, 48  # Between these, the detector is to be trusted.
 SURE = 0.85
 SLIGHT_TILT = 4  # Degrees. Dewarping takes this much out without the picture being turned.
-CLEARLY_TURNED = 0.35  # Agreement on a way up goes from 0 to 1.
+CLEARLY_SIDEWAYS, CLEARLY_UPSIDE_DOWN = 0.15, 0.6
 
 
 class _Look(NamedTuple):
@@ -45,7 +45,13 @@ class _Look(NamedTuple):
         return np.asarray(self.boxes[self.boxes[:, CONFIDENCE] > SURE])
 
 
-def detection_of(picture: Array, maps_of: Callable[[Array], Array], turn: int | None) -> Detection:
+def detection_of(
+    picture: Array,
+    maps_of: Callable[[Array], Array],
+    uprightness_of: Callable[[Array], float],
+    turn: int | None,
+) -> Detection:
+    """Find a picture's writing. `uprightness_of` judges boxes in the picture, from −1 to 1."""
     height, width, _ = picture.shape
 
     def look_at(scale: float, rotation: float = 0) -> _Look:
@@ -58,11 +64,17 @@ def detection_of(picture: Array, maps_of: Callable[[Array], Array], turn: int | 
     scale = _working_scale(found) if len(found) else survey[0].view.scale
     scale = min(scale, math.sqrt(MOST_PIXELS / (width * height)))
     look = min(survey, key=lambda look: abs(math.log(look.view.scale / scale)))
-    rotation, uprightness = _rotation(look, turn)
+    rotation = _rotation(look, turn)
     if rotation or not 0.85 < look.view.scale / scale < 1.3:
         look = look_at(scale, rotation)
+    uprightness = 1 if turn is not None else uprightness_of(moved(look.sure, look.view.to_picture))
+    # Upright is the default, but a page on its side is as likely to lie one way as the other.
+    if uprightness < (-CLEARLY_UPSIDE_DOWN if abs(rotation) < 45 else 0):
+        look, uprightness = look_at(scale, rotation + 180), -uprightness
     size = typical_height(look.boxes) if len(look.boxes) else WORKING_HEIGHT
-    boxes = _with_odd_sizes(look.boxes, moved(found, look.view.from_picture))
+    found = moved(found, look.view.from_picture)
+    found[:, ANGLE] = (found[:, ANGLE] + np.pi / 2) % np.pi - np.pi / 2
+    boxes = _with_odd_sizes(look.boxes, found)
     return Detection(look.view, boxes, *rules_in(look.maps, 1.2 * size), size, uprightness)
 
 
@@ -97,19 +109,15 @@ def _working_scale(boxes: Array) -> float:
     return min(scale, max(1, 0.8 * scale), MOST_ZOOM)
 
 
-def _rotation(look: _Look, turn: int | None) -> tuple[float, float]:
-    """Return the degrees that make the writing level, and how plainly it is then upright."""
+def _rotation(look: _Look, turn: int | None) -> float:
+    """Return the degrees that make the writing level, though perhaps upside down."""
     votes, boxes = direction_votes(look.maps), look.sure
-    if not len(votes):
-        return turn or 0, 1
-    mean = votes.mean()
-    quarters = round(np.angle(mean) / (np.pi / 2)) % 4 if abs(mean) > CLEARLY_TURNED else 0
-    square = 90 * quarters if turn is None else turn
+    if turn is None:
+        turn = 90 if len(votes) and votes.mean().real < -CLEARLY_SIDEWAYS else 0
     lengths = boxes[:, WIDTH] / boxes[:, HEIGHT]
     tilts = (np.degrees(boxes[:, ANGLE]) + 45) % 90 - 45
     tilt = weighted_median(tilts, lengths**2) if lengths.sum() > 8 else 0
-    agreement = float((mean * np.exp(-1j * np.radians(square + tilt))).real)
-    return square + tilt * (abs(tilt) > SLIGHT_TILT), agreement if turn is None else 1
+    return turn + tilt * (abs(tilt) > SLIGHT_TILT)
 
 
 def _with_odd_sizes(boxes: Array, surveyed: Array) -> Array:

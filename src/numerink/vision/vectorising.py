@@ -4,12 +4,14 @@ import cv2
 import numpy as np
 
 from numerink.vision import maps as channels
-from numerink.vision.boxes import COLUMNS, groups
+from numerink.vision.boxes import COLUMNS, GAPPED, chained, groups, is_one_digit, next_on_line
 from numerink.vision.ink import Array
 
 CORE_LOGIT, RULE_LOGIT = -0.3, -0.2
 LEAST_FILL = 0.25  # Of the area that the core of one digit has.
 ELONGATED = 2.2  # In heights. A longer core tells its tilt better than the direction maps do.
+STEEPEST = np.radians(60)
+FARTHEST_PIECES = 2.8  # In heights.
 RULE_STEP = 8  # Fine pixels between the points of a ruling line.
 
 
@@ -29,32 +31,40 @@ def boxes_in(maps: Array) -> Array:
         return np.asarray((np.add.reduceat(values, starts).T / areas).T)
 
     traits = maps[rows // 2, columns // 2, channels.HANDWRITTEN :]
-    kinds = mean(_sigmoid(traits[:, :3]))
-    log_height, cos, sin = mean(traits[:, 3:]).T
+    kinds = mean(_sigmoid(traits[:, :4]))
+    log_height, cos, sin = mean(traits[:, 4:]).T
     points = np.c_[columns, rows] * 2.0 + 1
     centres = mean(points)
     x, y = (points - centres[owner]).T
-    heights, angles = channels.USUAL_HEIGHT * np.exp(log_height), np.arctan2(sin, cos)
+    heights, angles = channels.USUAL_HEIGHT * np.exp(log_height), np.arctan2(sin, cos) / 2
 
-    # The long axis of a core is known only up to a half turn, which the direction maps settle.
     axis = np.arctan2(2 * mean(x * y), mean(x * x - y * y)) / 2
     is_long = np.sqrt(12 * mean(x * x + y * y)) > ELONGATED * heights
     angles += is_long * ((axis - angles + np.pi / 2) % np.pi - np.pi / 2)
+    angles -= np.pi * (angles > STEEPEST)  # Headings that stand on end read upwards.
     along = x * np.cos(angles)[owner] + y * np.sin(angles)[owner]
     first, last = np.minimum.reduceat(along, starts), np.maximum.reduceat(along, starts)
     centres += np.c_[np.cos(angles), np.sin(angles)] * (first + last)[:, None] / 2
     widths = last - first + 1 + 2 * channels.CORE_INSET * heights
 
     confidence = np.maximum.reduceat(_sigmoid(logits[rows, columns]), starts)
-    boxes = np.c_[centres, widths, heights, angles, confidence, kinds]
-    return np.asarray(boxes[4 * areas > LEAST_FILL * (channels.CORE_HEIGHT * heights) ** 2])
+    boxes = np.c_[
+        centres, widths, heights, angles, confidence, kinds[:, :3], np.zeros((count - 1, 2))
+    ]
+    is_filled = 4 * areas > LEAST_FILL * (channels.CORE_HEIGHT * heights) ** 2
+    return _whole_numbers(boxes[is_filled], kinds[is_filled, 3] > 0.5)
+
+
+def _whole_numbers(pieces: Array, is_continued: Array) -> Array:
+    """Join the pieces that the detector takes for one number, such as those in digit boxes."""
+    first, second, _ = next_on_line(pieces, FARTHEST_PIECES)
+    first, second = first[is_continued[first]], second[is_continued[first]]
+    pieces[first, GAPPED] = ~(is_one_digit(pieces[first]) & is_one_digit(pieces[second]))
+    return chained(pieces, first, second)
 
 
 def direction_votes(maps: Array) -> Array:
-    """Return the direction of reading as complex numbers, of length 1 where it is plain.
-
-    There is one for each pixel of writing.
-    """
+    """Return, for each pixel of writing, twice its angle as a complex number, 1 long if plain."""
     written = maps[maps[..., channels.CORE].max(axis=2) > 1]
     return np.asarray(written[:, channels.COS] + 1j * written[:, channels.SIN])
 

@@ -5,17 +5,30 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from numerink.vision.boxes import CONFIDENCE, X, Y, bounds, hull, moved
+from numerink.vision.boxes import (
+    CONFIDENCE,
+    DIGITS,
+    GAPPED,
+    NUMERIC,
+    X,
+    Y,
+    bounds,
+    chained,
+    hull,
+    is_one_digit,
+    moved,
+    next_on_line,
+)
 from numerink.vision.detection import Detection
 from numerink.vision.ink import Array
 from numerink.vision.layout.alignment import aligned_blocks, lines_of
-from numerink.vision.layout.cells import Slot, slots_of
+from numerink.vision.layout.cells import FARTHEST_DIGITS, Slot, slots_of
 from numerink.vision.layout.dewarp import Dewarp
 from numerink.vision.layout.grids import grid_of
 from numerink.vision.layout.growing import grown, inside, joined_grids, widened
 from numerink.vision.layout.ruling import Edges, Rules, coverage, ruled_grids, straight_rules
 
-SURE_ALONE = 0.75  # A fainter find counts only within a table.
+SURE_ALONE = 0.75  # A fainter find makes no table, though it may be in one.
 MOST_CELLS_PER_ENTRY = 200  # An emptier grid is the paper's own.
 
 
@@ -53,7 +66,7 @@ def laid_out(detection: Detection, tables: bool = True, insist: bool = False) ->
         ruled, loose = _ruled_tables(loose, rules, size)
         unruled, loose = _unruled_tables(loose, rules, size, insist)
         blocks = ruled + unruled
-    loose = loose[loose[:, CONFIDENCE] > SURE_ALONE]
+    loose = _spaced_digits_joined(loose)
     for line in lines_of(loose):
         slots = [Slot(bounds(box), box[None], column=n) for n, box in enumerate(loose[line])]
         blocks.append(Block(slots))
@@ -62,6 +75,19 @@ def laid_out(detection: Detection, tables: bool = True, insist: bool = False) ->
         return detection.view.to_picture(dewarp.restored(points))
 
     return FlatPage(_in_reading_order(blocks), to_picture)
+
+
+def _spaced_digits_joined(boxes: Array) -> Array:
+    """Join the loose digits that stand evenly along a line."""
+    first, second, gaps = next_on_line(boxes, FARTHEST_DIGITS)
+    are_digits = (is_one_digit(boxes) | (boxes[:, DIGITS] > 1)) & (boxes[:, NUMERIC] > 0.5)
+    is_joined = (
+        are_digits[first] & are_digits[second] & (boxes[first, GAPPED] + boxes[second, GAPPED] == 0)
+    )
+    boxes = boxes.copy()
+    # The detector, which has seen the spacing, would have joined them itself if that were plain.
+    boxes[first[is_joined], GAPPED] = gaps[is_joined] > 1
+    return chained(boxes, first[is_joined], second[is_joined])
 
 
 def _unruled_tables(

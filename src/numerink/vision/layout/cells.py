@@ -5,10 +5,23 @@ from itertools import pairwise
 
 import numpy as np
 
-from numerink.vision.boxes import HANDWRITTEN, HEIGHT, NUMERIC, WIDTH, X, Y, bounds, groups, joined
+from numerink.vision.boxes import (
+    DIGITS,
+    GAPPED,
+    HANDWRITTEN,
+    HEIGHT,
+    NUMERIC,
+    WIDTH,
+    X,
+    Y,
+    bounds,
+    groups,
+    is_one_digit,
+    joined,
+)
 from numerink.vision.ink import Array
 from numerink.vision.layout.alignment import lines_of
-from numerink.vision.layout.grids import ONE_DIGIT, Grid, crossings, witnesses
+from numerink.vision.layout.grids import Grid, crossings, witnesses
 from numerink.vision.layout.ruling import Rules, coverage
 
 # In heights of the writing:
@@ -95,7 +108,7 @@ def filled(slot: Slot, boxes: Array) -> Slot:
         for before, after in pairwise(boxes[line]):
             pair = np.array([before, after])
             gap = (bounds(after)[0] - bounds(before)[2]) / pair[:, HEIGHT].mean()
-            are_digits = (pair[:, WIDTH] < ONE_DIGIT * pair[:, HEIGHT]).all()
+            are_digits = is_one_digit(pair).all()
             is_number = (pair[:, HANDWRITTEN] > 0.5).all() and (pair[:, NUMERIC] > 0.3).all()
             is_level = abs(after[Y] - before[Y]) < 0.45 * pair[:, HEIGHT].max()
             if is_number and is_level and gap < (FARTHEST_DIGITS if are_digits else NEAR):
@@ -135,7 +148,7 @@ def _parted_at_walls(grid: Grid, is_walled: Array) -> tuple[Grid, Array]:
         for place, (start, end) in enumerate(ends, first):
             piece = grid.boxes[entry].copy()
             if first < last:
-                piece[[X, WIDTH]] = (start + end) / 2, end - start
+                piece[[X, WIDTH, DIGITS, GAPPED]] = (start + end) / 2, end - start, 0, 0
             pieces.append((piece, (place, row), is_doubtful))
     boxes, places, doubts = map(np.array, zip(*pieces, strict=True))
     return Grid(grid.edges, boxes, places), doubts

@@ -10,11 +10,11 @@ from numerink.vision.boxes import (
     HANDWRITTEN,
     HEIGHT,
     NUMERIC,
-    WIDTH,
     X,
     Y,
     bounds,
     groups,
+    is_one_digit,
 )
 from numerink.vision.ink import Array
 from numerink.vision.layout.alignment import gutters, lines_of
@@ -24,7 +24,6 @@ MOST_CROSSED = 0.35  # A line through more of the entries beside it parts nothin
 CROSSINGS_PER_WITNESS = 5
 SURE = 0.75
 TALL_BAND = 1.5  # Beside the usual row, a band this tall may have lost a line.
-ONE_DIGIT = 1.15  # The widest that it is found, in heights.
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def witnesses(boxes: Array, xs: Array, rows: Array) -> Array:
     Those have an entry of their own on either side, and not just a handwritten digit on each.
     """
     is_within = ~crossings(boxes, xs, X).any(axis=1) & (boxes[:, CONFIDENCE] > SURE)
-    is_digit = (boxes[:, WIDTH] < ONE_DIGIT * boxes[:, HEIGHT]) & (boxes[:, HANDWRITTEN] > 0.5)
+    is_digit = is_one_digit(boxes) & (boxes[:, HANDWRITTEN] > 0.5)
     holds, holds_more = np.zeros((2, rows.max(initial=0) + 1, len(xs)), bool)
     columns = bands_of(boxes, xs, X)
     holds[rows[is_within], columns[is_within]] = True
@@ -159,9 +158,7 @@ def _with_gutters(xs: Array, boxes: Array, rows: Array) -> Array:
         if len(own) == row_count and len(xs) > 2:
             continue
         is_number = entries[:, NUMERIC] > 0.5
-        are_digits = (entries[:, WIDTH] < ONE_DIGIT * entries[:, HEIGHT]) & (
-            entries[:, HANDWRITTEN] > 0.5
-        )
+        are_digits = is_one_digit(entries) & (entries[:, HANDWRITTEN] > 0.5)
         for gutter in gutters(entries, row_count):
             is_left = entries[:, X] < gutter
             both = set(rows[own][is_left].tolist()) & set(rows[own][~is_left].tolist())

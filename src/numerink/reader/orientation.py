@@ -1,0 +1,28 @@
+"""Telling whether level writing is upright or upside down."""
+
+import math
+
+import numpy as np
+
+from numerink.nn import Array
+from numerink.reader.model import shipped_reader
+from numerink.vision.boxes import HEIGHT, LIGHT, WIDTH, grown
+from numerink.vision.crops import MARGINS, crop
+from numerink.vision.strips import strip_of
+
+SAMPLE = 12
+LONGEST = 5  # In heights. More of one line tells no more.
+
+
+def uprightness_of(picture: Array, boxes: Array) -> float:
+    """Return from −1 for upside down to 1 for upright, with 0 where the writing does not tell.
+
+    The recogniser sees a sample of it both ways up. It is the shipped one, which has learnt what
+    turned words and digits look like, whatever reader a user has taught.
+    """
+    lengths = boxes[:, WIDTH] / boxes[:, HEIGHT]
+    sample = boxes[np.argsort(-np.minimum(lengths, LONGEST), kind="stable")[:SAMPLE]]
+    sample[:, WIDTH] = np.minimum(sample[:, WIDTH], LONGEST * sample[:, HEIGHT])
+    strips = [strip_of(crop(picture, box, box[LIGHT] > 0.5)) for box in grown(sample, MARGINS)]
+    chances = shipped_reader().chances_of_upside_down(strips + [s[::-1, ::-1] for s in strips])
+    return math.tanh(sum(chances[len(strips) :]) - sum(chances[: len(strips)]))
