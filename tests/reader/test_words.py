@@ -31,8 +31,8 @@ def test_each_frame_gives_its_words_whichever_way_it_lies():
 
 
 def test_a_cell_is_read_line_by_line_and_numbers_are_not_shown(monkeypatch):
-    picture = printed(("Dry", (100, 60)), ("weight", (175, 60)), ("in grams", (140, 100)))
-    frames = (100, 60, 60, 38, 0), (175, 60, 96, 38, 0), (140, 100, 130, 38, 0)
+    picture = printed(("Dry", (100, 60)), ("weight", (175, 60)), ("in grams....", (140, 100)))
+    frames = (100, 60, 60, 38, 0), (175, 60, 96, 38, 0), (140, 100, 170, 38, 0)
     heading = replace(cell(""), writings=tuple(Writing(f, WORDS, True) for f in frames))
     numbers = cell("12"), cell({"12": 0.5, "?": 0.4}), cell({"12": 0.6, "17": 0.4}, is_printed=True)
     page, shown = Checks().checked(Page("", 1, (Line((heading, *numbers)),))), []

@@ -17,6 +17,7 @@ from numerink.page import Cell, Content, Table, Value
 
 LOWEST_ROW = 12  # A form may have boxes of its own above the heading.
 MOST_ROWS = 4
+LIKELY_NUMBER = 0.5
 WORDS_PER_NUMBER = 3
 LONGEST_NAME = 40  # Letters. More, over other names, is an instruction.
 SHORTEST_COUNT = {True: 3, False: 5}  # In print, and by hand.
@@ -150,7 +151,9 @@ def _is_over(row: _Row, below: _Row, columns: set[int]) -> bool:
     if len(row.words) > 1 and any(len(text) > LONGEST_NAME for text in texts):
         return False
     is_merged = any(cell.row_span * cell.column_span > 1 for cell in row.words)
-    return is_merged or row.heads(columns)
+    taken = {cell.column for cell in below.cells if cell.writings}
+    fills_a_gap = row.is_printed and len(row.words) > 1 and row.words[0].column not in taken
+    return is_merged or fills_a_gap or row.heads(columns)
 
 
 def _as_heading(cell: Cell, value: Value, row: _Row) -> Value:
@@ -159,4 +162,5 @@ def _as_heading(cell: Cell, value: Value, row: _Row) -> Value:
         return value
     if cell.column in row.counted:
         return Value(value.text, Content.NUMBER, value.confidence)
-    return Value("", Content.WORDS) if cell.is_printed or cell in row.words else value
+    is_print = cell.is_printed or (row.is_printed and value.confidence < LIKELY_NUMBER)
+    return Value("", Content.WORDS) if is_print or cell in row.words else value

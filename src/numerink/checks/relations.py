@@ -17,6 +17,7 @@ from typing import NamedTuple, TypeVar
 from numerink.checks.equations import HALF_A_CENT, ONE, Chances, Equation
 
 TRUSTED = log(100)  # The odds against chance that a relation needs.
+LIKELY_SUM = log(30)
 ADDS_RIGHTLY = 0.9  # The share of a real total's lines that the writer got right.
 HOLDING_PER_FAILING = 2
 WIDEST_GAP = 2  # Other columns of numbers between a run and its total.
@@ -24,6 +25,7 @@ REACH = 5  # How far from their result two scattered terms may lie.
 MOST_LINES = 40  # More tell no more.
 MOST_GUESSES = 60
 NEAR = 0.1
+LAST_COLUMNS = 4  # A total of all before it is so usual there that it is always weighed.
 LEVELS = 3  # Totals, totals of totals, and theirs.
 
 T = TypeVar("T")
@@ -130,8 +132,8 @@ def _runs(lines: list[list[int]]) -> list[tuple[int, int, int]]:
                 off = abs(sums[result] - sums[start] - amount)
                 hits[start, result, result] += 0 < off < NEAR * abs(amount)
     frequent = [run for run, count in hits.most_common(MOST_GUESSES) if count > len(lines) / 8]
-    last = len(lines[0]) - 1
-    return [*frequent, (0, last, last)]
+    usual = [(0, result, result) for result in range(2, len(lines[0]))[-LAST_COLUMNS:]]
+    return frequent + usual
 
 
 def _pairs(lines: list[list[int]]) -> list[tuple[int, int, int, bool]]:
@@ -151,7 +153,15 @@ def _pairs(lines: list[list[int]]) -> list[tuple[int, int, int, bool]]:
 
 def _evidence(grid: Grid, relation: Relation) -> float:
     """Return the log of how much likelier the readings are with a relation than by chance."""
-    equations = _spread([e for e in grid.equations(relation) if _is_telling(grid, e)])
+    equations = grid.equations(relation)
+    evidence = _weight_of(grid, [e for e in equations if _is_telling(grid, e)])
+    if evidence > LIKELY_SUM:  # Only then is a copied number a sum of one term.
+        evidence += max(0, _weight_of(grid, [e for e in equations if not _is_telling(grid, e)]))
+    return evidence
+
+
+def _weight_of(grid: Grid, equations: list[Equation]) -> float:
+    equations = _spread(equations)
     evidence = holding = failing = 0.0
     for equation, by_chance in zip(equations, _coincidences(grid, equations), strict=True):
         chances = [grid.chances[place] for place in equation.places]
@@ -165,7 +175,6 @@ def _evidence(grid: Grid, relation: Relation) -> float:
 
 
 def _is_telling(grid: Grid, equation: Equation) -> bool:
-    """A sum of one term shows only that a number was copied."""
     return sum(bool(grid.amounts[place]) for place in equation.terms) > 1
 
 

@@ -1,5 +1,6 @@
 """Choosing the cells of a page whose words are read, and reading them line by line."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -15,6 +16,8 @@ from numerink.vision.boxes import ANGLE, HEIGHT, WIDTH, axes, corners, from_corn
 # In heights of a frame.
 SAME_LINE, WIDEST_GAP, WIDEST_DIGIT = 0.3, 1.5, 0.7
 LONGEST_LINE = 60  # Time and memory grow with its square.
+
+_LEADERS = re.compile(r"\.( ?\.)+|[_…]{2,}|^_|_$|…")  # The dots or line to write on.
 
 
 def with_words(page: Page, picture: Array) -> Page:
@@ -73,4 +76,5 @@ def _together(lines: list[Candidate]) -> Candidate | None:
     if not (letters := sum(len(text) for text, _ in lines)):
         return None
     confidence = sum(len(text) * probability for text, probability in lines) / letters
-    return Candidate(" ".join(text for text, _ in lines if text), round(confidence, 4))
+    text = " ".join(_LEADERS.sub(" ", " ".join(text for text, _ in lines)).split())
+    return Candidate(text, round(confidence, 4)) if text else None

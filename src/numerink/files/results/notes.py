@@ -59,4 +59,5 @@ def _listed(names: list[str]) -> str:
 
 
 def _clipped(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+    """Keep the end, where the names under one merged heading differ."""
+    return name if len(name) <= LONGEST_NAME else "…" + name[1 - LONGEST_NAME :]
