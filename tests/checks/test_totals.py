@@ -93,6 +93,12 @@ def test_a_wrong_product_is_named():
     assert doubts_in(page)[4, 4] == "is not the product of its factors, which is 14"
 
 
+def test_the_best_of_two_tries_is_no_sum_though_most_had_only_one(rng):
+    tries = rng.integers(100, 999, (20, 2))
+    rows = [[str(a), str(b) * (n < 3), str(max(a, b * (n < 3)))] for n, (a, b) in enumerate(tries)]
+    assert totals_in(rows) == Totals()
+
+
 def test_a_short_bill_of_round_prices_is_found():
     assert totals_in([["3", "40", "120"], ["2", "270", "540"], ["5", "15", "75"]]).candidates
 

@@ -19,7 +19,8 @@ from numerink.checks.equations import HALF_A_CENT, ONE, Chances, Equation
 TRUSTED = log(100)  # The odds against chance that a relation needs.
 LIKELY_SUM = log(30)
 ADDS_RIGHTLY = 0.9  # The share of a real total's lines that the writer got right.
-HOLDING_PER_FAILING = 2
+HOLDING_PER_FAILING, CLEAR_FAILURE = 2, 0.25
+HOPELESS = -8
 WIDEST_GAP = 2  # Other columns of numbers between a run and its total.
 REACH = 5  # How far from their result two scattered terms may lie.
 MOST_LINES = 40  # More tell no more.
@@ -170,7 +171,9 @@ def _weight_of(grid: Grid, equations: list[Equation]) -> float:
         ratio = if_right + 1 - ADDS_RIGHTLY * min(listed, 1)
         evidence += log(ratio)
         holding += if_right / ratio
-        failing += (1 - ADDS_RIGHTLY) / ratio * (ratio < 1)
+        failing += ratio < CLEAR_FAILURE
+        if evidence < HOPELESS:
+            break
     return evidence if holding >= HOLDING_PER_FAILING * failing else 0
 
 
