@@ -1,5 +1,6 @@
 import pytest
 from made_up import cell, worded
+from msgspec.structs import replace
 
 from numerink.checks import Checks
 from numerink.files.results.rows import shown
@@ -39,6 +40,16 @@ def test_words_end_a_doubt_about_print_but_not_about_handwriting():
 def test_a_printed_code_is_words_but_one_misread_letter_leaves_a_number():
     codes = (cell("63", is_printed=True, words=Candidate(text, 0.99)) for text in ("63-CN", "6B"))
     assert [shown(value) for value in values_of(codes)] == ["63-CN", "63"]
+
+
+@pytest.mark.parametrize(
+    ("chance", "words", "result"),
+    [(0.4, "% Bare", "% Bare?"), (0.4, "9 Bare", "9?"), (0.8, "% Bare", "9?")],
+)
+def test_a_sign_beside_print_is_told_from_a_handwritten_number(chance, words, result):
+    label = worded(words)
+    both = replace(label, writings=cell({"9": chance}).writings + label.writings)
+    assert [shown(value) for value in values_of([both])] == [result]
 
 
 def test_handwritten_words_that_are_read_as_a_number_are_reviewed():

@@ -1,5 +1,4 @@
 import itertools
-from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -8,9 +7,9 @@ from made_up import changed, page_of, table_of
 from numerink.checks import Checks
 from numerink.checks.candidates import candidates_of
 from numerink.checks.equations import ONE, Equation
-from numerink.checks.rules import FieldRules
 from numerink.checks.totals import Totals, totals_of
 from numerink.doubts import reason_of
+from numerink.forms.form import load_form
 from numerink.page import Role
 
 MARKS = table_of(
@@ -82,6 +81,12 @@ def test_a_clear_value_stays_as_written_and_is_reviewed_with_the_expected_sum():
 
 def test_a_cell_that_is_doubtful_anyway_takes_the_blame_alone():
     assert list(doubts_in(changed(MARKS, 4, 4, said={"19": 0.5, "79": 0.2}))) == [(4, 4)]
+
+
+def test_a_lost_point_that_explains_it_all_is_not_hidden_by_another_doubt():
+    page = changed(changed(CROSSED, 1, 2, said="31"), 1, 3, said={".07": 0.8})
+    page = changed(changed(page, 5, 2, said=""), 5, 3, said="")
+    assert "comes to 32.19, not 1.5" in doubts_in(page)[1, 2]
 
 
 def test_two_failing_sums_point_to_where_they_cross():
@@ -157,8 +162,9 @@ def test_columns_that_add_up_only_by_being_constant_are_no_relation():
     assert totals_in([["1", "1", "2"]] * 30) == Totals()
 
 
-def test_a_declared_totals_row_needs_no_evidence_and_keeps_no_range():
-    fields = FieldRules("name"), FieldRules("mark", range=(Decimal(0), Decimal(9)), total=True)
+def test_a_declared_totals_row_needs_no_evidence_and_keeps_no_range(tmp_path):
+    (tmp_path / "a.toml").write_text("[fields.name]\n[fields.mark]\nrange = [0, 9]\ntotal = true")
+    fields = load_form(tmp_path / "a.toml").fields
     page = table_of("Ann|7", "Bob|8", "Sum|15", fields=("name", "mark"))
     assert not doubts_in(page, fields=fields)
     doubts = doubts_in(changed(page, 3, 2, said="16"), fields=fields)

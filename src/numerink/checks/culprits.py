@@ -11,7 +11,8 @@ from numerink.page import Cell
 
 MOST_CULPRITS = 2
 LEAST_BLAME = 0.1  # As a share of the greatest.
-OTHER_SLIP = 0.01  # How likely any misreading is, against one of a single digit or separator.
+# How likely a given misreading is, against one of a single digit. That has many more forms.
+SEPARATOR, OTHER = 20, 0.01
 
 
 def flags_for(
@@ -46,7 +47,7 @@ def flags_for(
             culprits = [result]
         elif doubtful:
             overruled = [n for n in ranked if beliefs[n][0].text != readings[n][0].text]
-            culprits = [*overruled, max(doubtful, key=lambda place: blame[place])]
+            culprits = [ranked[0], *overruled, max(doubtful, key=lambda place: blame[place])]
         else:
             culprits = [n for n in ranked if blame[n] > LEAST_BLAME * blame[ranked[0]]]
             culprits += [result] if result not in confirmed or not culprits else []
@@ -88,15 +89,16 @@ def _blame(
     else:
         needed = read + short
     doubt = max(1 - sum(p for text, p in belief if text == own[0].text), 1 - own[0].probability)
-    is_one_slip = needed * read > 0 and _differ_by_one_slip(text_of(read), text_of(needed))
-    return doubt * (1 if is_one_slip else OTHER_SLIP)
+    return doubt * (_chance_of_slip(text_of(read), text_of(needed)) if needed * read > 0 else OTHER)
 
 
-def _differ_by_one_slip(first: str, second: str) -> bool:
-    """Tell whether a separator, or one digit that is changed, lost or added, parts two numbers."""
+def _chance_of_slip(first: str, second: str) -> float:
+    """Return how readily one number is read as another, against a slip of one digit."""
     short, long = sorted((first, second), key=len)
     if digits_of(short).strip("0") == digits_of(long).strip("0"):
-        return True
+        return SEPARATOR
     if len(short) == len(long):
-        return sum(a != b for a, b in zip(short, long, strict=True)) == 1
-    return any(long[:n] + long[n + 1 :] == short for n in range(len(long)))
+        is_one_digit = sum(a != b for a, b in zip(short, long, strict=True)) == 1
+    else:
+        is_one_digit = any(long[:n] + long[n + 1 :] == short for n in range(len(long)))
+    return 1 if is_one_digit else OTHER

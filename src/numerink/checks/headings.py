@@ -11,13 +11,12 @@ from statistics import median
 
 from numerink.checks.candidates import candidates_of
 from numerink.checks.values import value_of
-from numerink.checks.words import has_letters, worded
+from numerink.checks.words import LIKELY_NUMBER, has_letters, worded
 from numerink.doubts import Doubt
 from numerink.page import Cell, Content, Table, Value
 
 LOWEST_ROW = 12  # A form may have boxes of its own above the heading.
 MOST_ROWS = 4
-LIKELY_NUMBER = 0.5
 WORDS_PER_NUMBER = 3
 LONGEST_NAME = 40  # Letters. More, over other names, is an instruction.
 SHORTEST_COUNT = {True: 3, False: 5}  # In print, and by hand.

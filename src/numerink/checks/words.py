@@ -9,6 +9,7 @@ from numerink.numbers import UNKNOWN, has_digits, meanings
 from numerink.page import Cell, Content, Status, Value
 
 LEGIBLE, SURE = 0.8, 0.9
+LIKELY_NUMBER = 0.6
 
 _LETTER = re.compile(r"[^\W\d_½²³]")
 
@@ -27,6 +28,8 @@ def worded(cell: Cell, value: Value) -> Value:
         flags = tuple(flag for flag in value.flags if flag.doubt not in OF_READING)
         is_number = value.status is Status.OK and len(_LETTER.findall(text)) < 2
         return value if is_number else Value("", Content.WORDS, value.confidence, flags, text)
+    if _is_all_label(cell, value, text):
+        return Value("", Content.WORDS, value.confidence, words=text, is_suggestion=True)
     is_unread = cell.typed is None and not (cell.is_printed or value.text)
     if is_unread and confidence >= SURE and meanings(text):
         return value.flagged(Flag(Doubt.UNCLEAR))  # A number must not be lost among the words.
@@ -35,3 +38,12 @@ def worded(cell: Cell, value: Value) -> Value:
     if value.content is not Content.WORDS or not (is_sure or is_word):
         return value
     return replace(value, words=text, is_suggestion=not is_sure or has_digits(text))
+
+
+def _is_all_label(cell: Cell, value: Value, words: str) -> bool:
+    """Tell whether what was hardly legible as a number beside print is part of that print."""
+    is_unlikely = not value.text or value.confidence < LIKELY_NUMBER
+    is_beside_print = any(writing.is_printed for writing in cell.writings)
+    is_about_reading = {flag.doubt for flag in value.flags} <= OF_READING - {Doubt.STRUCK}
+    is_words = has_letters(words) and not has_digits(words)
+    return bool(value.flags) and is_about_reading and is_unlikely and is_beside_print and is_words

@@ -39,8 +39,8 @@ def _wanted(page: Page) -> Iterator[Cell]:
 
 def _may_be_printed_words(cell: Cell) -> bool:
     """Its number is doubtful, or too short to fill it, as when the letters of a code are missed."""
-    if not cell.is_printed:
-        return False
+    if not cell.is_printed:  # What seems handwritten beside print may be a sign of it, as `%` is.
+        return bool(cell.value.flags) and any(writing.is_printed for writing in cell.writings)
     length = sum(writing.frame[WIDTH] / writing.frame[HEIGHT] for writing in cell.writings)
     if length > WIDEST_DIGIT * len(cell.value.text) + WIDEST_GAP * len(cell.writings):
         return True
