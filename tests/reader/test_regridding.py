@@ -1,10 +1,11 @@
+from collections import Counter
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up import cell, page_of
-from msgspec.structs import replace
 
-from numerink.page import Table, outline_of
+from numerink.page import Cell, Table, outline_of
 from numerink.reader.meshes import Mesh
 from numerink.reader.regridding import mesh_of_outline, with_table
 
@@ -16,15 +17,16 @@ def test_flat_coordinates_lead_back_on_a_turned_and_bent_mesh(seed):
     bent = np.stack(np.meshgrid(xs, ys), axis=-1) + rng.uniform(-4, 4, (len(ys), len(xs), 2))
     turned = (bent @ [1, 1j]) * np.exp(1j * rng.uniform(0, 7))
     mesh = Mesh(np.stack([turned.real, turned.imag], axis=-1))
-    flat = rng.uniform(0, [edges[-1] for edges in mesh.edges], (20, 2))
+    flat = rng.uniform(0, mesh.size, (20, 2))
     assert not mesh.is_folded
     np.testing.assert_allclose(mesh.from_picture(mesh.to_picture(flat)), flat, atol=0.1)
 
 
 def test_lines_go_on_through_a_merged_cell():
-    (table,) = page_of("12", "34").tables
-    merged = replace(cell("1"), outline=outline_of((100, 40, 300, 80)), column_span=2)
-    assert Mesh.of(Table((merged, *table.cells[2:]))).rounded() == Mesh.of(table).rounded()
+    merged = Cell(outline_of((0, 0, 100, 10)), column_span=2)
+    under = Cell(outline_of((0, 10, 20, 20)), 2, 1), Cell(outline_of((20, 10, 100, 20)), 2, 2)
+    table = Table((merged, *under, Cell(outline_of((0, 20, 100, 30)), 3, column_span=2)))
+    assert Mesh.of(table).rounded() == tuple(((0, y), (20, y), (100, y)) for y in (0, 10, 20, 30))
 
 
 @given(st.lists(st.integers(0, 9), min_size=4, max_size=4, unique=True).map(sorted))
@@ -38,4 +40,4 @@ def test_all_writing_outside_a_new_table_stays_once(edges):
         for writing in one.writings
         if not (box[0] <= writing.frame[0] <= box[2] and box[1] <= writing.frame[1] <= box[3])
     ]
-    assert [writing for one in mended.cells for writing in one.writings] == outside
+    assert Counter(writing for one in mended.cells for writing in one.writings) == Counter(outside)

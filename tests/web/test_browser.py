@@ -119,7 +119,8 @@ def test_what_is_typed_without_enter_is_kept_and_an_edit_stays_in_view(page, sca
         page.keyboard.type("66\n")
         saved(page)
         expect(page.locator("#where")).to_have_text("a.png · row 3, column 2")
-        click_on(page, 150, 100)
+        size = cell(page, 2, 1).bounding_box()
+        cell(page, 2, 1).click(position={"x": size["width"] - 16, "y": 14})  # On its digits.
         page.keyboard.type("15")
         assert numbers(page) == ["15|7?|", "38|66|4.5"]
 

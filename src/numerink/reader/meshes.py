@@ -25,14 +25,19 @@ class Mesh:
     @classmethod
     def of(cls, table: Table) -> "Mesh":
         """Take the lines from a table's cells, and continue them through merged ones."""
-        height = max(cell.row + cell.row_span - 1 for cell in table.cells)
-        points = np.zeros((height + 1, table.width + 1, 2))
-        for cell in sorted(table.cells, key=lambda cell: -cell.row_span * cell.column_span):
-            first, second, third, fourth = cell.outline
-            top = np.linspace(first, second, cell.column_span + 1)
-            bottom = np.linspace(fourth, third, cell.column_span + 1)
-            own = np.linspace(top, bottom, cell.row_span + 1)
-            points[cell.row - 1 :, cell.column - 1 :][: len(own), : len(top)] = own
+        starts = np.array([(cell.column, cell.row) for cell in table.cells]) - 1
+        ends = starts + [(cell.column_span, cell.row_span) for cell in table.cells]
+        outlines = np.array([cell.outline for cell in table.cells], float)
+        sizes = np.linalg.norm(outlines[:, [1, 3]] - outlines[:, :1], axis=2)
+        xs, ys = (_edges_of(starts[:, n], ends[:, n], sizes[:, n]) for n in (0, 1))
+        points = np.zeros((len(ys), len(xs), 2))
+        for n in np.argsort(-(ends - starts).prod(axis=1)):
+            columns, rows = map(slice, starts[n], ends[n] + 1)
+            across, down = ((own - own[0]) / np.ptp(own) for own in (xs[columns], ys[rows]))
+            first, second, third, fourth = outlines[n]
+            top = first + across[:, None] * (second - first)
+            bottom = fourth + across[:, None] * (third - fourth)
+            points[rows, columns] = top + down[:, None, None] * (bottom - top)
         return cls(points)
 
     def rounded(self) -> Points:
@@ -47,8 +52,12 @@ class Mesh:
         return np.cumsum(np.r_[0, widths]), np.cumsum(np.r_[0, heights])
 
     @property
+    def size(self) -> Array:
+        return np.array([edges[-1] for edges in self.edges])
+
+    @property
     def middle(self) -> Array:
-        return self.to_picture(np.array([edges[-1] / 2 for edges in self.edges]))
+        return self.to_picture(self.size / 2)
 
     @property
     def is_folded(self) -> bool:
@@ -74,5 +83,12 @@ class Mesh:
 
     def holds(self, points: Array) -> Array:
         """Tell which points of the picture lie inside it."""
-        flat, ends = self.from_picture(points), [edges[-1] for edges in self.edges]
-        return np.asarray(((flat >= 0) & (flat <= ends)).all(axis=-1))
+        flat = self.from_picture(points)
+        return np.asarray(((flat >= 0) & (flat <= self.size)).all(axis=-1))
+
+
+def _edges_of(starts: Array, ends: Array, sizes: Array) -> Array:
+    """Return the lines that best fit the sizes of cells, which go from one line to a later one."""
+    bands = np.arange(ends.max())
+    spans = (starts[:, None] <= bands) & (bands < ends[:, None])
+    return np.cumsum(np.r_[0, np.linalg.lstsq(spans.astype(float), sizes)[0].clip(0.1)])

@@ -1,5 +1,6 @@
 """Tables whose lines a person has put right."""
 
+from collections import defaultdict
 from dataclasses import replace as changed
 
 import numpy as np
@@ -10,14 +11,16 @@ from numerink.page import Cell, Line, Outline, Page, Table
 from numerink.reader.cells import recognised
 from numerink.reader.meshes import Mesh, Points
 from numerink.reader.model import Reader
-from numerink.vision.boxes import X, Y, moved
+from numerink.vision.boxes import COLUMNS, NUMERIC, WIDTH, X, Y, bounds, moved
 from numerink.vision.detection import Detection
 from numerink.vision.layout import Block, FlatPage, Slot
-from numerink.vision.layout.cells import slots_of
+from numerink.vision.layout.cells import filled
 from numerink.vision.layout.dewarp import Dewarp
-from numerink.vision.layout.grids import Grid, bands_of, grid_of
+from numerink.vision.layout.grids import bands_of, crossings, grid_of
 from numerink.vision.layout.ruling import END, LEVEL, START, straight_rules
 
+INSIDE, LEFT, ABOVE, RIGHT, BELOW = range(5)
+AROUND = LEFT, ABOVE, RIGHT, BELOW
 THROUGH = 0.4  # A ruling line that spans this much of an area parts it.
 
 
@@ -59,21 +62,37 @@ def table_in(mesh: Mesh, detection: Detection, picture: Array, reader: Reader) -
     boxes = moved(detection.boxes, detection.view.to_picture)
     boxes = moved(boxes[mesh.holds(boxes[:, :2])], mesh.from_picture)
     xs, ys = mesh.edges
-    slots = [
-        Slot(np.array([xs[column], ys[row], xs[column + 1], ys[row + 1]]), boxes, row, column)
-        for row, column in np.ndindex(len(ys) - 1, len(xs) - 1)
-    ]
-    if len(boxes):
-        places = np.c_[bands_of(boxes, xs, X), bands_of(boxes, ys, Y)]
-        walls, floors = (np.c_[a, 0 * a, 0 * a + b[-1]] for a, b in ((xs, ys), (ys, xs)))
-        size = detection.size / detection.view.scale
-        slots = slots_of(Grid((xs, ys), boxes, places), (walls, floors), size)
-        slots = [
-            changed(slot, may_be_several=len(slot.boxes) > 1 and slot.may_be_several)
-            for slot in slots
-        ]
+    pieces: dict[tuple[int, int], list[Array]] = defaultdict(list)
+    doubtful = set()
+    for box, row in zip(boxes, bands_of(boxes, ys, Y).tolist(), strict=True):
+        parts = _cut_at(xs[1:-1], box)
+        for part, column in zip(parts, bands_of(parts, xs, X).tolist(), strict=True):
+            pieces[row, column].append(part)
+            if len(parts) == 2:  # It may only run over.
+                doubtful.add((row, column))
+
+    def slot_at(row: int, column: int) -> Slot:
+        area = np.array([xs[column], ys[row], xs[column + 1], ys[row + 1]])
+        slot = filled(
+            Slot(area, boxes, row, column), np.reshape(pieces[row, column], (-1, COLUMNS))
+        )
+        return changed(slot, may_be_several=True) if (row, column) in doubtful else slot
+
+    slots = [slot_at(row, column) for row, column in np.ndindex(len(ys) - 1, len(xs) - 1)]
     (table,) = recognised(FlatPage([Block(slots, (xs, ys))], mesh.to_picture), picture, reader)
     return Table(table.cells)
+
+
+def _cut_at(walls: Array, box: Array) -> Array:
+    """Return the parts of a number between the walls that it lies across. Words stay whole."""
+    crossed = walls[crossings(box[None], walls, X)[0] & (box[NUMERIC] > 0.5)]
+    if not len(crossed):
+        return np.asarray(box[None])
+    left, _, right, _ = bounds(box)
+    edges = np.r_[left, crossed, right]
+    parts = np.tile(box, (len(crossed) + 1, 1))
+    parts[:, X], parts[:, WIDTH] = (edges[:-1] + edges[1:]) / 2, np.diff(edges)
+    return parts
 
 
 def with_table(page: Page, table: Table, mesh: Mesh) -> Page:
@@ -81,10 +100,10 @@ def with_table(page: Page, table: Table, mesh: Mesh) -> Page:
     blocks: list[Table | Line] = []
     place = None
     for block in page.blocks:
-        rest = _outside(block, mesh)
-        if place is None and (rest is not block or _starts_below(block, mesh)):
-            place = len(blocks) + bool(rest and not _starts_below(rest, mesh))
-        blocks += [rest] if rest else []
+        rests = _outside(block, mesh)
+        if place is None and (rests != [block] or _follows(block, mesh)):
+            place = len(blocks) + sum(not _follows(rest, mesh) for rest in rests)
+        blocks += rests
     blocks.insert(len(blocks) if place is None else place, table)
     return replace(page, blocks=tuple(blocks))
 
@@ -102,23 +121,32 @@ def without_covered(grids: tuple[Points, ...]) -> tuple[Points, ...]:
     )
 
 
-def _starts_below(block: Table | Line, mesh: Mesh) -> bool:
-    return bool(mesh.from_picture(np.mean(block.cells[0].outline, axis=0))[Y] > 0)
+def _follows(block: Table | Line, mesh: Mesh) -> bool:
+    """Tell whether a block comes after a mesh in reading order."""
+    x, y = mesh.from_picture(np.mean(block.cells[0].outline, axis=0))
+    width, height = mesh.size
+    return bool(y > height or (y > 0 and x > 0) or (x > width and isinstance(block, Table)))
 
 
-def _outside(block: Table | Line, mesh: Mesh) -> Table | Line | None:
-    """Return what a mesh leaves of a block: of a table, the part round its other writing."""
+def _outside(block: Table | Line, mesh: Mesh) -> list[Table | Line]:
+    """Return what a mesh leaves of a block. A table leaves one on each side that has writing."""
     centres = [writing.frame[:2] for cell in block.cells for writing in cell.writings]
-    taken = mesh.holds(np.reshape(centres, (-1, 2)))
-    if len(taken) and not taken.any():
-        return block
-    is_taken = iter(taken.tolist())
+    (x, y), (width, height) = mesh.from_picture(np.reshape(centres, (-1, 2))).T, mesh.size
+    sides = np.select([x < 0, x > width, y < 0, y > height], [LEFT, RIGHT, ABOVE, BELOW], INSIDE)
+    if len(sides) and INSIDE not in sides:
+        return [block]
+    kept = [sides != INSIDE] if isinstance(block, Line) else [sides == side for side in AROUND]
+    return [_with_only(block, own) for own in kept if own.any()]
+
+
+def _with_only(block: Table | Line, kept: Array) -> Table | Line:
+    """Return the part of a block that holds some of its writings."""
+    is_kept = iter(kept.tolist())
     cells = [
-        replace(cell, writings=tuple(one for one in cell.writings if not next(is_taken)))
+        replace(cell, writings=tuple(one for one in cell.writings if next(is_kept)))
         for cell in block.cells
     ]
-    if not (written := [cell for cell in cells if cell.writings]):
-        return None
+    written = [cell for cell in cells if cell.writings]
     if isinstance(block, Line):
         return Line(tuple(replace(cell, column=n) for n, cell in enumerate(written, start=1)))
     return Table(tuple(_part_round(written, cells)))

@@ -64,7 +64,7 @@ subscribe(({ page, tool }) => {
   $("#line-hint").textContent = hint(page);
   $("#reset-lines").disabled = !(page.is_sheet ? page.mends.fields_at : page.mends.grids.length);
   for (const button of $("#adding").children) button.ariaPressed = String(button.value === adding);
-  $("#adding").hidden = $("#remove-line").hidden = page.is_sheet;
+  $("#adding").hidden = $("#remove-line").hidden = $("#keep-lines").hidden = page.is_sheet;
 });
 
 /** `ask` gives the grid. Meanwhile the lines stay as they were drawn, and can be changed further. */
@@ -136,6 +136,7 @@ $("#adding").onclick = ({ target }) => {
   update();
 };
 $("#remove-line").onclick = removeChosen;
+$("#keep-lines").onclick = () => mend((page) => ({ grids: [...page.mends.grids, ...page.grids] }));
 $("#reset-lines").onclick = () => mend(({ is_sheet }) => (is_sheet ? { fields_at: null } : { grids: [] }));
 addEventListener("keydown", ({ key, target }) => {
   const isRemoval = ["Delete", "Backspace"].includes(key) && !target.matches("input");

@@ -93,6 +93,13 @@ export function keepTyping(input, cellOf) {
     const isEdited = input.value !== input.defaultValue;
     draft = isEdited ? { input, cell: draft?.input === input ? draft.cell : cellOf() } : null;
   });
+  // A first click chooses the whole text, so that typing replaces it.
+  input.addEventListener("mousedown", (event) => {
+    if (input === document.activeElement) return;
+    event.preventDefault();
+    input.focus();
+    input.select();
+  });
   // Not on a switch to another window, where the rest of the number may be looked up.
   input.addEventListener("blur", () => document.hasFocus() && keepDraft());
 }
