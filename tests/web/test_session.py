@@ -83,6 +83,10 @@ def test_a_correction_that_mends_a_sum_leaves_only_other_doubts(tmp_path):
     assert session.pages[0].records[-1]["status"] is Status.OK
 
 
+def test_the_unclear_part_of_a_wrong_sum_comes_before_the_clear_one(tmp_path):
+    assert [name for _, name in doubts_of(session_of(tmp_path, "7|2|3?|9"))] == ["b", "total", "a"]
+
+
 def test_repeats_come_and_go_across_pages(tmp_path):
     session = session_of(tmp_path, "7|||", "7|||", "8|||")
     assert set(doubts_of(session)) == {("0.png", "roll"), ("1.png", "roll")}

@@ -25,6 +25,7 @@ from numerink.vision.detection import Detection
 MOST_CELLS = 50_000
 SMALLEST_CROP = 16  # Pixels.
 FARTHEST = 10**6
+WHOLE = 0, 0, FARTHEST, FARTHEST
 PAGES_KEPT = 4
 
 
@@ -43,21 +44,11 @@ class Mends:
     def __post_init__(self) -> None:
         if self.turn not in (None, *TURNS):
             raise InputError(f"the turn is {self.turn}; give 0, 90, 180 or 270")
-        if (
-            self.crop
-            and min(np.subtract(self.crop[2:], self.crop[:2]).min() - SMALLEST_CROP, *self.crop) < 0
-        ):
+        left, top, right, bottom = self.crop or WHOLE
+        if min(left, top) < 0 or min(right - left, bottom - top) < SMALLEST_CROP:
             raise InputError("that part is too small, or off the picture; drag a larger one")
         for points in (*self.grids, *filter(None, [self.fields_at])):
-            lengths = {len(row) for row in points}
-            if (
-                len(lengths) != 1
-                or min(len(points), *lengths) < 2
-                or np.abs(points).max() > FARTHEST
-            ):
-                raise InputError("a grid is two or more equal rows of two or more points")
-            if Mesh(np.array(points, float)).is_folded:
-                raise InputError("the lines cross each other; move that one back")
+            _check_grid(points)
         if sum(len(points) * len(points[0]) for points in self.grids) > MOST_CELLS:
             raise InputError(f"there are over {MOST_CELLS:,} cells; remove some lines")
 
@@ -114,7 +105,7 @@ class Mender:
     def part(self, source: Source, crop: Box | None) -> Array:
         """Return the pixels that a crop keeps of a page."""
         picture = np.asarray(self._scan_of(source).picture.convert("RGB"))
-        left, top, right, bottom = crop or (0, 0, FARTHEST, FARTHEST)
+        left, top, right, bottom = crop or WHOLE
         if min((part := picture[top:bottom, left:right]).shape[:2]) < 1:
             raise InputError("the part that is kept is off the picture; crop it again")
         return np.ascontiguousarray(part)
@@ -128,9 +119,8 @@ class Mender:
     def _pipeline_afresh(self, turn: int | None) -> Pipeline:
         """Columns are named last, since the table that lacks one is the one to mend."""
         form = self.settings.form
-        return changed(
-            self.settings, turn=turn, form=form if form and form.page else None
-        ).pipeline()
+        sheet = form if form and form.page else None
+        return changed(self.settings, turn=turn, form=sheet).pipeline()
 
     @cached_property
     def _recogniser(self) -> Reader:
@@ -144,6 +134,14 @@ class _Mended(NamedTuple):
 
     def read(self, picture: Array) -> Page:
         return self.mender.page_of(self.source, self.mends)
+
+
+def _check_grid(points: Points) -> None:
+    lengths = {len(row) for row in points}
+    if len(lengths) != 1 or min(len(points), *lengths) < 2 or np.abs(points).max() > FARTHEST:
+        raise InputError("a grid is two or more equal rows of two or more points")
+    if Mesh(np.array(points, float)).is_folded:
+        raise InputError("the lines cross each other; move that one back")
 
 
 def _origin(crop: Box | None) -> Array:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from numerink.doubts import Doubt
 from numerink.page import Box, Cell, FailedPage, Outline, Page, Status
 from numerink.reader.mending import Mender, Mends, Source
 from numerink.records import readings_of
@@ -86,7 +87,10 @@ class ReviewPage:
             cells = [(n, cell) for n, block in enumerate(page.blocks) for cell in block.cells]
             order = sorted(range(len(cells)), key=lambda n: (cells[n][0], cells[n][1].column))
             for rank, n in enumerate(order):
-                records[n] |= {"rank": rank} | self._more_of(cells[n][1])
+                # A sum's clear parts come last, as mending an unclear one may settle them all.
+                _, cell = cells[n]
+                is_last = [flag.doubt for flag in cell.value.flags] == [Doubt.WRONG_PART]
+                records[n] |= {"rank": rank + is_last * len(cells)} | self._more_of(cell)
         return records
 
     @cached_property

@@ -61,8 +61,8 @@ export function settle(text) {
   const next = following();
   if (!keepDraft() || text === null) correct(state.cell, text);
   if (cell.isNew) select(null);
-  else if (cell.record.status === "review") {
-    visited.push({ page: cell.page, record: typedAs(cell.record, text) });
+  else if (cell.isQueued || cell.record.status === "review") {
+    visited.push({ page: cell.page, record: typedAs(cell.record, text), isQueued: true });
     select(next);
   }
 }

@@ -45,6 +45,8 @@ function showPicture(href, [width, height], rotation, part) {
   size = [width, height];
   if (href !== photo.firstChild?.getAttribute("href")) {
     photo.replaceChildren(svg("image", { href, width, height }), svg("path", { class: "cut-off" }));
+    // Its page may be being read anew. The next poll asks again.
+    photo.firstChild.onerror = ({ target }) => target.removeAttribute("href");
   }
   const path = (box) => `M${box[0]} ${box[1]}H${box[2]}V${box[3]}H${box[0]}z`;
   photo.lastChild.setAttribute("d", part ? path([0, 0, width, height]) + path(part) : "");

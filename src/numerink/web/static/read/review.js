@@ -35,7 +35,8 @@ function why({ record, isNew }) {
 
 function showCell(cell, pages) {
   const isAnother = !isSame(cell, shown);
-  if (isAnother) {
+  const crop = $("#crop img");
+  if (isAnother || (crop.complete && !crop.naturalWidth)) {
     // A new element, so that the last crop never stands beside this cell's reading.
     $("#crop").replaceChildren(html("img", { src: cropOf(cell), alt: "The cell, enlarged" }));
     const next = following();

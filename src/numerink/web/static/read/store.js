@@ -92,7 +92,9 @@ async function fetchCells(folder, wanted) {
   // A page may have been read between the answers. The next poll brings it.
   const known = new Set(folder.pages.map(({ id }) => id));
   const isUnsaved = (cell) => state.unsaved.some((change) => isSame(cell, change.cell));
-  const queue = cells.filter((cell) => known.has(cell.page) && !isUnsaved(cell));
+  const queue = cells
+    .filter((cell) => known.has(cell.page) && !isUnsaved(cell))
+    .map((cell) => ({ ...cell, isQueued: true }));
   const changes = { queue, doubtful: total - cells.length + queue.length };
   if (asked !== state.wanted) return changes;
   if (!page) return { ...changes, page: null, cell: null, wanted: folder.activity ? asked : null };
@@ -112,7 +114,7 @@ export function withUnsaved(page, unsaved) {
 export function renewed(cell, page) {
   if (!cell || cell.page !== page.id) return cell;
   const record = page.records.find((other) => boxName(other) === boxName(cell.record));
-  return record ? { page: page.id, record } : cell;
+  return record ? { page: page.id, record, isQueued: cell.isQueued } : cell;
 }
 
 addEventListener("focus", refresh);
