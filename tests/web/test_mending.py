@@ -61,7 +61,9 @@ def test_lines_are_removed_added_and_moved_and_corrections_stay(page, logbook, t
         assert table_rows(page)[2][1] != before[2][1]  # The line cuts that number in two.
         drag_over(page, *wrong, *wall)
         saved(page)
-        assert table_rows(page)[1:] == before[1:]
+        mended = table_rows(page)
+        assert [row[1:3] for row in mended[1:]] == [row[1:3] for row in before[1:]]
+        assert mended[2][3] == "7001"
 
         press(page, "Add rows")
         click_on(page, *np.add(middle_of_left_wall(client, 6, 2), [40, 75]))

@@ -302,7 +302,8 @@ def test_every_route_is_in_the_manual(unchanging, examples):
     manual = (examples.parent / "docs" / "browser.md").read_text(encoding="utf-8")
     for path, methods in unchanging.get("/api/openapi.json").json()["paths"].items():
         for method in methods:
-            assert f"`{method.upper()} {path.format(id='ID', box='BOX', ending='xlsx')}" in manual
+            named = path.format(id="ID", box="BOX", ending="xlsx", name="TASK")
+            assert f"`{method.upper()} {named}" in manual
 
 
 def test_a_link_may_open_the_page_but_no_site_may_frame_it(unchanging):

@@ -12,7 +12,10 @@ export function notify(message, kind = "news") {
 }
 
 export const complain = ({ message }) =>
-  notify(`${message.replace(/^(?!numerink)\p{Ll}+ /u, (word) => word[0].toUpperCase() + word.slice(1))}.`, "problem");
+  notify(
+    `${message.replace(/^(?!numerink)\p{Ll}+ /u, (word) => word[0].toUpperCase() + word.slice(1))}.`,
+    "problem",
+  );
 
 $("#notices button").onclick = () => {
   list.replaceChildren();

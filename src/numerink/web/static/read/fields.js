@@ -13,27 +13,42 @@ const layer = newLayer("field-boxes");
 let fields = [];
 
 function draw() {
-  const boxes = fields.filter((field) => field.box).flatMap(({ box, name, item }) => {
-    const { x, y, width, height } = sides(box);
-    const look = item.contains(document.activeElement) ? "current" : "checked";
-    const size = Math.min(0.4 * height, (1.6 * width) / (name.value.length + 1));
-    const place = { x: x + size / 3, y: y + height / 2, "font-size": size, "stroke-width": size / 3 };
-    return [svg("rect", { ...sides(box), class: look }), svg("text", place, name.value)];
-  });
+  const boxes = fields
+    .filter((field) => field.box)
+    .flatMap(({ box, name, item }) => {
+      const { x, y, width, height } = sides(box);
+      const look = item.contains(document.activeElement) ? "current" : "checked";
+      const size = Math.min(0.4 * height, (1.6 * width) / (name.value.length + 1));
+      const place = {
+        x: x + size / 3,
+        y: y + height / 2,
+        "font-size": size,
+        "stroke-width": size / 3,
+      };
+      return [svg("rect", { ...sides(box), class: look }), svg("text", place, name.value)];
+    });
   layer.replaceChildren(...boxes);
   $("#save-form").disabled = !fields.length;
 }
 
 function add(described) {
-  const name = html("input", { required: "", "aria-label": "Name", placeholder: "Name, such as roll" });
+  const name = html("input", {
+    required: "",
+    "aria-label": "Name",
+    placeholder: "Name, such as roll",
+  });
   const remove = html("button", { type: "button", "aria-label": "Remove this field" }, "×");
   const copy = html("button", { type: "button" }, "Give the fields below these rules");
   const field = { box: described.box, name, parts: new Set() };
-  const { brief, more } = Object.assign(field, ruleInputs(field, described, () => fields));
+  const { brief, more } = Object.assign(
+    field,
+    ruleInputs(field, described, () => fields),
+  );
   name.value = described.name;
   more.append(copy);
   field.item = list.appendChild(html("li", {}, html("div", {}, name, ...brief, remove), more));
-  copy.onclick = () => fields.slice(fields.indexOf(field) + 1).forEach((to) => copyRules(field, to));
+  copy.onclick = () =>
+    fields.slice(fields.indexOf(field) + 1).forEach((to) => copyRules(field, to));
   remove.onclick = () => {
     fields = fields.filter((other) => other !== field);
     field.item.remove();
@@ -61,7 +76,11 @@ export function edit(form) {
 const leave = () => update({ form: null, tool: "cells" });
 
 async function save() {
-  const described = fields.map((field) => ({ name: field.name.value, box: field.box, ...rulesOf(field, fields) }));
+  const described = fields.map((field) => ({
+    name: field.name.value,
+    box: field.box,
+    ...rulesOf(field, fields),
+  }));
   await whenSent();
   await request("PUT", "form", { picture: state.form.source, fields: described });
   leave();

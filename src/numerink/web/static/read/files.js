@@ -15,9 +15,14 @@ async function send(file) {
     throw new Error(`${file.name}: the file is larger than ${largest / 1e6} MB; split it`);
   }
   // Browsers offer a dropped folder as a file that cannot be read.
-  await file.slice(0, 1).arrayBuffer().catch(() => {
-    throw new Error(`${file.name}: this cannot be opened; if it is a folder, drop the files in it`);
-  });
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Error(
+        `${file.name}: this cannot be opened; if it is a folder, drop the files in it`,
+      );
+    });
   return api("POST", `files?${new URLSearchParams({ name: file.name })}`, file);
 }
 
@@ -39,7 +44,9 @@ async function download(ending) {
   await whenSent();
   if (state.outcome === "refused") {
     update({ outcome: null });
-    throw new Error("nothing was downloaded, as the last change was not saved; download again to do without it");
+    throw new Error(
+      "nothing was downloaded, as the last change was not saved; download again to do without it",
+    );
   }
   const response = await request("GET", `results.${ending}?${options}`);
   const href = URL.createObjectURL(await response.blob());
@@ -65,7 +72,10 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 
 function contents({ folder, doubtful }) {
   const kept = folder.pages.filter((page) => page.is_counted);
-  const [leftOut, failed] = [folder.pages.length - kept.length, kept.filter((page) => page.error).length];
+  const [leftOut, failed] = [
+    folder.pages.length - kept.length,
+    kept.filter((page) => page.error).length,
+  ];
   return [
     `${counted(kept.length, "page")}, with your corrections.`,
     doubtful && `${counted(doubtful, "cell")} still to check will be marked.`,

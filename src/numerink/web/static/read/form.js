@@ -22,12 +22,16 @@ async function draft() {
 
 /** The width of the table with the most cells on the page that is shown. */
 function columnCount() {
-  const tables = Map.groupBy(state.page?.records.filter(({ table }) => table) ?? [], ({ table }) => table);
+  const tables = Map.groupBy(
+    state.page?.records.filter(({ table }) => table) ?? [],
+    ({ table }) => table,
+  );
   const [largest] = [...tables.values()].sort((one, other) => other.length - one.length);
   return Math.max(0, ...(largest ?? []).map(({ column }) => column));
 }
 
-const choose = (name) => act("Saving…", () => request("PUT", `form/file?${new URLSearchParams({ name })}`));
+const choose = (name) =>
+  act("Saving…", () => request("PUT", `form/file?${new URLSearchParams({ name })}`));
 
 const ACTIONS = {
   draft,

@@ -19,7 +19,11 @@ function tileOf(cell) {
   const { record } = cell;
   const name = state.folder.pages.find((page) => page.id === cell.page)?.name;
   const place = `${name} · ${placeOf(record)}`;
-  const crop = html("img", { src: cropOf(cell), alt: "", title: `${place}. Click to see its page.` });
+  const crop = html("img", {
+    src: cropOf(cell),
+    alt: "",
+    title: `${place}. Click to see its page.`,
+  });
   const attributes = { value: textOf(record), placeholder: "empty", maxlength: 200 };
   const input = html("input", { ...attributes, "aria-label": place, spellcheck: false });
   const reason = record.reason === "is not clear" ? "" : (record.reason ?? "");
@@ -87,7 +91,8 @@ subscribe(({ mode, folder, unsaved }) => {
     tile.cell = { page: cell.page, record: typedAs(cell.record, text) };
     tile.element.className = "checked";
   }
-  const isWaiting = filledFor?.mode === mode && !tiles.length && filledFor.version !== folder.version;
+  const isWaiting =
+    filledFor?.mode === mode && !tiles.length && filledFor.version !== folder.version;
   if (!isWaiting) return;
   filledFor = null;
   fill();

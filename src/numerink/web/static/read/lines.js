@@ -50,7 +50,8 @@ function draw() {
 }
 
 function hint({ is_sheet }) {
-  if (is_sheet && !grids.length) return `Click the ${CORNERS[corners.length]} corner of a box round all the fields.`;
+  if (is_sheet && !grids.length)
+    return `Click the ${CORNERS[corners.length]} corner of a box round all the fields.`;
   if (adding === "table" || !grids.length) return "Drag a box round the table.";
   if (adding) return `Click where a ${adding} line is missing.`;
   return "Drag a line to move it, or its end to tilt it. Click one to choose it.";
@@ -87,7 +88,10 @@ function place(corner) {
   if (corners.length < CORNERS.length) return update();
   const [first, second, third, fourth] = corners.splice(0);
   grids = [null];
-  change(0, [[first, second], [fourth, third]]);
+  change(0, [
+    [first, second],
+    [fourth, third],
+  ]);
 }
 
 function removeChosen() {
@@ -137,7 +141,8 @@ $("#adding").onclick = ({ target }) => {
 };
 $("#remove-line").onclick = removeChosen;
 $("#keep-lines").onclick = () => mend((page) => ({ grids: [...page.mends.grids, ...page.grids] }));
-$("#reset-lines").onclick = () => mend(({ is_sheet }) => (is_sheet ? { fields_at: null } : { grids: [] }));
+$("#reset-lines").onclick = () =>
+  mend(({ is_sheet }) => (is_sheet ? { fields_at: null } : { grids: [] }));
 addEventListener("keydown", ({ key, target }) => {
   const isRemoval = ["Delete", "Backspace"].includes(key) && !target.matches("input");
   if (isRemoval && state.tool === "lines") removeChosen();

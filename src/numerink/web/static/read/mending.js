@@ -19,7 +19,8 @@ function settle(carries) {
   const path = `pages/${state.page.id}/earlier?carries=${carries}`;
   act("Looking for the writing…", async () => {
     const { carried, total } = await api("POST", path);
-    const rest = carried < total ? " The writing of the others was not found; check those cells again." : "";
+    const rest =
+      carried < total ? " The writing of the others was not found; check those cells again." : "";
     if (carries) notify(`${carried} of ${counted(total, "correction")} carried over.${rest}`);
   });
 }
@@ -27,10 +28,16 @@ function settle(carries) {
 /** Gives a sentence, and buttons as pairs of a label and what it does. */
 function newsOf({ copy_of, is_counted, error, size, is_sheet }, hasEarlier) {
   if (copy_of && !is_counted) {
-    return [`This is a copy of ${copy_of}, so it is left out.`, ["Count it too", () => count(true)]];
+    return [
+      `This is a copy of ${copy_of}, so it is left out.`,
+      ["Count it too", () => count(true)],
+    ];
   }
   if (!is_counted) {
-    return ["This page is left out of the results. Its file is as it was.", ["Bring it back", () => count(true)]];
+    return [
+      "This page is left out of the results. Its file is as it was.",
+      ["Bring it back", () => count(true)],
+    ];
   }
   if (error && size && is_sheet) {
     return [`${error}.`, ["Place the fields by hand", () => update({ tool: "lines" })]];
@@ -43,21 +50,29 @@ function newsOf({ copy_of, is_counted, error, size, is_sheet }, hasEarlier) {
       ["Start afresh", () => settle(false)],
     ];
   }
-  return copy_of ? [`This is a copy of ${copy_of}. Both are counted, and they share their corrections.`] : [];
+  return copy_of
+    ? [`This is a copy of ${copy_of}. Both are counted, and they share their corrections.`]
+    : [];
 }
 
 function showNews(page, folder) {
-  const [sentence, ...choices] = newsOf(page, folder.pages.find(({ id }) => id === page.id)?.has_earlier);
+  const [sentence, ...choices] = newsOf(
+    page,
+    folder.pages.find(({ id }) => id === page.id)?.has_earlier,
+  );
   if (sentence === said) return;
   said = sentence;
-  const buttons = choices.map(([label, onclick]) => Object.assign(html("button", {}, label), { onclick }));
+  const buttons = choices.map(([label, onclick]) =>
+    Object.assign(html("button", {}, label), { onclick }),
+  );
   $("#news").hidden = !sentence;
   $("#news").replaceChildren(html("p", {}, sentence), ...buttons);
 }
 
 subscribe(({ page, folder, tool }) => {
   for (const button of toolButtons) button.ariaPressed = String(button.dataset.tool === tool);
-  for (const help of $("#help").children) help.hidden = !help.dataset.tool.split(" ").includes(tool);
+  for (const help of $("#help").children)
+    help.hidden = !help.dataset.tool.split(" ").includes(tool);
   for (const button of $("#tools").children) button.disabled = !page?.size || !page.is_counted;
   if (!page) return;
   $("#workspace").classList.toggle("left-out", !page.is_counted);
@@ -77,13 +92,20 @@ tools.crop = { drag: crop };
 for (const button of toolButtons) {
   button.onclick = () => {
     keepDraft();
-    update({ tool: state.tool === button.dataset.tool ? "cells" : button.dataset.tool, cell: null });
+    update({
+      tool: state.tool === button.dataset.tool ? "cells" : button.dataset.tool,
+      cell: null,
+    });
   };
 }
-for (const [id, quarters] of [["#turn-left", 1], ["#turn-right", 3]]) {
+for (const [id, quarters] of [
+  ["#turn-left", 1],
+  ["#turn-right", 3],
+]) {
   // Lines that were drawn for one way up do not hold for another.
   const turned = (rotation) => (90 * (Math.round(rotation / 90) + quarters)) % 360;
-  $(id).onclick = () => mend(({ rotation }) => ({ turn: turned(rotation), grids: [], fields_at: null }));
+  $(id).onclick = () =>
+    mend(({ rotation }) => ({ turn: turned(rotation), grids: [], fields_at: null }));
 }
 $("#uncrop").onclick = () => crop(null);
 $("#leave-out").onclick = () => {

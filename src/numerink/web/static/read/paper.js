@@ -96,7 +96,10 @@ followPointer(canvas, {
     band.remove();
     const isCancelled = event.type === "pointercancel";
     const moved = [event.x - start.x, event.y - start.y].map(Math.abs);
-    const [isDrag, isClick] = [Math.min(...moved) >= SHORTEST_DRAG, Math.max(...moved) < SHORTEST_DRAG];
+    const [isDrag, isClick] = [
+      Math.min(...moved) >= SHORTEST_DRAG,
+      Math.max(...moved) < SHORTEST_DRAG,
+    ];
     if (held) held.release(!isCancelled && !isClick);
     else if (!isCancelled && isDrag) tools[state.tool].drag?.(boxTo(event));
     else if (!isCancelled && isClick) tools[state.tool].click?.(pointOf(event));

@@ -26,9 +26,11 @@ const isElsewhere = () => document.activeElement.closest("#tables, #pages, dialo
 
 function why({ record, isNew }) {
   if (isNew) return record.table ? "Accept to put it in its cell." : "Accept to add it.";
-  if (record.check && record.status === "review") return `This ${record.reason}. Accept to keep it.`;
+  if (record.check && record.status === "review")
+    return `This ${record.reason}. Accept to keep it.`;
   if (record.check) return CHECKS[record.check];
-  if (record.words && record.status !== "review") return record.suggested ? "" : `This says “${record.words}”.`;
+  if (record.words && record.status !== "review")
+    return record.suggested ? "" : `This says “${record.words}”.`;
   const doubt = record.status === "review" ? `This ${record.reason}. ` : "";
   return `${doubt}Confidence\u00a0${percent(record.confidence)}.`;
 }
@@ -54,7 +56,11 @@ function showCell(cell, pages) {
   $("#suggestion").hidden = !cell.record.suggested;
   $("#suggestion").textContent = `Take “${cell.record.words}”`;
   $("#where").textContent = [name, placeOf(cell.record)].filter(Boolean).join(" · ");
-  $("#remove span").textContent = cell.isNew ? "Cancel" : cell.record.check ? "Take back" : "Remove";
+  $("#remove span").textContent = cell.isNew
+    ? "Cancel"
+    : cell.record.check
+      ? "Take back"
+      : "Remove";
 }
 
 function rest({ doubtful, folder, unsaved }) {

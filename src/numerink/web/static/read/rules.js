@@ -2,10 +2,12 @@
 
 import { html } from "../dom.js";
 
-const number = (label) => html("input", { type: "number", step: "any", "aria-label": label, placeholder: label });
+const number = (label) =>
+  html("input", { type: "number", step: "any", "aria-label": label, placeholder: label });
 const text = (placeholder) => html("input", { placeholder, spellcheck: false });
 const tick = (checked = false) => Object.assign(html("input", { type: "checkbox" }), { checked });
-const labelled = (label, input) => html("label", {}, ...(input.type === "checkbox" ? [input, label] : [label, input]));
+const labelled = (label, input) =>
+  html("label", {}, ...(input.type === "checkbox" ? [input, label] : [label, input]));
 const numberIn = (input) => (input.value === "" ? null : Number(input.value));
 
 /** Gives the `inputs`, the `brief` ones for the field's own row, and `more` that fold away. */

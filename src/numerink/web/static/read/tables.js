@@ -14,7 +14,8 @@ let dismissals = [];
 
 const cellOf = (input) => ({ page: shown.id, record: shown.records[inputs.indexOf(input)] });
 
-const isShown = (record) => record.box && (record.table || record.check || record.status !== "blank");
+const isShown = (record) =>
+  record.box && (record.table || record.check || record.status !== "blank");
 
 /** A button that dismisses the cells that pass a test, or brings them back. */
 function dismissal(what, test, isBrief) {
@@ -45,7 +46,9 @@ function gridOf({ table, entries }) {
   const grid = html("div", { class: table ? "grid" : "grid loose" });
   const places = new Map();
   const firstRow = entries[0].record.row ?? 1;
-  for (const [column, name] of new Map(entries.map(({ record }) => [record.column, record.field]))) {
+  for (const [column, name] of new Map(
+    entries.map(({ record }) => [record.column, record.field]),
+  )) {
     if (!table) break;
     const isInColumn = (record) => record.table === table && record.column === column;
     const heading = html("b", {}, name ?? "", dismissal(`column ${column}`, isInColumn, true));
@@ -62,7 +65,12 @@ function gridOf({ table, entries }) {
     places.get(row + column).append(input);
   }
   if (!table) return grid;
-  return html("div", {}, grid, dismissal(`table ${table}`, (record) => record.table === table));
+  return html(
+    "div",
+    {},
+    grid,
+    dismissal(`table ${table}`, (record) => record.table === table),
+  );
 }
 
 function fieldsOf({ entries }) {
@@ -86,8 +94,10 @@ function build({ records, error, is_sheet }) {
 function fill(input, record) {
   const text = hasWords(record) ? "" : textOf(record);
   const isFocused = input === document.activeElement;
-  if (input.value !== text && !(isFocused && isEdited(input))) input.value = input.defaultValue = text;
-  input.placeholder = record.words ?? (hasWords(record) ? "words" : record.status === "review" ? "?" : "");
+  if (input.value !== text && !(isFocused && isEdited(input)))
+    input.value = input.defaultValue = text;
+  input.placeholder =
+    record.words ?? (hasWords(record) ? "words" : record.status === "review" ? "?" : "");
   input.title = record.words ?? "";
   input.toggleAttribute("data-suggested", Boolean(record.suggested));
   input.className = lookOf(record);
@@ -125,7 +135,8 @@ subscribe(({ page, cell }) => {
 function moveDown(input, step) {
   const list = input.closest(".named, .grid");
   const column = [...list.querySelectorAll("input")].filter(
-    (other) => list.matches(".named") || cellOf(other).record.column === cellOf(input).record.column,
+    (other) =>
+      list.matches(".named") || cellOf(other).record.column === cellOf(input).record.column,
   );
   column[column.indexOf(input) + step]?.focus();
 }
@@ -140,7 +151,8 @@ container.addEventListener("keydown", (event) => {
   if (!inputs.includes(input)) return;
   const isDoubtful = cellOf(input).record.status === "review";
   if (key === "Escape") dropDraft(input);
-  if (key === "Enter" && !event.repeat && !keepDraft() && isDoubtful) correct(cellOf(input), input.value);
+  if (key === "Enter" && !event.repeat && !keepDraft() && isDoubtful)
+    correct(cellOf(input), input.value);
   const step = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[key];
   if (!step) return;
   event.preventDefault();

@@ -19,7 +19,9 @@ function readerOf({ is_taught, kept_lesson, lesson }) {
   const reader = is_taught
     ? `The taught reader is in use. ${kept_lesson?.summary ?? ""}`
     : "No taught reader is in use.";
-  return lesson && !lesson.is_better ? `${reader} Last time: ${lesson.summary} ${NO_BETTER}` : reader;
+  return lesson && !lesson.is_better
+    ? `${reader} Last time: ${lesson.summary} ${NO_BETTER}`
+    : reader;
 }
 
 subscribe(({ folder }) => {
@@ -30,7 +32,9 @@ subscribe(({ folder }) => {
   else if (isAwaited) {
     isAwaited = false;
     const { lesson, problem } = folder;
-    const outcome = lesson?.is_better ? "The taught reader now reads what is unchecked." : NO_BETTER;
+    const outcome = lesson?.is_better
+      ? "The taught reader now reads what is unchecked."
+      : NO_BETTER;
     if (lesson && !problem) notify(`${lesson.summary} ${outcome}`);
   }
 });

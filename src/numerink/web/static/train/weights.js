@@ -45,7 +45,7 @@ export function drawGraph(sheet, layers) {
   }
 
   layers[0].w.forEach((_, input) => {
-    sheet.disc(at(0, input), radius(0), colour("desk"), colour("faint"));
+    sheet.disc(at(0, input), radius(0), colour("ground"), colour("faint"));
     sheet.text(widths[0] > 1 ? `x${"₁₂"[input]}` : "x", at(0, input), { size: 14 });
   });
   layers.forEach(({ b }, before) =>
