@@ -45,6 +45,8 @@ function showPicture(href, [width, height], rotation, part) {
   size = [width, height];
   if (href !== photo.firstChild?.getAttribute("href")) {
     photo.replaceChildren(svg("image", { href, width, height }), svg("path", { class: "cut-off" }));
+    // Its page may be being read anew. The next poll asks again.
+    photo.firstChild.onerror = ({ target }) => target.removeAttribute("href");
   }
   const path = (box) => `M${box[0]} ${box[1]}H${box[2]}V${box[3]}H${box[0]}z`;
   photo.lastChild.setAttribute("d", part ? path([0, 0, width, height]) + path(part) : "");
@@ -94,7 +96,10 @@ followPointer(canvas, {
     band.remove();
     const isCancelled = event.type === "pointercancel";
     const moved = [event.x - start.x, event.y - start.y].map(Math.abs);
-    const [isDrag, isClick] = [Math.min(...moved) >= SHORTEST_DRAG, Math.max(...moved) < SHORTEST_DRAG];
+    const [isDrag, isClick] = [
+      Math.min(...moved) >= SHORTEST_DRAG,
+      Math.max(...moved) < SHORTEST_DRAG,
+    ];
     if (held) held.release(!isCancelled && !isClick);
     else if (!isCancelled && isDrag) tools[state.tool].drag?.(boxTo(event));
     else if (!isCancelled && isClick) tools[state.tool].click?.(pointOf(event));
