@@ -112,7 +112,9 @@ def new_entry(kind: Kind, length: int, materials: Materials, rng: Rng) -> Entry:
         return _printed(kind, length, materials, rng)
     hand = any_hand(materials, rng)
     ink, text = _real(kind, length, hand, rng) or _handwritten(kind, length, hand, rng)
-    entry = Entry.of(writing.with_another_pen(writing.bent(ink, rng), rng), text)
+    entry = Entry.of(
+        writing.with_another_pen(writing.bent(ink, rng, rng.choice([0.3, 1, 1])), rng), text
+    )
     if kind is Kind.NUMBER and rng.happens(0.08 if length > 2 else 0.15):
         _annotate(entry, hand, rng)
     return entry
@@ -126,7 +128,7 @@ def _handwritten(kind: Kind, length: int, hand: Hand, rng: Rng) -> tuple[Array, 
         case Kind.SPACED_NUMBER:
             written, gap = texts.digits(rng, length), rng.scale(0.5, 1.8)
         case Kind.DIGIT:
-            written = texts.digits(rng, 1)
+            written = "1" if rng.happens(0.1) else texts.digits(rng, 1)
         case Kind.QUANTITY:
             written = texts.quantity(rng, length)
         case Kind.GRADE:

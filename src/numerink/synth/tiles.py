@@ -106,7 +106,7 @@ def target_of(page: SynthPage) -> Array:
         facts, np.log(boxes[:, HEIGHT] / maps.USUAL_HEIGHT), np.cos(angles), np.sin(angles)
     ]
     # A lone digit has few pixels, and matters as much as a long number.
-    smallness = np.clip((1500 / (boxes[:, WIDTH] * boxes[:, HEIGHT])) ** 0.4, 0.6, 3)
+    smallness = np.clip((1500 / (boxes[:, WIDTH] * boxes[:, HEIGHT])) ** 0.4, 0.6, 4)
     importance = np.r_[1, smallness * (0.7 + 0.6 * is_handwritten)].astype(np.float32)
     owners = np.zeros(shape, np.uint16)
     for owner, outline in enumerate(

@@ -8,6 +8,7 @@ from numerink.vision.boxes import COLUMNS, GAPPED, chained, groups, is_one_digit
 from numerink.vision.ink import Array
 
 CORE_LOGIT, RULE_LOGIT = -0.3, -0.2
+FAINT_LOGIT, FEWEST_PIXELS = -1, 4
 LEAST_FILL = 0.25  # Of the area that the core of one digit has.
 ELONGATED = 2.2  # In heights. A longer core tells its tilt better than the direction maps do.
 STEEPEST = np.radians(60)
@@ -18,7 +19,7 @@ RULE_STEP = 8  # Fine pixels between the points of a ruling line.
 def boxes_in(maps: Array) -> Array:
     """Return a box, with its probabilities, for each connected component of the cores."""
     logits = channels.fine(maps, channels.CORE)
-    count, owners = cv2.connectedComponents((logits > CORE_LOGIT).view(np.uint8), connectivity=4)
+    count, owners = cv2.connectedComponents(_cores(logits).view(np.uint8), connectivity=4)
     rows, columns = np.nonzero(owners)
     if not len(rows):
         return np.empty((0, COLUMNS))
@@ -53,6 +54,15 @@ def boxes_in(maps: Array) -> Array:
     ]
     is_filled = 4 * areas > LEAST_FILL * (channels.CORE_HEIGHT * heights) ** 2
     return _whole_numbers(boxes[is_filled], kinds[is_filled, 3] > 0.5)
+
+
+def _cores(logits: Array) -> Array:
+    """Take the likely pixels, and faint patches that stand alone, as a thin 1 may be."""
+    is_likely = logits > CORE_LOGIT
+    count, patches = cv2.connectedComponents((logits > FAINT_LOGIT).view(np.uint8), connectivity=4)
+    is_faint = np.bincount(patches[is_likely], minlength=count) < FEWEST_PIXELS
+    is_faint[0] = False
+    return np.asarray(is_likely | np.take(is_faint, patches.astype(np.intp)))
 
 
 def _whole_numbers(pieces: Array, is_continued: Array) -> Array:

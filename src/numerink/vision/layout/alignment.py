@@ -4,12 +4,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from numerink.vision.boxes import HANDWRITTEN, HEIGHT, NUMERIC, X, Y, bounds, groups, overlapping
+from numerink.vision.boxes import (
+    HANDWRITTEN,
+    HEIGHT,
+    NUMERIC,
+    X,
+    Y,
+    bounds,
+    groups,
+    is_one_digit,
+    next_on_line,
+    overlapping,
+)
 from numerink.vision.ink import Array
 
 FEWEST_ROWS = 3  # Two lines may stand under each other by chance.
 LEAST_FILLED = 0.5
 WIDEST_LEADING = 5  # Heights of bare paper between the rows of one table.
+DIGIT_SPACING = 1.5
 DRIFT = 0.4  # How far a row or column follows its latest entry.
 
 
@@ -121,6 +133,11 @@ def _continued(columns: Array, spans: Array) -> Array | None:
     return np.vstack([followed, spans[~meets.any(axis=1)]])
 
 
+def _usual_gap(boxes: Array) -> float:
+    *_, gaps = next_on_line(boxes, 2 * DIGIT_SPACING)
+    return float(np.median(gaps)) if len(gaps) > len(boxes) / 3 else np.inf
+
+
 def _is_tabular(boxes: Array, rows: list[Array], columns: int, insist: bool) -> bool:
     full_rows, entries = sum(len(row) > 1 for row in rows), boxes[np.concatenate(rows)]
     if insist:
@@ -128,8 +145,11 @@ def _is_tabular(boxes: Array, rows: list[Array], columns: int, insist: bool) -> 
     numbers = entries[entries[:, NUMERIC] > 0.5]
     is_print = (numbers[:, HANDWRITTEN] < 0.5).all()
     is_filled = len(entries) >= LEAST_FILLED * len(rows) * columns or len(numbers) > 6 * FEWEST_ROWS
+    # Evenly spaced digits stand in columns too, but are read along their line.
+    are_spaced_digits = is_one_digit(entries).mean() > 0.6 and _usual_gap(entries) < DIGIT_SPACING
     return bool(
         full_rows >= FEWEST_ROWS
+        and not are_spaced_digits
         and is_filled
         and len(numbers) >= len(entries) / (2.5 if is_print else 4)
     )

@@ -22,13 +22,14 @@ from numerink.vision.boxes import (
 from numerink.vision.detection import Detection
 from numerink.vision.ink import Array
 from numerink.vision.layout.alignment import aligned_blocks, lines_of
-from numerink.vision.layout.cells import FARTHEST_DIGITS, Slot, slots_of
+from numerink.vision.layout.cells import CLOSE, FARTHEST_DIGITS, Slot, slots_of
 from numerink.vision.layout.dewarp import Dewarp
 from numerink.vision.layout.grids import grid_of
 from numerink.vision.layout.growing import grown, inside, joined_grids, widened
 from numerink.vision.layout.ruling import Edges, Rules, coverage, ruled_grids, straight_rules
 
 SURE_ALONE = 0.75  # A fainter find makes no table, though it may be in one.
+TOUCHING = 0.1  # In heights.
 MOST_CELLS_PER_ENTRY = 200  # An emptier grid is the paper's own.
 
 
@@ -63,10 +64,21 @@ def laid_out(detection: Detection, tables: bool = True, insist: bool = False) ->
     )
     blocks: list[Block] = []
     if tables:
-        ruled, loose = _ruled_tables(loose, rules, size)
-        unruled, loose = _unruled_tables(loose, rules, size, insist)
-        blocks = ruled + unruled
-    loose = _spaced_digits_joined(loose)
+        grids = [
+            grid
+            for grid in joined_grids(list(ruled_grids(rules, size)), loose, size)
+            if _cell_count(grid) > 1
+        ]
+        walled, loose = _ruled_tables(
+            [g for g in grids if _is_walled(g, rules, size)], loose, rules, size
+        )
+        unruled, loose = _unruled_tables(_touching_joined(loose), rules, size, insist)
+        # A grid with one wall may be a margin and some of the paper's own lines, so it comes last.
+        crosses, loose = _ruled_tables(
+            [g for g in grids if not _is_walled(g, rules, size)], loose, rules, size
+        )
+        blocks = walled + unruled + crosses
+    loose = _spaced_digits_joined(_touching_joined(loose))
     for line in lines_of(loose):
         slots = [Slot(bounds(box), box[None], column=n) for n, box in enumerate(loose[line])]
         blocks.append(Block(slots))
@@ -77,16 +89,27 @@ def laid_out(detection: Detection, tables: bool = True, insist: bool = False) ->
     return FlatPage(_in_reading_order(blocks), to_picture)
 
 
+def _touching_joined(boxes: Array) -> Array:
+    """Join the pieces of a loose number, where it was found in several that touch."""
+    first, second, _ = next_on_line(boxes, TOUCHING)
+    are_numbers = (boxes[[first, second], NUMERIC] > 0.5).all(axis=0)
+    return chained(boxes, first[are_numbers], second[are_numbers])
+
+
 def _spaced_digits_joined(boxes: Array) -> Array:
     """Join the loose digits that stand evenly along a line."""
     first, second, gaps = next_on_line(boxes, FARTHEST_DIGITS)
-    are_digits = (is_one_digit(boxes) | (boxes[:, DIGITS] > 1)) & (boxes[:, NUMERIC] > 0.5)
+    are_digits = is_one_digit(boxes) | ((boxes[:, DIGITS] > 1) & (boxes[:, GAPPED] == 0))
+    is_number = boxes[:, NUMERIC] > 0.5
+    has_digit = is_one_digit(boxes[first]) | is_one_digit(boxes[second])
     is_joined = (
-        are_digits[first] & are_digits[second] & (boxes[first, GAPPED] + boxes[second, GAPPED] == 0)
+        is_number[first]
+        & is_number[second]
+        & ((are_digits[first] & are_digits[second]) | (has_digit & (gaps < CLOSE)))
     )
     boxes = boxes.copy()
     # The detector, which has seen the spacing, would have joined them itself if that were plain.
-    boxes[first[is_joined], GAPPED] = gaps[is_joined] > 1
+    boxes[first[is_joined], GAPPED] += gaps[is_joined] > CLOSE
     return chained(boxes, first[is_joined], second[is_joined])
 
 
@@ -104,10 +127,10 @@ def _unruled_tables(
     return tables, boxes[is_loose]
 
 
-def _ruled_tables(boxes: Array, rules: Rules, size: float) -> tuple[list[Block], Array]:
+def _ruled_tables(
+    grids: list[Edges], boxes: Array, rules: Rules, size: float
+) -> tuple[list[Block], Array]:
     """Return the tables, and the entries that none of them takes."""
-    grids = joined_grids(list(ruled_grids(rules, size)), boxes, size)
-    grids = [grid for grid in grids if _cell_count(grid) > 1]
     # A small grid within a large one takes its entries first.
     grids.sort(key=lambda grid: np.ptp(grid[X]) * np.ptp(grid[Y]))
     owners = np.full(len(boxes), -1)
@@ -128,15 +151,14 @@ def _ruled_tables(boxes: Array, rules: Rules, size: float) -> tuple[list[Block],
             replace(slot, boxes=slot.boxes[:0]) if slot.is_panel else slot for slot in table.slots
         ]
         columns = len({slot.column for slot in slots if len(slot.boxes)})
-        # A margin line and a few of the paper's own lines would take a column from its table.
-        if len(slots) > 1 and columns > (not _is_framed(grid, rules, size)):
+        if len(slots) > 1 and columns > (not _is_walled(grid, rules, size)):
             tables.append(replace(table, slots=slots))
         else:
             released += [slot.boxes for slot in slots]
     return tables, np.vstack([boxes[owners < 0], *released])
 
 
-def _is_framed(edges: Edges, rules: Rules, size: float) -> bool:
+def _is_walled(edges: Edges, rules: Rules, size: float) -> bool:
     xs, ys = edges
     return bool(coverage(rules[X], xs, ys[[0, -1]], size).sum() > 1.5)
 

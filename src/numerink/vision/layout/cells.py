@@ -113,7 +113,7 @@ def filled(slot: Slot, boxes: Array) -> Slot:
             is_level = abs(after[Y] - before[Y]) < 0.45 * pair[:, HEIGHT].max()
             if is_number and is_level and gap < (FARTHEST_DIGITS if are_digits else NEAR):
                 runs[-1].append(after)
-                may_be_several |= bool(gap > CLOSE and not are_digits)
+                may_be_several |= bool(gap > (NEAR if are_digits else CLOSE))
             else:
                 runs.append([after])
                 may_be_several |= bool(is_number and is_level)

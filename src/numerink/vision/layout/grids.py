@@ -139,7 +139,10 @@ def _rows_within(boxes: Array, own: Array, xs: Array, is_tall: bool) -> list[Arr
     lines = [own[line] for line in lines_of(boxes[own])]
     numbers = np.array([np.count_nonzero(boxes[line, NUMERIC] > 0.5) for line in lines])
     full = np.count_nonzero(numbers >= max(1, 0.4 * numbers.max()))
-    if full < (2 if is_tall and (numbers.max() > 1 or len(xs) < 4) else 3):
+    are_two_enough = np.sort(numbers)[-2:].min() > 2 or (
+        is_tall and (numbers.max() > 1 or len(xs) < 4)
+    )
+    if full < (2 if are_two_enough else 3):
         return [own]
     # A lone entry that is squeezed in between two rows corrects one of them.
     levels = np.array([np.median(boxes[line, Y]) for line in lines])
@@ -162,7 +165,7 @@ def _with_gutters(xs: Array, boxes: Array, rows: Array) -> Array:
         for gutter in gutters(entries, row_count):
             is_left = entries[:, X] < gutter
             both = set(rows[own][is_left].tolist()) & set(rows[own][~is_left].tolist())
-            is_spaced = are_digits[is_number].all() if is_number.any() else True
+            is_spaced = are_digits[is_number].mean() > 0.7 if is_number.any() else True
             if len(xs) == 2 or (len(both) >= max(3, 0.4 * row_count) and not is_spaced):
                 found.append(gutter)
     return np.sort(np.r_[xs, found])

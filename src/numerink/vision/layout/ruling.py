@@ -22,6 +22,7 @@ SAME_LEVEL = 0.38
 LONGEST_BREAK = 1.5
 TOUCHING = 0.6
 NARROWEST_BAND = 0.8
+LONG = 7
 
 
 def straight_rules(paths: list[Array], axis: int, size: float) -> Array:
@@ -36,13 +37,30 @@ def straight_rules(paths: list[Array], axis: int, size: float) -> Array:
     ).reshape(-1, 3)
 
 
-def ruled_grids(rules: Rules, size: float) -> Iterator[Edges]:
-    """Yield the grid of each network of crossing lines, or of each part with columns of its own."""
+def _without_scraps(rules: Rules, size: float) -> Rules:
+    """Drop the short lines that do not run from one line to another, as bits of squared paper are."""
+    first, _ = _crossing_pairs(rules, size)
+    lines = np.vstack(rules)
+    is_kept = (np.bincount(first, minlength=len(lines)) > 1) | (
+        lines[:, END] - lines[:, START] > LONG * size
+    )
+    down, across = np.split(is_kept, [len(rules[X])])
+    return rules[X][down], rules[Y][across]
+
+
+def _crossing_pairs(rules: Rules, size: float) -> tuple[Array, Array]:
+    """Return the pairs of lines that meet, each both ways round. Those that run down count first."""
     reach = np.vstack([_rectangles(rules[axis], axis, 0, TOUCHING * size) for axis in (X, Y)])
     first, second = overlapping(reach + np.array([-1, -1, 1, 1]))
+    cross = (first < len(rules[X])) != (second < len(rules[X]))
+    return first[cross], second[cross]
+
+
+def ruled_grids(rules: Rules, size: float) -> Iterator[Edges]:
+    """Yield the grid of each network of crossing lines, or of each part with columns of its own."""
+    rules = _without_scraps(rules, size)
     count = len(rules[X])
-    cross = (first < count) != (second < count)
-    for group in components(len(reach), first[cross], second[cross]):
+    for group in components(count + len(rules[Y]), *_crossing_pairs(rules, size)):
         network = rules[X][group[group < count]], rules[Y][group[group >= count] - count]
         if len(group) > 1:
             area = hull(np.vstack([_rectangles(network[axis], axis, 0, 0) for axis in (X, Y)]))
