@@ -117,7 +117,7 @@ def exposed(picture: Array, size: float, faintest: float, is_crisp: bool, rng: R
         quality = rng.randint(35 if size > 14 and faintest > 0.5 else 70, 95)
         _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])
         return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
-    return picture
+    return np.asarray(picture)
 
 
 def _some_noise(shape: tuple[int, ...], rng: Rng) -> Array:

@@ -1,6 +1,6 @@
 """What goes into one cell of a table or one field of a form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -87,6 +87,19 @@ def fill_cell(sheet: Sheet, cell: Area, column: Column, margin: float, sinking: 
         slack = max(0, cell.height - sheet.size) / 2
         blank = Area(cell.left + 3, cell.top + slack, cell.right - 3, cell.bottom - slack)
         sheet.label(blank, Label("", True, False))
+
+
+def fill_halves(sheet: Sheet, cell: Area, column: Column) -> None:
+    """Part a cell by a printed diagonal, and write on either side of it if there is room."""
+    style = column.box_style
+    sheet.stroke(
+        [np.array([(cell.left, cell.bottom), (cell.right, cell.top)])], style.pen, style.thickness
+    )
+    if cell.height > 1.7 * sheet.size and sheet.rng.happens(0.6):
+        (_, middle), part = cell.centre, 0.7 * cell.width
+        upper = Area(cell.left, cell.top, cell.left + part, middle)
+        for half in upper, Area(cell.right - part, middle, cell.right, cell.bottom):
+            fill_cell(sheet, half, replace(column, alignment=float(half is not upper)), 0.05)
 
 
 def fitted(

@@ -115,7 +115,7 @@ def new_entry(kind: Kind, length: int, materials: Materials, rng: Rng) -> Entry:
     entry = Entry.of(
         writing.with_another_pen(writing.bent(ink, rng, rng.choice([0.3, 1, 1])), rng), text
     )
-    if kind is Kind.NUMBER and rng.happens(0.08 if length > 2 else 0.15):
+    if kind is Kind.NUMBER and rng.happens(0.1 if length > 2 else 0.15):
         _annotate(entry, hand, rng)
     return entry
 
@@ -205,7 +205,7 @@ def _annotate(entry: Entry, hand: Hand, rng: Rng) -> None:
     """Add what markers draw round a number, and which does not change it."""
     left, top, right, bottom = entry.body
     centre, half = np.array([[left + right, top + bottom], [right - left, bottom - top]]) / 2
-    match rng.weighted({"ring": 3, "tick": 4.5, "underline": 3, "degree": 0.6}):
+    match rng.weighted({"ring": 3, "tick": 4.5, "underline": 3, "degree": 1.8}):
         case "ring":
             angles = rng.uniform(0, 7) + np.linspace(0, rng.uniform(5.8, 7.2), 10)
             radii = half * 1.15 + rng.uniform(3, 9) + rng.arrays.normal(0, 1, (10, 2))
@@ -221,7 +221,8 @@ def _annotate(entry: Entry, hand: Hand, rng: Rng) -> None:
             paths = [np.c_[ends, level + rng.arrays.normal(0, 1.5, 2)] for level in levels]
         case _:
             angles = np.linspace(0, 6.3, 9)
-            paths = [np.c_[right + 7 + 3 * np.cos(angles), top + 3 * np.sin(angles)]]
+            radius, x, y = rng.uniform(2, 4), right + rng.uniform(6, 11), top + rng.uniform(-3, 3)
+            paths = [np.c_[x + radius * np.cos(angles), y + radius * np.sin(angles)]]
     drawn = np.zeros_like(entry.ink)
     strokes.draw(drawn, paths, min(hand.pen, 2), rng.uniform(0.5, 1))
     np.maximum(entry.ink, drawn, out=entry.ink)

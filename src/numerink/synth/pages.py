@@ -40,7 +40,7 @@ class SynthPage:
         if scale > 1:
             return SynthPage(picture, boxes, self.labels, rules)
         # What lay beyond the edge would now lie over another picture.
-        is_inside: Array = ((self.boxes[:, :2] > 0) & (self.boxes[:, :2] < side)).all(axis=1)
+        is_inside = np.abs(self.boxes[:, :2] - side / 2).max(axis=1) < side / 2
         rules = [
             rule.clip(0, new_side) + at
             for rule in rules

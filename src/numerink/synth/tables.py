@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from numerink.synth.cells import Column, fill_cell, fitted
+from numerink.synth.cells import Column, fill_cell, fill_halves, fitted
 from numerink.synth.entries import Kind
 from numerink.synth.sheet import PRINTS, WHITE, Area, Pen, RuleStyle, Sheet
 
@@ -31,12 +31,18 @@ def table(sheet: Sheet, area: Area) -> float:
     _shade(sheet, xs, [area.top, *ys], by_hand)
     _rule(sheet, xs, area.top, rows, ruling, by_hand)
     margin = rng.choice([-0.06, 0.03, 0.08, 0.15]) if is_walled else rng.uniform(0.3, 0.5)
+    halving = 0.7 * rng.happens(0.07)
     sinking = rng.choice([0, 0.3, 0.8, 1.15])
     for column, (left, right) in zip(columns, pairwise(xs), strict=True):
         if heading:
             _head(sheet, Area(left, area.top, right, ys[0]), by_hand, max(margin, 0.1))
+        is_halved = ruling == "both" and column.kind is Kind.NUMBER and rng.happens(halving)
         for top, bottom in rows:
-            fill_cell(sheet, Area(left, top, right, bottom), column, margin, sinking)
+            cell = Area(left, top, right, bottom)
+            if is_halved:
+                fill_halves(sheet, cell, column)
+            else:
+                fill_cell(sheet, cell, column, margin, sinking)
     return ys[-1]
 
 

@@ -22,7 +22,7 @@ from numerink.vision.boxes import (
 )
 from numerink.vision.detection import Detection, typical_height, weighted_median
 from numerink.vision.ink import Array
-from numerink.vision.vectorising import boxes_in, direction_votes, rules_in
+from numerink.vision.vectorising import boxes_in, levelness, rules_in
 from numerink.vision.views import View
 
 SURVEY_PIXELS, MOST_PIXELS = 400_000, 24_000_000
@@ -32,7 +32,7 @@ WORKING_HEIGHT, LOWEST_PRINT = 18, 8.5
 LOWEST, TALLEST = 6.5, 48  # Between these, the detector is to be trusted.
 SURE = 0.85
 SLIGHT_TILT = 4  # Degrees. Dewarping takes this much out without the picture being turned.
-CLEARLY_SIDEWAYS, CLEARLY_UPSIDE_DOWN = 0.15, 0.6
+PLAINLY_LEVEL, CLEARLY_SIDEWAYS, CLEARLY_UPSIDE_DOWN = 0.7, 0.2, 0.6
 
 
 class _Look(NamedTuple):
@@ -64,7 +64,7 @@ def detection_of(
     scale = _working_scale(found) if len(found) else survey[0].view.scale
     scale = min(scale, math.sqrt(MOST_PIXELS / (width * height)))
     look = min(survey, key=lambda look: abs(math.log(look.view.scale / scale)))
-    rotation = _rotation(look, turn)
+    rotation = (_quarter_turn(look, look_at) if turn is None else turn) + _tilt(look.sure)
     if rotation or not 0.85 < look.view.scale / scale < 1.3:
         look = look_at(scale, rotation)
     uprightness = 1 if turn is not None else uprightness_of(moved(look.sure, look.view.to_picture))
@@ -109,15 +109,19 @@ def _working_scale(boxes: Array) -> float:
     return min(scale, max(1, 0.8 * scale), MOST_ZOOM)
 
 
-def _rotation(look: _Look, turn: int | None) -> float:
-    """Return the degrees that make the writing level, though perhaps upside down."""
-    votes, boxes = direction_votes(look.maps), look.sure
-    if turn is None:
-        turn = 90 if len(votes) and votes.mean().real < -CLEARLY_SIDEWAYS else 0
+def _quarter_turn(look: _Look, look_at: Callable[[float, float], _Look]) -> int:
+    """Return 90 for writing that runs up or down the picture, and otherwise 0."""
+    level = levelness(look.maps)
+    if abs(level) < PLAINLY_LEVEL:  # The detector expects level writing, so compare both ways.
+        level -= levelness(look_at(look.view.scale, 90).maps)
+    return 90 if level < -CLEARLY_SIDEWAYS else 0
+
+
+def _tilt(boxes: Array) -> float:
     lengths = boxes[:, WIDTH] / boxes[:, HEIGHT]
     tilts = (np.degrees(boxes[:, ANGLE]) + 45) % 90 - 45
     tilt = weighted_median(tilts, lengths**2) if lengths.sum() > 8 else 0
-    return turn + tilt * (abs(tilt) > SLIGHT_TILT)
+    return tilt if abs(tilt) > SLIGHT_TILT else 0
 
 
 def _with_odd_sizes(boxes: Array, surveyed: Array) -> Array:

@@ -73,10 +73,10 @@ def _whole_numbers(pieces: Array, is_continued: Array) -> Array:
     return chained(pieces, first, second)
 
 
-def direction_votes(maps: Array) -> Array:
-    """Return, for each pixel of writing, twice its angle as a complex number, 1 long if plain."""
-    written = maps[maps[..., channels.CORE].max(axis=2) > 1]
-    return np.asarray(written[:, channels.COS] + 1j * written[:, channels.SIN])
+def levelness(maps: Array) -> float:
+    """Return from 1, where the writing runs across, to −1, where it runs up or down."""
+    written = maps[maps[..., channels.CORE].max(axis=2) > 0]
+    return float(written[:, channels.COS].mean()) if len(written) else 1
 
 
 def rules_in(maps: Array, shortest: float) -> tuple[list[Array], list[Array]]:

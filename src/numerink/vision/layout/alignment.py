@@ -22,6 +22,7 @@ FEWEST_ROWS = 3  # Two lines may stand under each other by chance.
 LEAST_FILLED = 0.5
 WIDEST_LEADING = 5  # Heights of bare paper between the rows of one table.
 DIGIT_SPACING = 1.5
+WORD_SPACE = 0.5
 DRIFT = 0.4  # How far a row or column follows its latest entry.
 
 
@@ -95,25 +96,42 @@ def gutters(boxes: Array, rows: int) -> Array:
 def aligned_blocks(boxes: Array, insist: bool) -> Iterator[Array]:
     """Yield the entries of each run of lines that keep to common columns."""
     lines, first = lines_of(boxes), 0
-    rectangles = bounds(boxes)
     while first < len(lines):
-        end, columns = first + 1, rectangles[lines[first]][:, ::2]
-        while end < len(lines):
-            line, above = rectangles[lines[end]], rectangles[lines[end - 1]]
-            leading = (np.median(line[:, 1]) - np.median(above[:, 3])) / np.median(
-                boxes[lines[end], HEIGHT]
-            )
-            if leading > WIDEST_LEADING or (followed := _continued(columns, line[:, ::2])) is None:
-                break
-            end, columns = end + 1, followed
-        rows = lines[first:end]
+        rows, columns, taken = _run(boxes, lines[first:])
         while rows and len(rows[0]) < 2 <= len(rows[-1]):
-            rows = rows[1:]
-        if rows and _is_tabular(boxes, rows, len(columns), insist):
+            rows.pop(0)
+        while not insist and rows and (boxes[rows[-1], NUMERIC] < 0.5).all():
+            rows.pop()
+        if rows and _is_tabular(boxes, rows, columns, insist):
             yield np.concatenate(rows)
-            first = end
+            first += taken
         else:
             first += max(1, len(rows) - 2 * FEWEST_ROWS)
+
+
+def _run(boxes: Array, lines: list[Array]) -> tuple[list[Array], int, int]:
+    """Return the rows that start with the first line, and the counts of columns and of lines used."""
+    rows, columns, taken = [lines[0]], _spans(bounds(boxes[lines[0]])), 1
+    for count, line in enumerate(lines[1:], 2):
+        own, above = bounds(boxes[line]), bounds(boxes[rows[-1]])
+        if np.median(own[:, 1]) - np.median(above[:, 3]) > WIDEST_LEADING * np.median(
+            boxes[line, HEIGHT]
+        ):
+            break
+        if (followed := _continued(columns, _spans(own))) is not None:
+            rows, columns, taken = [*rows, line], followed, count
+        elif len(line) > 1 or count > taken + 1:  # One stray entry does not end a table.
+            break
+    return rows, len(columns), taken
+
+
+def _spans(line: Array) -> Array:
+    """Return the left and right ends of a line's entries, with those that stand close as one."""
+    left, top, right, bottom = line.T
+    starts = np.flatnonzero(
+        np.r_[True, left[1:] - right[:-1] > WORD_SPACE * np.median(bottom - top)]
+    )
+    return np.column_stack([left[starts], np.maximum.reduceat(right, starts)])
 
 
 def _continued(columns: Array, spans: Array) -> Array | None:

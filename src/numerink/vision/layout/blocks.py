@@ -64,20 +64,11 @@ def laid_out(detection: Detection, tables: bool = True, insist: bool = False) ->
     )
     blocks: list[Block] = []
     if tables:
-        grids = [
-            grid
-            for grid in joined_grids(list(ruled_grids(rules, size)), loose, size)
-            if _cell_count(grid) > 1
-        ]
-        walled, loose = _ruled_tables(
-            [g for g in grids if _is_walled(g, rules, size)], loose, rules, size
-        )
+        grids = joined_grids(list(ruled_grids(rules, size)), loose, size)
+        grids = [grid for grid in grids if _is_a_table(grid, loose, rules, size)]
+        ruled, loose = _ruled_tables(grids, loose, rules, size)
         unruled, loose = _unruled_tables(_touching_joined(loose), rules, size, insist)
-        # A grid with one wall may be a margin and some of the paper's own lines, so it comes last.
-        crosses, loose = _ruled_tables(
-            [g for g in grids if not _is_walled(g, rules, size)], loose, rules, size
-        )
-        blocks = walled + unruled + crosses
+        blocks = ruled + unruled
     loose = _spaced_digits_joined(_touching_joined(loose))
     for line in lines_of(loose):
         slots = [Slot(bounds(box), box[None], column=n) for n, box in enumerate(loose[line])]
@@ -143,24 +134,27 @@ def _ruled_tables(
             owners[owners == number] = -1
             continue
         loose = boxes[(owners < 0) & (boxes[:, CONFIDENCE] > SURE_ALONE)]
-        grid = grown(widened(grid, loose, rules, size), loose, size)
+        grid = grown(widened(grid, boxes[owners == number], loose, rules, size), loose, size)
         owners[(owners < 0) & inside(boxes, grid)] = number
         table = _table(grid, boxes[owners == number], rules, size)
         released += [slot.boxes for slot in table.slots if slot.is_panel]
         slots = [
             replace(slot, boxes=slot.boxes[:0]) if slot.is_panel else slot for slot in table.slots
         ]
-        columns = len({slot.column for slot in slots if len(slot.boxes)})
-        if len(slots) > 1 and columns > (not _is_walled(grid, rules, size)):
+        if len(slots) > 1 and any(len(slot.boxes) for slot in slots):
             tables.append(replace(table, slots=slots))
         else:
             released += [slot.boxes for slot in slots]
     return tables, np.vstack([boxes[owners < 0], *released])
 
 
-def _is_walled(edges: Edges, rules: Rules, size: float) -> bool:
+def _is_a_table(edges: Edges, boxes: Array, rules: Rules, size: float) -> bool:
+    """One wall needs writing on both sides, or it may be a margin that a fold or a line crosses."""
     xs, ys = edges
-    return bool(coverage(rules[X], xs, ys[[0, -1]], size).sum() > 1.5)
+    if coverage(rules[X], xs, ys[[0, -1]], size).sum() > 1.5:
+        return _cell_count(edges) > 1
+    sure = boxes[inside(boxes, edges, 2 * size) & (boxes[:, CONFIDENCE] > SURE_ALONE)]
+    return any(min(np.sum(sure[:, X] < x), np.sum(sure[:, X] > x)) > 1 for x in xs[1:-1])
 
 
 def _cell_count(edges: Edges) -> int:

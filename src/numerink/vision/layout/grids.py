@@ -21,8 +21,9 @@ from numerink.vision.layout.alignment import gutters, lines_of
 from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, Rules, coverage
 
 MOST_CROSSED = 0.35  # A line through more of the entries beside it parts nothing.
-CROSSINGS_PER_WITNESS = 5
+CROSSINGS_PER_WITNESS = 6  # For a wall that is drawn all the way.
 SURE = 0.75
+LEAST_PITCH = 0.75  # In heights.
 TALL_BAND = 1.5  # Beside the usual row, a band this tall may have lost a line.
 
 
@@ -37,7 +38,7 @@ class Grid:
 def grid_of(edges: Edges, boxes: Array, rules: Rules, size: float) -> Grid:
     """Drop the lines that the writing ignores, and add those that it shows to be missing."""
     ys = _respected(edges, boxes, rules, size)
-    xs = _parting_walls(edges[X], ys, boxes)
+    xs = _parting_walls((edges[X], ys), boxes, rules, size)
     ys, rows = _rows(_without_slivers(ys, boxes, Y, size), boxes, xs)
     xs = _without_slivers(_with_gutters(xs, boxes, rows), boxes, X, size)
     return Grid((xs, ys), boxes, np.c_[bands_of(boxes, xs, X), rows])
@@ -77,13 +78,17 @@ def witnesses(boxes: Array, xs: Array, rows: Array) -> Array:
     return np.asarray((has_both & (holds_more | np.roll(holds_more, 1, axis=1))).sum(axis=0))
 
 
-def _parting_walls(xs: Array, ys: Array, boxes: Array) -> Array:
+def _parting_walls(edges: Edges, boxes: Array, rules: Rules, size: float) -> Array:
     """Drop the walls that the writing runs through, as it does those of digit boxes."""
+    xs, ys = edges
     crossed = crossings(boxes, xs, X).sum(axis=0)
+    drawn = coverage(rules[X], xs, ys[[0, -1]], size)[:, 0]
     counts = np.bincount(bands_of(boxes, xs, X), minlength=len(xs) - 1)
     beside = np.maximum(np.r_[0, counts], np.r_[counts, 0])
     shown = witnesses(boxes, xs, bands_of(boxes, ys, Y))
-    is_kept = (crossed <= MOST_CROSSED * beside) | (shown * CROSSINGS_PER_WITNESS >= crossed)
+    is_kept = (crossed <= MOST_CROSSED * beside) | (
+        shown * np.maximum(1, CROSSINGS_PER_WITNESS * drawn) >= crossed
+    )
     is_kept[[0, -1]] = True
     return np.asarray(xs[is_kept])
 
@@ -136,7 +141,7 @@ def _rows(ys: Array, boxes: Array, xs: Array) -> tuple[Array, Array]:
 
 def _rows_within(boxes: Array, own: Array, xs: Array, is_tall: bool) -> list[Array]:
     """Words run on to a second line within a cell, and numbers seldom do."""
-    lines = [own[line] for line in lines_of(boxes[own])]
+    lines = _distinct([own[line] for line in lines_of(boxes[own])], boxes)
     numbers = np.array([np.count_nonzero(boxes[line, NUMERIC] > 0.5) for line in lines])
     full = np.count_nonzero(numbers >= max(1, 0.4 * numbers.max()))
     are_two_enough = np.sort(numbers)[-2:].min() > 2 or (
@@ -151,6 +156,14 @@ def _rows_within(boxes: Array, own: Array, xs: Array, is_tall: bool) -> list[Arr
     is_row = (sizes > 0.4 * np.median(sizes)) | (np.minimum(gaps[:-1], gaps[1:]) > 0.7 * usual)
     nearest = np.abs(levels[:, None] - levels[is_row]).argmin(axis=1)
     return [np.concatenate([lines[n] for n in group]) for group in groups(nearest)]
+
+
+def _distinct(lines: list[Array], boxes: Array) -> list[Array]:
+    """Take lines for one where the second is not clearly under the first."""
+    levels = [np.median(boxes[line, Y]) for line in lines]
+    height = np.median(boxes[np.concatenate(lines), HEIGHT])
+    rows = np.cumsum(np.diff(levels, prepend=-np.inf) > LEAST_PITCH * height)
+    return [np.concatenate([lines[n] for n in group]) for group in groups(rows)]
 
 
 def _with_gutters(xs: Array, boxes: Array, rows: Array) -> Array:

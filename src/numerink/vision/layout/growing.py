@@ -61,12 +61,14 @@ def _united(some: Array, others: Array, size: float) -> Array:
     return np.sort(np.r_[some, others[is_new]])
 
 
-def widened(edges: Edges, loose: Array, rules: Rules, size: float) -> Edges:
-    """Move out the sides that are not drawn, over the writing that lies on them."""
+def widened(edges: Edges, own: Array, loose: Array, rules: Rules, size: float) -> Edges:
+    """Move out the sides that are not drawn, over the writing of the outer columns."""
     (xs, ys), (left, _, right, _) = edges, bounds(loose).T
     is_open = coverage(rules[X], xs[[0, -1]], ys[[0, -1]], size)[:, 0] < 0.5
     is_level = (loose[:, Y] > ys[0]) & (loose[:, Y] < ys[-1])
-    is_on = is_level & (right > xs[0] - size) & (left < xs[-1] + size)
+    is_empty = np.array([np.sum(own[:, X] < xs[1]), np.sum(own[:, X] > xs[-2])]) < 3
+    before, after = size * np.where(is_empty, WIDEST_GAP[X], 1)
+    is_on = is_level & (right > xs[0] - before) & (left < xs[-1] + after)
     ends = left[is_on].min(initial=xs[0]), right[is_on].max(initial=xs[-1])
     first, last = np.where(is_open, ends, xs[[0, -1]])
     return np.r_[first, xs[1:-1], last], ys

@@ -38,7 +38,7 @@ def straight_rules(paths: list[Array], axis: int, size: float) -> Array:
 
 
 def _without_scraps(rules: Rules, size: float) -> Rules:
-    """Drop the short lines that do not run from one line to another, as bits of squared paper are."""
+    """Drop short lines that do not run from one line to another, such as bits of squared paper."""
     first, _ = _crossing_pairs(rules, size)
     lines = np.vstack(rules)
     is_kept = (np.bincount(first, minlength=len(lines)) > 1) | (
@@ -49,7 +49,7 @@ def _without_scraps(rules: Rules, size: float) -> Rules:
 
 
 def _crossing_pairs(rules: Rules, size: float) -> tuple[Array, Array]:
-    """Return the pairs of lines that meet, each both ways round. Those that run down count first."""
+    """Return the pairs of lines that meet, both ways round. Those that run down count first."""
     reach = np.vstack([_rectangles(rules[axis], axis, 0, TOUCHING * size) for axis in (X, Y)])
     first, second = overlapping(reach + np.array([-1, -1, 1, 1]))
     cross = (first < len(rules[X])) != (second < len(rules[X]))
