@@ -126,6 +126,13 @@ def test_glare_or_a_torn_corner_costs_only_its_field(form, shade):
     assert texts_in(photo_of(Sheet(picture, {})), form) == ("2375", "38", "", "?")
 
 
+def test_a_spot_of_glare_that_may_hide_a_digit_is_doubted(form):
+    picture = (0.8 * sheet_of(*FILLED).picture).astype(np.uint8)
+    left, top = sheet_of().cells[3, 2][0].astype(int).tolist()
+    cv2.circle(picture, (left + 54, top + 28), 18, (255, 255, 255), -1)
+    assert [text.endswith("?") for text in texts_in(picture, form)] == [False, True, False, False]
+
+
 @pytest.mark.parametrize(
     ("size", "message"), [((600, 600), "too little print"), ((99, 99), r"fields\.roll\.box goes")]
 )

@@ -13,15 +13,16 @@ from numerink.forms.warp import Sightings, Warp, flattened, magnification, shrun
 from numerink.vision.boxes import X, Y
 from numerink.vision.ink import Array, Grey
 
-WORD_REACHES = 20, 10  # Pixels.
+WORD_REACHES = 24, 16, 16, 12, 12, 12  # Pixels, for as many rounds as find more words.
 RULE_REACH = 6  # Well under half a row, so that a piece cannot find the next line.
 GROWTH = 5  # Rounds in which the lines are followed away from the words.
 
 
 class Aligned(NamedTuple):
     warp: Warp
+    grey: Grey
+    """The photo, in the form's pixels."""
     ink: Grey
-    """The photo's, in the form's pixels."""
 
 
 def alignments(template: Template, photo: Grey) -> Iterator[Aligned]:
@@ -37,13 +38,16 @@ def _refined(template: Template, photo: Grey, guess: Guess) -> Aligned:
     uncurled = cv2.perspectiveTransform(guess.seen[None], np.linalg.inv(guess.perspective))[0]
     sighted = [Sightings(guess.points, (uncurled - guess.points)[:, axis]) for axis in (X, Y)]
     warp = warp.fitted(*sighted)
+    found = 0
     for reach in WORD_REACHES:
         likeness, offsets = words.search(flattened(ink, warp, size, scale), reach)
         points, offsets = words.centres[likeness > LIKE], offsets[likeness > LIKE]
         sighted = [_sightings(warp, points, offsets, axis) for axis in (X, Y)]
-        warp = warp.fitted(*sighted)
+        warp, before, found = warp.fitted(*sighted), found, len(points)
+        if before and found <= 1.02 * before:
+            break
     warp = _following_rules(warp, flattened(ink, warp, size, scale), template.pieces, sighted)
-    return Aligned(warp, flattened(ink, warp, size, scale))
+    return Aligned(warp, *(flattened(own, warp, size, scale) for own in (small, ink)))
 
 
 def _following_rules(

@@ -31,8 +31,8 @@ def overlaps(some: Array, others: Array) -> Array:
     )
 
 
-def gaps_between(some: Array, others: Array) -> Array:
-    return -overlaps(some, others)
+def distances_between(some: Array, others: Array) -> Array:
+    return np.asarray(np.linalg.norm(overlaps(some, others).clip(None, 0), axis=2))
 
 
 def share_within(some: Array, others: Array) -> Array:

@@ -14,7 +14,7 @@ FORM_SIDES, PHOTO_SIDES = (600, 1100), (720, 1400)
 MOST_FEATURES = 2500
 FEWEST_MATCHES = 8
 DISTINCT = 0.8  # A match must be this much nearer than the next, as a grid repeats itself.
-TOLERANCE = 0.008  # Of the photo's longer side.
+TOLERANCE = 0.025  # Of the photo's longer side. Curl takes this much from a perspective.
 TRIES = 2  # The most matches may be those of the desk, or of another sheet on it.
 
 

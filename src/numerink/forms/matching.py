@@ -6,18 +6,20 @@ import numpy as np
 
 from numerink.errors import InputError
 from numerink.forms.aligning import Aligned, alignments
-from numerink.forms.areas import OUTWARDS, corners_round, nearest_beside
+from numerink.forms.areas import OUTWARDS, corners_round, distances_between, part_of
 from numerink.forms.landmarks import FAINTEST_RIDGE, PIECE, ridges_of
 from numerink.forms.template import Template
 from numerink.forms.warp import Warp
-from numerink.vision.boxes import X, Y
+from numerink.vision.boxes import X
 from numerink.vision.ink import Array, Grey
 
 SAME, SURELY_SAME = 0.72, 0.85  # Correlations of a word with the page.
 FADED = 0.25  # Print with less than this share of its usual contrast is out of sight.
+EXPOSED, BURNT_OUT = 225, 250  # Levels of grey.
 FARTHEST_MOVE = 12  # In heights of the writing.
 LEAST_SHARED = 0.4  # Of the words in sight. Others may be filled in, or printed for each copy.
 LEAST_FRAME = 0.75  # Of the ruling lines round a field.
+TROUBLED = 0.15  # A page that lacks the frames of so many fields may be badly fitted.
 GOOD_ENOUGH = 0.7  # With this share of its fields in order, no better fit is looked for.
 REMEDY = "take the page out, or photograph it again"
 
@@ -65,36 +67,51 @@ def matched(template: Template, photo: Grey) -> Match:
 
 
 def _judged(template: Template, aligned: Aligned, photo_size: tuple[int, ...]) -> Match | None:
-    (warp, ink), words, areas = aligned, template.words, template.areas
+    """Return None if the page has other words than the form."""
+    (warp, grey, ink), areas, size = aligned, template.areas, template.writing_height
 
-    def are_on_photo(rectangles: Array, inset: float) -> Array:
-        seen = warp(corners_round(rectangles - inset * OUTWARDS))
+    def are_on_photo(rectangles: Array) -> Array:
+        seen = warp(corners_round(rectangles))
         return np.asarray(((seen >= 0) & (seen <= photo_size)).all(axis=(1, 2)))
 
-    is_there = are_on_photo(words.rectangles, 0)
-    is_same = is_there & (words.search(ink, 3).strengths > SAME)
-    if is_same.sum() < max(2, 0.1 * len(is_same)):
+    words = template.words
+    is_there = are_on_photo(words.rectangles)
+    likeness = is_there * words.search(ink, 3).strengths
+    if (is_same := likeness > SAME).sum() < max(2, 0.1 * len(is_same)):
         return None
-    own_contrasts = words.contrasts(template.ink)
-    contrasts = words.contrasts(ink) / own_contrasts
+    contrasts = words.contrasts(ink) / words.contrasts(template.ink)
     contrast = float(np.median(contrasts[is_same]))
     is_other = is_there & ~is_same & (contrasts > FADED * contrast)
     if is_same.sum() < LEAST_SHARED * (is_same | is_other).sum():
         return None
 
-    # The last entry of these stands for a field without such a word.
-    labels, headings = (nearest_beside(areas, words.rectangles, axis) for axis in (X, Y))
-    is_wanted = np.isin(np.arange(len(is_same)), [labels, headings]) & ~is_same & words.are_telling
-    has_moved = np.zeros(len(is_same) + 1, bool)
-    has_moved[:-1][is_wanted] = _have_moved(template, ink, is_wanted)
-    is_bold = own_contrasts > np.median(own_contrasts) / 2  # A watermark is no label.
-    is_changed = np.r_[is_other & words.are_telling & is_bold, False]
-    is_relabelled = has_moved[labels] | has_moved[headings] | is_changed[labels]
+    frame, (labels, _) = _share_of_frame(template, ink), template.labels
+    is_lost = np.where(np.isnan(frame), (labels >= 0) & ~is_same[labels], frame < LEAST_FRAME)
+    is_whole = are_on_photo(areas - 0.15 * size * OUTWARDS)
+    has_glare = np.array([_has_glare(part_of(grey, area), size) for area in areas], bool)
+    is_troubled = (is_lost & is_whole).sum() > TROUBLED * is_whole.sum()
+    is_relabelled = _are_relabelled(template, ink, likeness, is_other, is_troubled) & is_whole
+    return Match(warp, ink, contrast, is_same, is_lost | has_glare | ~is_whole, is_relabelled)
 
-    frame = _share_of_frame(template, ink)
-    is_lost = np.where(np.isnan(frame), ~np.r_[is_same, True][labels], frame < LEAST_FRAME)
-    is_hidden = is_lost | ~are_on_photo(areas, 0.15 * template.writing_height)
-    return Match(warp, ink, contrast, is_same, is_hidden, is_relabelled)
+
+def _are_relabelled(
+    template: Template, ink: Grey, likeness: Array, is_other: Array, is_troubled: bool
+) -> Array:
+    """Tell the fields whose label says something else, or whose label or heading has moved."""
+    words, (labels, headings) = template.words, template.labels
+    is_wanted = np.isin(np.arange(len(likeness)), template.labels) & (likeness <= SAME)
+    is_wanted &= words.are_telling
+    has_moved = np.zeros_like(is_wanted)
+    has_moved[is_wanted] = _have_moved(template, ink, is_wanted)
+    contrasts = words.contrasts(template.ink)
+    is_bold = contrasts > np.median(contrasts) / 2  # A watermark is no label.
+    is_changed = has_moved | (is_other & words.are_telling & is_bold)
+    is_relabelled = (labels >= 0) & is_changed[labels] | (headings >= 0) & has_moved[headings]
+    if is_troubled or has_moved.any():
+        # The page may be another edition, or fitted a row out, so each field needs a witness.
+        nearest = distances_between(template.areas, words.rectangles).argmin(axis=1)
+        is_relabelled |= likeness[np.where(labels >= 0, labels, nearest)] < SURELY_SAME
+    return np.asarray(is_relabelled)
 
 
 def _have_moved(template: Template, ink: Grey, which: Array) -> Array:
@@ -103,6 +120,11 @@ def _have_moved(template: Template, ink: Grey, which: Array) -> Array:
     likeness, offsets = words.search(ink, round(FARTHEST_MOVE * template.writing_height))
     own = words.shifted(offsets).search(template.ink, 3).strengths
     return np.asarray((likeness > SURELY_SAME) & (own < likeness - 0.1))
+
+
+def _has_glare(field: Grey, size: float) -> bool:
+    """Tell whether a spot that could hide a digit is burnt out, on paper that is not."""
+    return bool(np.median(field) < EXPOSED and np.count_nonzero(field > BURNT_OUT) > size**2 / 2)
 
 
 def _share_of_frame(template: Template, ink: Grey) -> Array:

@@ -7,7 +7,14 @@ from typing import Self
 import cv2
 import numpy as np
 
-from numerink.forms.areas import areas_of, corners_round, gaps_between, part_of, share_within
+from numerink.forms.areas import (
+    areas_of,
+    corners_round,
+    distances_between,
+    nearest_beside,
+    part_of,
+    share_within,
+)
 from numerink.forms.features import Finder
 from numerink.forms.landmarks import RulePieces, Words, ink_of
 from numerink.forms.warp import Move, flattened, shrunk_for
@@ -125,8 +132,13 @@ class Template:
         if len(phrases) < FEWEST_WORDS:  # A form may be drawn by hand, and photocopied.
             phrases = bounds(self.boxes[self.boxes[:, CONFIDENCE] > SURE])
         phrases = phrases[share_within(phrases, self.areas).sum(axis=1) < 0.5]
-        distances = np.hypot(*gaps_between(phrases, self.areas).clip(0).T).min(axis=0, initial=1e9)
+        distances = distances_between(phrases, self.areas).min(axis=1, initial=np.inf)
         return Words.on(self.ink, phrases[np.argsort(distances, kind="stable")])
+
+    @cached_property
+    def labels(self) -> Array:
+        """Which of the words is to the left of each field, and which is above it; or else −1."""
+        return np.array([nearest_beside(self.areas, self.words.rectangles, a) for a in (X, Y)])
 
     @cached_property
     def pieces(self) -> list[RulePieces]:

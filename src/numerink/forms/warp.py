@@ -16,7 +16,7 @@ Move: TypeAlias = Callable[[Array], Array]
 
 BUMPS = 10  # Each way.
 # How far paper is expected to stray, in shares of the form's longer side.
-STRETCH, BEND, BUMP = 0.02, 0.012, 0.003
+STRETCH, BEND, BUMP = 0.02, 0.02, 0.003
 NOISE = 1.0  # Pixels by which a landmark is found amiss.
 TOLERANCES = 12, 6, 3, 2  # A landmark so many pixels off counts half, in each round of a fit.
 MESH = 16
