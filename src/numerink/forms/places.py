@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from numerink.forms.areas import areas_of, corners_round, overlaps, part_of, share_within
+from numerink.forms.areas import (
+    areas_of,
+    corners_round,
+    overlaps,
+    part_of,
+    regions_round,
+    share_within,
+)
 from numerink.forms.template import Template
 from numerink.vision.boxes import X, Y, components, from_corners, hull, overlapping
 from numerink.vision.ink import Array
@@ -19,6 +26,7 @@ WIDEST_DIGIT = 3
 ROW_GAP = 1.5
 RECTANGULAR = 0.85  # The share of its bounds that a cell fills.
 BLACKED_OUT = 80  # A level of grey.
+FEWEST_ALIKE = 3
 RARE = 0.1  # Numbers on a smaller share of the pages may be anybody's jottings.
 
 
@@ -56,10 +64,25 @@ def places_for_numbers(blank: Template, numbers: Sequence[Array], words: Sequenc
     free = free[_pages_with_writing(free, numbers) > _pages_with_writing(free, words)]
     fields = places[is_field]
     free = free[share_within(free, fields).sum(axis=1) < 0.3]
-    snapped = areas_of(
-        from_corners(corners_round(free)), blank.rules, np.vstack([phrases, fields]), size
+    drawn = np.vstack([fields, free])
+    widened = np.reshape(
+        [_round_its_numbers(field, np.vstack(numbers), size) for field in drawn], (-1, 4)
     )
-    return np.vstack([fields, snapped])
+    # Digit boxes that were taken for cells now overlap.
+    joined = regions_round(widened, -size * np.array([0.4, 0.25])) + size * np.array(
+        [-0.4, -0.25, 0.4, 0.25]
+    )
+    return areas_of(from_corners(corners_round(joined)), blank.rules, phrases, size)
+
+
+def _round_its_numbers(field: Array, numbers: Array, size: float) -> Array:
+    """Widen a field out of which most of its numbers run."""
+    across, down = overlaps(field[None], numbers)[0].T
+    own = numbers[(across > size) & (down > (numbers[:, 3] - numbers[:, 1]) / 2)]
+    if len(own) < FEWEST_ALIKE:
+        return field
+    left, right = np.median(own[:, ::2], axis=0)
+    return hull(np.array([field, [left, field[1], right, field[3]]]))
 
 
 def _cells(rules: Rules, shape: tuple[int, int], size: float) -> Array:

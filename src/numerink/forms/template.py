@@ -19,10 +19,12 @@ from numerink.forms.features import Finder
 from numerink.forms.landmarks import RulePieces, Words, ink_of
 from numerink.forms.warp import Move, flattened, shrunk_for
 from numerink.vision.boxes import (
+    ANGLE,
     CONFIDENCE,
     HANDWRITTEN,
     HEIGHT,
     NUMERIC,
+    WIDTH,
     X,
     Y,
     bounds,
@@ -59,7 +61,7 @@ class Template:
     @classmethod
     def of(cls, picture: Array, detection: Detection, drawn: Array) -> Self:
         """Straighten a picture with some writing, and the boxes that were drawn on it."""
-        dewarp = Dewarp.fitted(detection.boxes, detection.across, detection.down, detection.size)
+        dewarp = _dewarp_of(detection)
         boxes = moved(detection.boxes, dewarp.flattened)
         outlines = corners_round(np.reshape(drawn, (-1, 4)))
         fields = from_corners(dewarp.flattened(detection.view.from_picture(outlines)))
@@ -156,6 +158,14 @@ class Template:
 def flat_copy(picture: Array, move: Move, size: tuple[int, int]) -> Array:
     small, scale = shrunk_for(picture, move, size)
     return flattened(small, move, size, scale)
+
+
+def _dewarp_of(detection: Detection) -> Dewarp:
+    """Go by lines alone: the middles of labels, unlike those of a table's entries, are no column."""
+    boxes = detection.boxes
+    lines = boxes[(boxes[:, WIDTH] > 4 * boxes[:, HEIGHT]) & (np.cos(boxes[:, ANGLE]) > 0.9)]
+    across = [*detection.across, *corners(lines)[:, :2]]
+    return Dewarp.fitted(boxes[:1], across, detection.down, detection.size)
 
 
 def _print_among(boxes: Array) -> Array:
