@@ -14,6 +14,7 @@ from numerink.vision.boxes import X
 from numerink.vision.ink import Array, Grey
 
 SAME, SURELY_SAME = 0.72, 0.85  # Correlations of a word with the page.
+SLIGHTLY_WORSE, CLEARLY_WORSE = 0.06, 0.17
 FADED = 0.25  # Print with less than this share of its usual contrast is out of sight.
 EXPOSED, BURNT_OUT = 225, 250  # Levels of grey.
 FARTHEST_MOVE = 12  # In heights of the writing.
@@ -99,10 +100,13 @@ def _are_relabelled(
 ) -> Array:
     """Tell the fields whose label says something else, or whose label or heading has moved."""
     words, (labels, headings) = template.words, template.labels
-    is_wanted = np.isin(np.arange(len(likeness)), template.labels) & (likeness <= SAME)
-    is_wanted &= words.are_telling
+    # Two short words can be much alike, so a label must match as well as the page's print does.
+    usual = np.median(likeness[likeness > SAME])
+    is_wanted = np.isin(np.arange(len(likeness)), template.labels) & words.are_telling
+    is_wanted &= likeness < usual - SLIGHTLY_WORSE
+    is_other = is_other | (likeness > SAME) & (likeness < usual - CLEARLY_WORSE)
     has_moved = np.zeros_like(is_wanted)
-    has_moved[is_wanted] = _have_moved(template, ink, is_wanted)
+    has_moved[is_wanted] = _have_moved(template, ink, is_wanted, likeness[is_wanted])
     contrasts = words.contrasts(template.ink)
     is_bold = contrasts > np.median(contrasts) / 2  # A watermark is no label.
     is_changed = has_moved | (is_other & words.are_telling & is_bold)
@@ -114,12 +118,14 @@ def _are_relabelled(
     return np.asarray(is_relabelled)
 
 
-def _have_moved(template: Template, ink: Grey, which: Array) -> Array:
+def _have_moved(template: Template, ink: Grey, which: Array, in_place: Array) -> Array:
     """Tell which of some words the page has in a place where the form does not."""
     words = template.words[which]
     likeness, offsets = words.search(ink, round(FARTHEST_MOVE * template.writing_height))
     own = words.shifted(offsets).search(template.ink, 3).strengths
-    return np.asarray((likeness > SURELY_SAME) & (own < likeness - 0.1))
+    return np.asarray(
+        likeness > np.maximum(SURELY_SAME, np.maximum(own, in_place) + SLIGHTLY_WORSE)
+    )
 
 
 def _has_glare(field: Grey, size: float) -> bool:

@@ -13,8 +13,10 @@ from numerink.forms.areas import (
     regions_round,
     share_within,
 )
+from numerink.forms.landmarks import ridges_of
 from numerink.forms.template import Template
 from numerink.vision.boxes import X, Y, components, from_corners, hull, overlapping
+from numerink.vision.detection import weighted_median
 from numerink.vision.ink import Array
 from numerink.vision.layout.ruling import END, LEVEL, START, TOUCHING, Rules
 
@@ -27,6 +29,7 @@ ROW_GAP = 1.5
 RECTANGULAR = 0.85  # The share of its bounds that a cell fills.
 BLACKED_OUT = 80  # A level of grey.
 FEWEST_ALIKE = 3
+PALE = 0.4
 RARE = 0.1  # Numbers on a smaller share of the pages may be anybody's jottings.
 
 
@@ -36,7 +39,7 @@ def places_for_numbers(blank: Template, numbers: Sequence[Array], words: Sequenc
     Without any numbers, every empty place is one.
     """
     size, phrases = blank.writing_height, blank.phrases
-    cells = _cells(blank.rules, blank.size, size)
+    cells = _cells((_walls(blank), blank.rules[Y]), blank.size, size)
     is_panel = cells[:, 3] - cells[:, 1] > TALLEST * size
     rooms = [
         *_joined_digit_boxes(cells[~is_panel], blank),
@@ -83,6 +86,17 @@ def _round_its_numbers(field: Array, numbers: Array, size: float) -> Array:
         return field
     left, right = np.median(own[:, ::2], axis=0)
     return hull(np.array([field, [left, field[1], right, field[3]]]))
+
+
+def _walls(blank: Template) -> Array:
+    """Return the lines that run down, without any that is as pale as the edge of a watermark."""
+    ridges, lines = ridges_of(blank.ink, X), blank.rules[X]
+    strips = (
+        part_of(ridges, np.array([x - 3, top, x + 3, bottom + 1])) for x, top, bottom in lines
+    )
+    strengths = np.array([np.median(strip.max(axis=1)) for strip in strips])
+    usual = weighted_median(strengths, lines[:, END] - lines[:, START]) if len(lines) else 0
+    return np.asarray(lines[strengths > PALE * usual])
 
 
 def _cells(rules: Rules, shape: tuple[int, int], size: float) -> Array:

@@ -161,7 +161,7 @@ def flat_copy(picture: Array, move: Move, size: tuple[int, int]) -> Array:
 
 
 def _dewarp_of(detection: Detection) -> Dewarp:
-    """Go by lines alone: the middles of labels, unlike those of a table's entries, are no column."""
+    """Go by ruling lines and lines of print. The middles of a form's labels are no column."""
     boxes = detection.boxes
     lines = boxes[(boxes[:, WIDTH] > 4 * boxes[:, HEIGHT]) & (np.cos(boxes[:, ANGLE]) > 0.9)]
     across = [*detection.across, *corners(lines)[:, :2]]
