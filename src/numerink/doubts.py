@@ -28,6 +28,7 @@ class Doubt(Enum):
     HIDDEN = "is not all in sight"
     RELABELLED = "has another label than on the form"
     STRAY = "is empty, but has handwriting beside it"
+    UNDETECTED = "has ink that may be a number"
     MAYBE_PRINT = "may be print"
     # About the cells round it.
     AMONG_WORDS = "is a number in a column of words"
@@ -56,7 +57,7 @@ OF_READING = frozenset(
 )
 """The doubts that end when a person types what the writing says."""
 
-OF_FIELD = frozenset({Doubt.HIDDEN, Doubt.RELABELLED, Doubt.STRAY})
+OF_FIELD = frozenset({Doubt.HIDDEN, Doubt.RELABELLED, Doubt.STRAY, Doubt.UNDETECTED})
 """The doubts that hold even where no number is read."""
 
 

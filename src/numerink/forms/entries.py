@@ -28,6 +28,7 @@ CLEAR_LEAD = 0.15  # With less of its height in one field than in the next, eith
 # In heights of the writing:
 LEAST_PART = 0.8  # An entry that reaches this far into each of two fields is two.
 CLOSE, WIDE_GAP = 0.4, 1.3
+CROSSING = 0.8, 0.65
 BESIDE = 3, 1  # Sideways, and up or down.
 SURE = 0.8
 
@@ -36,6 +37,8 @@ class Entries(NamedTuple):
     slots: list[Slot]
     strays: list[Array]
     """For each field, the handwriting beside it that no field takes."""
+    is_crossed: Array
+    """For each field, whether another's entry reaches so far into it as to hide a digit."""
 
 
 def entries_of(areas: Array, boxes: Array, size: float) -> Entries:
@@ -65,7 +68,9 @@ def entries_of(areas: Array, boxes: Array, size: float) -> Entries:
     is_stray &= boxes[:, HANDWRITTEN] > 0.5
     is_in_line = within[..., ::-1] > 0.5
     is_beside = (is_in_line & (-shared < np.multiply(BESIDE, size))).any(axis=2).T
-    return Entries(slots, [boxes[is_stray & own] for own in is_beside])
+    reaches = (shared > size * np.array(CROSSING)).all(axis=2) & (boxes[:, NUMERIC, None] > 0.3)
+    is_crossed = (reaches & (owners[:, None] != np.arange(len(areas)))).any(axis=0)
+    return Entries(slots, [boxes[is_stray & own] for own in is_beside], is_crossed)
 
 
 def _with_overflow(owners: Array, boxes: Array) -> Array:

@@ -8,6 +8,7 @@ from numerink.forms.landmarks import Words
 from numerink.forms.matching import SURELY_SAME, Match
 from numerink.forms.template import Template
 from numerink.vision.boxes import (
+    ANGLE,
     COLUMNS,
     CONFIDENCE,
     HANDWRITTEN,
@@ -16,6 +17,7 @@ from numerink.vision.boxes import (
     WIDTH,
     X,
     bounds,
+    corners,
 )
 from numerink.vision.detection import weighted_median
 from numerink.vision.ink import Array, Grey
@@ -28,8 +30,10 @@ SURE = 0.88
 # The share of the darkness of the page's own pen that ink needs, by the detector's confidence,
 # and where that has seen nothing.
 NEEDED_INK, UNSEEN_INK = ((0.5, SURE), (0.35, 0.1)), 0.4
+PEN_INK = 0.65  # On the form, paler ink than this is taken to be under the writing.
 EDGE_INK = 0.2  # Of the darkest ink in a box.
-OVERLOOKED = 0.35  # The confidence in a box that the detector has not found; its own are higher.
+OVERLOOKED = 0.4  # The confidence in a box that the detector has not found; its own are higher.
+STEEP = 0.6  # Radians.
 BRIDGE = 11  # Pixels.
 DIGIT_HEIGHTS = 0.55, 1.8  # In heights of the writing.
 
@@ -41,7 +45,7 @@ def handwriting_and_print(found: Array, template: Template, match: Match) -> tup
     """
     printed, written = _on_the_form(found, template, match)
     new = _new_ink(match, _erased(template, written))
-    boxes = _trimmed(found, _grown(printed, 0.15))
+    boxes = _trimmed(_level(found), _grown(printed, 0.15))
     is_sure = boxes[:, CONFIDENCE] > SURE
     strengths = _strengths(new, boxes)
     pens = strengths[is_sure & (strengths > FAINTEST) & (boxes[:, HANDWRITTEN] > 0.5)]
@@ -84,7 +88,7 @@ def _erased(template: Template, boxes: Array) -> Grey:
     writing, is_pen = template.ink - template.lines, np.zeros_like(template.ink)
     pen = weighted_median(_strengths(writing, boxes), boxes[:, CONFIDENCE] ** 8)
     for left, top, right, bottom in _grown(boxes, 0.25):
-        is_pen[top:bottom, left:right] = writing[top:bottom, left:right] > UNSEEN_INK * pen
+        is_pen[top:bottom, left:right] = writing[top:bottom, left:right] > PEN_INK * pen
     return np.where(cv2.dilate(is_pen, SLIP), template.lines, template.ink)
 
 
@@ -107,6 +111,14 @@ def _inked_widths(ink: Grey, boxes: Array) -> Array:
 def _grown(boxes: Array, margin: float) -> Array:
     rectangles = bounds(boxes) + margin * boxes[:, HEIGHT, None] * OUTWARDS
     return np.asarray(np.rint(rectangles).clip(0).astype(int))
+
+
+def _level(boxes: Array) -> Array:
+    """The page is upright, so a steep box is a mistake, as when zeros touch down a column."""
+    boxes, is_steep = boxes.copy(), np.cos(boxes[:, ANGLE]) < np.cos(STEEP)
+    points = corners(boxes[is_steep])
+    boxes[is_steep, WIDTH:CONFIDENCE] = np.c_[np.ptp(points, axis=1), np.zeros(len(points))]
+    return boxes
 
 
 def _trimmed(boxes: Array, printed: Array) -> Array:
@@ -156,5 +168,5 @@ def _overlooked(is_ink: Array, known: Array, template: Template) -> Array:
     boxes = np.zeros((len(stats), COLUMNS))
     boxes[:, :4] = np.c_[stats[:, :2] + stats[:, 2:] / 2, stats[:, 2:]]
     boxes[:, WIDTH] = np.maximum(boxes[:, WIDTH], 0.5 * boxes[:, HEIGHT])
-    boxes[:, [CONFIDENCE, HANDWRITTEN, NUMERIC]] = OVERLOOKED, 1, 0.5
+    boxes[:, [CONFIDENCE, HANDWRITTEN, NUMERIC]] = OVERLOOKED, 1, 0.9
     return boxes

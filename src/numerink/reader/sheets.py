@@ -68,7 +68,7 @@ def cells_of(
 ) -> tuple[Cell, ...]:
     """Return a cell for each field of a page, from the boxes that the detector has found on it."""
     boxes, printed = handwriting_and_print(found, template, match)
-    slots, strays = entries_of(template.areas, boxes, template.writing_height)
+    slots, strays, is_crossed = entries_of(template.areas, boxes, template.writing_height)
     beside = [Slot(slot.bounds, own) for slot, own in zip(slots, strays, strict=True)]
     # The print is there so that the crop of a number stops short of it.
     blocks = [Block(slots), Block([*beside, Slot(np.zeros(4), printed)])]
@@ -80,12 +80,14 @@ def cells_of(
             whole = _in_digit_boxes(slots[n].bounds, count, picture, match.warp, reader)
             cell = replace(cell, writings=(whole,), flags=())
         text, own = merged(candidates_of(cell))[0].text, slots[n].boxes
+        is_overlooked = len(own) and np.allclose(own[:, CONFIDENCE], OVERLOOKED)
         doubts = {
-            Doubt.UNCLEAR: has_digits(text) and (own[:, CONFIDENCE] < 1.1 * OVERLOOKED).all(),
+            Doubt.UNDETECTED: is_overlooked and (has_digits(text) or not text),
             Doubt.MAYBE_PRINT: has_digits(text) and (own[:, HANDWRITTEN] < PLAINLY_PRINT).all(),
             Doubt.HIDDEN: match.is_hidden[n],
             Doubt.RELABELLED: match.is_relabelled[n],
-            Doubt.STRAY: not text and any(map(_is_number, others.cells[n].writings)),
+            Doubt.STRAY: not text
+            and (is_crossed[n] or any(map(_is_number, others.cells[n].writings))),
         }
         return replace(cell, flags=cell.flags + tuple(Flag(d) for d in doubts if doubts[d]))
 
