@@ -7,15 +7,24 @@ from typing import Self
 import cv2
 import numpy as np
 
-from numerink.forms.areas import areas_of, corners_round, gaps_between, part_of, share_within
+from numerink.forms.areas import (
+    areas_of,
+    corners_round,
+    distances_between,
+    nearest_beside,
+    part_of,
+    share_within,
+)
 from numerink.forms.features import Finder
 from numerink.forms.landmarks import RulePieces, Words, ink_of
 from numerink.forms.warp import Move, flattened, shrunk_for
 from numerink.vision.boxes import (
+    ANGLE,
     CONFIDENCE,
     HANDWRITTEN,
     HEIGHT,
     NUMERIC,
+    WIDTH,
     X,
     Y,
     bounds,
@@ -52,7 +61,7 @@ class Template:
     @classmethod
     def of(cls, picture: Array, detection: Detection, drawn: Array) -> Self:
         """Straighten a picture with some writing, and the boxes that were drawn on it."""
-        dewarp = Dewarp.fitted(detection.boxes, detection.across, detection.down, detection.size)
+        dewarp = _dewarp_of(detection)
         boxes = moved(detection.boxes, dewarp.flattened)
         outlines = corners_round(np.reshape(drawn, (-1, 4)))
         fields = from_corners(dewarp.flattened(detection.view.from_picture(outlines)))
@@ -125,8 +134,13 @@ class Template:
         if len(phrases) < FEWEST_WORDS:  # A form may be drawn by hand, and photocopied.
             phrases = bounds(self.boxes[self.boxes[:, CONFIDENCE] > SURE])
         phrases = phrases[share_within(phrases, self.areas).sum(axis=1) < 0.5]
-        distances = np.hypot(*gaps_between(phrases, self.areas).clip(0).T).min(axis=0, initial=1e9)
+        distances = distances_between(phrases, self.areas).min(axis=1, initial=np.inf)
         return Words.on(self.ink, phrases[np.argsort(distances, kind="stable")])
+
+    @cached_property
+    def labels(self) -> Array:
+        """Which of the words is to the left of each field, and which is above it; or else −1."""
+        return np.array([nearest_beside(self.areas, self.words.rectangles, a) for a in (X, Y)])
 
     @cached_property
     def pieces(self) -> list[RulePieces]:
@@ -144,6 +158,14 @@ class Template:
 def flat_copy(picture: Array, move: Move, size: tuple[int, int]) -> Array:
     small, scale = shrunk_for(picture, move, size)
     return flattened(small, move, size, scale)
+
+
+def _dewarp_of(detection: Detection) -> Dewarp:
+    """Go by ruling lines and lines of print. The middles of a form's labels are no column."""
+    boxes = detection.boxes
+    lines = boxes[(boxes[:, WIDTH] > 4 * boxes[:, HEIGHT]) & (np.cos(boxes[:, ANGLE]) > 0.9)]
+    across = [*detection.across, *corners(lines)[:, :2]]
+    return Dewarp.fitted(boxes[:1], across, detection.down, detection.size)
 
 
 def _print_among(boxes: Array) -> Array:
