@@ -110,7 +110,7 @@ def aligned_blocks(boxes: Array, insist: bool) -> Iterator[Array]:
 
 
 def _run(boxes: Array, lines: list[Array]) -> tuple[list[Array], int, int]:
-    """Return the rows that start with the first line, and the counts of columns and of lines used."""
+    """Return the rows that start with the first line, their columns' count, and the lines used."""
     rows, columns, taken = [lines[0]], _spans(bounds(boxes[lines[0]])), 1
     for count, line in enumerate(lines[1:], 2):
         own, above = bounds(boxes[line]), bounds(boxes[rows[-1]])
