@@ -11,7 +11,7 @@ from numerink.nn import Array
 from numerink.numbers import is_well_formed
 from numerink.page import Cell, Line, Page, Writing, outline_of
 from numerink.reader.model import Reader
-from numerink.vision.boxes import CONFIDENCE, HEIGHT, X, Y, bounds, moved
+from numerink.vision.boxes import CONFIDENCE, HEIGHT, LIGHT, X, Y, bounds, moved
 from numerink.vision.crops import crop_of_whole
 from numerink.vision.detection import Detection
 
@@ -65,7 +65,8 @@ def field_page_if_one(picture: Array, detection: Detection, reader: Reader) -> P
     is_turned = (
         np.cos(np.radians(detection.view.rotation)) < 0.9 and detection.uprightness > PLAUSIBLE
     )
-    if is_turned or tallest < FILLING * height / (1 + is_low):
+    # Light writing may stand on a dark panel, which the whole picture does not show.
+    if is_turned or (boxes[:, LIGHT] > 0.5).all() or tallest < FILLING * height / (1 + is_low):
         return None
     # Scraps of the neighbours lie along the edges.
     is_scrap = (boxes[:, HEIGHT] < tallest / 2) | (np.abs(boxes[:, Y] / height - 0.5) > 0.38)

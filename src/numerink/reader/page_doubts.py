@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from numerink.checks.candidates import candidates_of, merged
 from numerink.doubts import Doubt, Flag
-from numerink.numbers import ONE_WAY_UP, digits_of
+from numerink.numbers import ONE_WAY_UP, digits_of, has_digits
 from numerink.page import Cell, Line, Page
 from numerink.reader.cells import WORDS
 
 TURNED_OVER = str.maketrans("69", "96")
 PLAINLY_UPRIGHT = 0.4
-CLEAR, SCRAP = 0.9, 0.5
-MOST_SCRAPS = 20
+CLEAR = 0.9
+MOST_SCRAPS, SCRAP_SHARE = 20, 0.8
 
 
 def with_way_up_doubted(page: Page, uprightness: float) -> Page:
@@ -33,13 +33,11 @@ def with_way_up_doubted(page: Page, uprightness: float) -> Page:
 
 def with_scraps_gathered(page: Page) -> Page:
     """Where many loose pieces are hardly readable, ask a person once to look at them all."""
-    loose = (cell for block in page.blocks if isinstance(block, Line) for cell in block.cells)
-    scraps = {
-        cell
-        for cell in loose
-        if cell.writings and merged(candidates_of(cell))[0].probability < SCRAP
-    }
-    if len(scraps) <= MOST_SCRAPS:
+    loose = [cell for block in page.blocks if isinstance(block, Line) for cell in block.cells]
+    best = {cell: merged(candidates_of(cell))[0] for cell in loose}
+    numbers = {cell: p for cell, (text, p) in best.items() if has_digits(text)}
+    scraps = {cell for cell, probability in numbers.items() if probability < CLEAR}
+    if len(scraps) <= max(MOST_SCRAPS, SCRAP_SHARE * len(numbers)):
         return page
 
     def silenced(cell: Cell) -> Cell:

@@ -80,6 +80,7 @@ def synth_page(
         picture, paper = clutter.desk(shape, pool.materials, rng), _on_a_desk(paper, shape, rng)
     sheet = Sheet(picture, size, pool, rng)
     if is_crisp:
+        sheet.pressure **= 0.5
         sheet.pen = sheet.pen._replace(opacity=max(0.75, sheet.pen.opacity))
     sheet.fill(paper, Pen(sheet.varied(rng.weighted(clutter.PAPERS))))
     if paper.meets(sheet.extent):

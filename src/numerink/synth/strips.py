@@ -6,12 +6,21 @@ import cv2
 import numpy as np
 
 from numerink.nn import Array
-from numerink.numbers import ONE_WAY_UP, SYMBOLS, UNKNOWN, UPSIDE_DOWN, has_digits
+from numerink.numbers import ONE_WAY_UP, SYMBOLS, UNKNOWN, UPSIDE_DOWN, digits_of, has_digits
 from numerink.synth.clutter import pattern
 from numerink.synth.entries import EntryPool
 from numerink.synth.pages import SynthPage, synth_page
 from numerink.synth.rng import Rng
-from numerink.vision.boxes import ANGLE, HEIGHT, bounds, corners, grown, overlapping, room_around
+from numerink.vision.boxes import (
+    ANGLE,
+    HEIGHT,
+    WIDTH,
+    bounds,
+    corners,
+    grown,
+    overlapping,
+    room_around,
+)
 from numerink.vision.crops import crop, framed
 from numerink.vision.ink import Grey, Ink, darkness
 from numerink.vision.strips import HEIGHT as STRIP_HEIGHT
@@ -120,15 +129,20 @@ def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
     outline = corners(page.boxes)
     is_whole = (outline.min(axis=(1, 2)) > 0) & (outline.max(axis=(1, 2)) < len(page.picture))
     crops = [(crop(page.picture, frame), "") for frame in _bare_frames(page, rng)]
-    for place in np.flatnonzero(is_whole & (page.boxes[:, HEIGHT] > 6)):
+    for place in np.flatnonzero(is_whole & (page.boxes[:, HEIGHT] > 7)):
         text, is_handwritten, is_light, _ = page.labels[place]
         # A page has room for many more short entries than long ones, which are harder.
         share = min(1, 0.3 + 0.2 * len(text)) * (
             1 if is_handwritten else 0.7 if has_digits(text) else 0.4
         )
-        if rng.happens(share):
+        if rng.happens(share) and _is_legible(page.boxes[place], text):
             crops.append((crop(page.picture, frames[place], is_light), text))
     return crops
+
+
+def _is_legible(box: Array, text: str) -> bool:
+    """Digits that are squeezed into a few pixels would teach the recogniser only to guess."""
+    return bool(box[WIDTH] > (len(digits_of(text)) - 1) * max(6, 0.38 * box[HEIGHT]))
 
 
 def _need_of_turning(text: str, strip: Grey) -> int:

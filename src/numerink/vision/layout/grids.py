@@ -7,6 +7,7 @@ import numpy as np
 
 from numerink.vision.boxes import (
     CONFIDENCE,
+    DIGITS,
     HANDWRITTEN,
     HEIGHT,
     NUMERIC,
@@ -75,7 +76,11 @@ def witnesses(boxes: Array, xs: Array, rows: Array) -> Array:
     holds[rows[is_within], columns[is_within]] = True
     holds_more[rows[is_within & ~is_digit], columns[is_within & ~is_digit]] = True
     has_both = holds & np.roll(holds, 1, axis=1)
-    return np.asarray((has_both & (holds_more | np.roll(holds_more, 1, axis=1))).sum(axis=0))
+    shown = (has_both & (holds_more | np.roll(holds_more, 1, axis=1))).sum(axis=0)
+    # Nobody prints digit boxes ready filled, row after row.
+    is_printed = (boxes[:, HANDWRITTEN] < 0.5) & (boxes[:, DIGITS] > 1)
+    printed = crossings(boxes[is_printed], xs, X).sum(axis=0)
+    return np.asarray(shown + printed * (len(set(rows[is_printed].tolist())) > 2))
 
 
 def _parting_walls(edges: Edges, boxes: Array, rules: Rules, size: float) -> Array:

@@ -103,7 +103,7 @@ def _parts(area: Array, network: Rules, axis: int, size: float) -> Iterator[Arra
     is_through[[0, -1]] = True
     cuts, walls = edges[is_through], _edges(area, network, 1 - axis, size)[1:-1]
     stand = (
-        coverage(network[1 - axis], walls, cuts, size).T > 0.5
+        coverage(network[1 - axis], walls, cuts, size).T > (0.85 if axis == X else 0.5)
         if len(walls)
         else np.zeros((len(cuts) - 1, 0), bool)
     )
@@ -111,7 +111,7 @@ def _parts(area: Array, network: Rules, axis: int, size: float) -> Iterator[Arra
     so_far = np.zeros(len(walls), bool)
     for band, own in enumerate(stand):
         fewer = min(own.sum(), so_far.sum())
-        if (own & so_far).sum() < 0.6 * fewer and fewer > (axis == X):
+        if (own & so_far).sum() < 0.6 * fewer and fewer > 3 * (axis == X):
             runs.append([])
             so_far = own
         so_far = so_far | own
