@@ -7,7 +7,7 @@ AREAS = np.array([[0, 0, 100, 30], [100, 0, 200, 30], [0, 30, 100, 60]], float)
 
 
 def slots_with(*places):
-    boxes = np.array([(x, y, width, 20, 0, 1, 1, 1, 0) for x, y, width in places], float)
+    boxes = np.array([(x, y, width, 20, 0, 1, 1, 1, 0, 0, 0) for x, y, width in places], float)
     return entries_of(AREAS, boxes, 20).slots
 
 

@@ -1,7 +1,7 @@
 """From a page that is laid out to its tables and lines, with the candidates of all its writing."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import compress, islice
 
 import numpy as np
@@ -41,12 +41,22 @@ WORDS = (Candidate(UNKNOWN, 1.0),)
 
 def recognised(flat: FlatPage, picture: Array, reader: Reader) -> list[Table | Line]:
     slots = [slot for block in flat.blocks for slot in block.slots]
+    each = iter(cells_in(slots, flat.to_picture, picture, reader))
+    found = ((block, tuple(islice(each, len(block.slots)))) for block in flat.blocks)
+    blocks = (Table(cells) if block.edges else _line_of(cells) for block, cells in found)
+    return [block for block in blocks if block.cells]
+
+
+def cells_in(
+    slots: list[Slot], to_picture: Callable[[Array], Array], picture: Array, reader: Reader
+) -> list[Cell]:
+    """Return a cell for each slot, empty ones too."""
     boxes = np.vstack([np.empty((0, COLUMNS)), *(slot.boxes for slot in slots)])
     bounds = np.reshape([slot.bounds for slot in slots], (-1, 4))
     around = np.repeat(bounds, [len(slot.boxes) for slot in slots], axis=0)
-    writings = _writings(moved(framed(boxes, around), flat.to_picture), boxes, picture, reader)
-    are_cut_off = iter(_cut_off(moved(boxes, flat.to_picture), picture).tolist())
-    points = flat.to_picture(bounds[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
+    writings = _writings(moved(framed(boxes, around), to_picture), boxes, picture, reader)
+    are_cut_off = iter(_cut_off(moved(boxes, to_picture), picture).tolist())
+    points = to_picture(bounds[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
     outlines = iter(np.rint(points).clip(0, picture.shape[1::-1]).astype(int).tolist())
 
     def cell_of(slot: Slot) -> Cell:
@@ -63,9 +73,7 @@ def recognised(flat: FlatPage, picture: Array, reader: Reader) -> list[Table | L
         place = slot.row + 1, slot.column + 1, slot.row_span, slot.column_span
         return Cell(tuple(map(tuple, next(outlines))), *place, own, flags)
 
-    found = ((block, tuple(map(cell_of, block.slots))) for block in flat.blocks)
-    blocks = (Table(cells) if block.edges else _line_of(cells) for block, cells in found)
-    return [block for block in blocks if block.cells]
+    return list(map(cell_of, slots))
 
 
 def _line_of(cells: Iterable[Cell]) -> Line:

@@ -26,7 +26,7 @@ from numerink.forms.warp import Warp
 from numerink.nn import Array
 from numerink.numbers import meanings
 from numerink.page import Box, Content, Status
-from numerink.reader.cells import recognised
+from numerink.reader.cells import cells_in
 from numerink.reader.detector import Detector
 from numerink.reader.pages import PageReader
 from numerink.reader.sheets import cells_of
@@ -45,7 +45,7 @@ from numerink.vision.boxes import (
     hull,
 )
 from numerink.vision.crops import LEAST_MARGINS
-from numerink.vision.layout import Block, FlatPage, Slot
+from numerink.vision.layout import Slot
 from numerink.vision.layout.alignment import lines_of
 from numerink.vision.layout.ruling import straight_rules
 from numerink.vision.maps import DOWN
@@ -160,8 +160,9 @@ def _numbers_and_words(
         boxes, _ = handwriting_and_print(copy.found, blank, copy.match)
     boxes = boxes[boxes[:, CONFIDENCE] > SURE]
     maybe, words = boxes[boxes[:, NUMERIC] > 0.3], boxes[boxes[:, NUMERIC] <= 0.3]
-    flat = FlatPage([Block([Slot(np.zeros(4), maybe)])], copy.match.warp)
-    ((cell,),) = (block.cells for block in recognised(flat, copy.picture, pages.reader))
+    (cell,) = cells_in(
+        [Slot(np.array([0, 0, *blank.size]), maybe)], copy.match.warp, copy.picture, pages.reader
+    )
     values = [value_of(writing.candidates, LEGIBLE) for writing in cell.writings]
     are_numbers = np.array([value.status is Status.OK for value in values], bool)
     are_words = np.array([value.content is Content.WORDS for value in values], bool)

@@ -6,11 +6,11 @@ import numpy as np
 from numerink.forms.form import Form
 from numerink.nn import Array
 from numerink.page import Table
-from numerink.reader.cells import recognised
+from numerink.reader.cells import cells_in
 from numerink.reader.model import Reader
 from numerink.vision.boxes import corners_of, hull, moved
 from numerink.vision.detection import Detection
-from numerink.vision.layout import Block, FlatPage, Slot
+from numerink.vision.layout import Slot
 from numerink.vision.layout.cells import filled
 
 
@@ -33,9 +33,8 @@ def fields_in(
     centres = boxes[:, :2]
     inside = (boxes[np.all((centres >= a[:2]) & (centres < a[2:]), axis=1)] for a in areas)
     slots = [filled(Slot(area, boxes, column=n), next(inside)) for n, area in enumerate(areas)]
-    flat = FlatPage([Block(slots)], lambda points: _projected(points, matrix))
-    (row,) = recognised(flat, picture, reader)
-    return Table(row.cells, tuple(field.name for field in form.fields))
+    cells = cells_in(slots, lambda points: _projected(points, matrix), picture, reader)
+    return Table(tuple(cells), tuple(field.name for field in form.fields))
 
 
 def _projected(points: Array, matrix: Array) -> Array:

@@ -19,14 +19,14 @@ from numerink.forms.warp import Warp, flattened, shrunk_for
 from numerink.nn import Array
 from numerink.numbers import UNKNOWN, has_digits
 from numerink.page import Cell, Page, Table, Writing
-from numerink.reader.cells import recognised
+from numerink.reader.cells import cells_in
 from numerink.reader.detector import Detector
 from numerink.reader.model import Reader
 from numerink.reader.pages import PageReader
 from numerink.reader.templates import template_of
 from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN, bounds, from_corners, hull
 from numerink.vision.crops import crop
-from numerink.vision.layout import Block, FlatPage, Slot
+from numerink.vision.layout import Slot
 from numerink.vision.vectorising import boxes_in
 
 CONTEXT = np.array([5, 2.5])  # Heights of writing that the detector sees round a field.
@@ -71,8 +71,8 @@ def cells_of(
     slots, strays, is_crossed = entries_of(template.areas, boxes, template.writing_height)
     beside = [Slot(slot.bounds, own) for slot, own in zip(slots, strays, strict=True)]
     # The print is there so that the crop of a number stops short of it.
-    blocks = [Block(slots), Block([*beside, Slot(np.zeros(4), printed)])]
-    row, others = recognised(FlatPage(blocks, match.warp), picture, reader)
+    cells = cells_in([*slots, *beside, Slot(np.zeros(4), printed)], match.warp, picture, reader)
+    row, others = cells[: len(slots)], cells[len(slots) :]
 
     def finished(n: int, cell: Cell) -> Cell:
         cell = replace(cell, writings=tuple(replace(w, is_printed=False) for w in cell.writings))
@@ -86,12 +86,11 @@ def cells_of(
             Doubt.MAYBE_PRINT: has_digits(text) and (own[:, HANDWRITTEN] < PLAINLY_PRINT).all(),
             Doubt.HIDDEN: match.is_hidden[n],
             Doubt.RELABELLED: match.is_relabelled[n],
-            Doubt.STRAY: not text
-            and (is_crossed[n] or any(map(_is_number, others.cells[n].writings))),
+            Doubt.STRAY: not text and (is_crossed[n] or any(map(_is_number, others[n].writings))),
         }
         return replace(cell, flags=cell.flags + tuple(Flag(d) for d in doubts if doubts[d]))
 
-    return tuple(finished(n, cell) for n, cell in enumerate(row.cells))
+    return tuple(finished(n, cell) for n, cell in enumerate(row))
 
 
 def _digit_boxes(slot: Slot, template: Template, match: Match) -> int:
