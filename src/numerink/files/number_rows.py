@@ -1,6 +1,5 @@
 """Delimited text as rows of numbers. `numpy.loadtxt` parses, and this words what it refuses."""
 
-import csv
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -9,14 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numerink.errors import InputError
-from numerink.files.headings import INDEX_NAMES, as_number, header_among, is_heading, is_label_name
+from numerink.files.delimited import Delimited
+from numerink.files.headings import as_number
 from numerink.files.opening import StrPath
 from numerink.files.text import Line, quoted, read_lines
 
 MAX_VALUE = 1e30  # Networks work in 32-bit floats, which end at 3e38.
-_DELIMITERS = ";\t|,"  # The comma is last because it may be a decimal separator.
-_MAX_HEADING_LINES = 10
-_SAMPLE_LINES = 50
 _BLOCK_LINES = 1000  # So that pixels are never all held as 8-byte floats.
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")
 _QUOTED = re.compile(r'"[^"]*"')
@@ -29,58 +26,8 @@ def read_rows(path: StrPath) -> list[list[float]]:
     return rows
 
 
-class Table:
-    """Lines of cells, parted by semicolons, tabs, bars, commas or spaces."""
-
-    def __init__(
-        self,
-        lines: Sequence[Line],
-        source: StrPath,
-        header: Line | None = None,
-        delimiter: str | None = None,
-    ) -> None:
-        self.source = source
-        self.delimiter = delimiter or _delimiter_of(lines)
-        margin = min(len(line.text) - len(line.text.lstrip(self.delimiter)) for line in lines)
-        self.lines = [self._trimmed(line, margin) for line in lines]
-        self.width = len(self.cells(self.lines[0]))
-        self.heading = self.cells(self._trimmed(header, margin)) if header else []
-        """The line above the rows, be it a header or a title."""
-        self.names = self._names(header) if header else []
-
-    @classmethod
-    def under_headings(cls, lines: Sequence[Line], source: StrPath) -> "Table":
-        """The table that starts below any title and header."""
-        top = cls(lines[:_SAMPLE_LINES], source)
-        width = len(top.cells(top.lines[-1]))
-        headings: list[list[str]] = []
-        for line in top.lines[: _MAX_HEADING_LINES + 1]:
-            if not (line.is_comment or is_heading(top.cells(line), width)):
-                header = lines[header_among(headings, width)] if headings else None
-                return cls(lines[len(headings) :], source, header)
-            headings.append(top.cells(line))
-        raise InputError("no rows of numbers start near the top; check that this is data", source)
-
-    @property
-    def columns(self) -> list[int]:
-        """The columns that hold data: all but `id`, and a first one headed as row numbers."""
-        if len(self.names) < 2:
-            return list(range(self.width))
-        first = self.names[0] in INDEX_NAMES
-        return [column for column in range(first, self.width) if self.names[column] != "id"] or [1]
-
-    def names_of(self, columns: Sequence[int]) -> tuple[str, ...]:
-        """The columns' headings, or none if there is no header."""
-        return tuple(self.names[column] for column in columns if self.names)
-
-    def cells(self, line: Line) -> list[str]:
-        """One line, as text."""
-        reader = csv.reader([line.text], delimiter=self.delimiter, skipinitialspace=True)
-        try:
-            return [cell.strip() for cell in next(reader)]
-        except csv.Error:
-            problem = "a cell is too long to be a value; check the separators"
-            raise InputError(problem, self.source, line.number) from None
+class Table(Delimited):
+    """Delimited text whose columns are read as words or as numbers."""
 
     def words(self, column: int) -> list[str]:
         """One column, as text."""
@@ -159,33 +106,6 @@ class Table:
                 if problem := _problem_with(cells[column]):
                     return InputError(f"column {column + 1} {problem}", self.source, line.number)
         return InputError("these are not rows of numbers; check the separators", self.source)
-
-    def _names(self, header: Line) -> list[str]:
-        names = [name.lstrip("# ").lower() for name in self.heading]
-        if len(names) != self.width and any(map(is_label_name, names)):
-            raise InputError(
-                f"the header names {len(names)} columns but line {self.lines[0].number} fills "
-                f"{self.width}; give every column a name and a value",
-                self.source,
-                header.number,
-            )
-        return names if len(names) == self.width else []  # Otherwise it is a title.
-
-    def _trimmed(self, line: Line, margin: int) -> Line:
-        """The line without the empty columns that a spreadsheet saves on either side."""
-        text = line.text.removeprefix(self.delimiter * margin).rstrip(_DELIMITERS + " ")
-        if self.delimiter == " ":
-            text = " ".join(text.split())
-        elif ' "' in text:  # To NumPy, a quotation mark after a space is an ordinary character.
-            text = re.sub(rf'(?<=[{self.delimiter}]) +"', '"', text)
-        return Line(line.number, text)
-
-
-def _delimiter_of(lines: Sequence[Line]) -> str:
-    """The delimiter that most lines use, or else a space."""
-    texts = [line.text.rstrip(_DELIMITERS + " ") for line in lines[:_SAMPLE_LINES]]
-    used = (d for d in _DELIMITERS if 2 * sum(d in text for text in texts) >= len(texts))
-    return next(used, " ")
 
 
 def _with_ascii_digits(text: str) -> str:

@@ -105,7 +105,7 @@ def test_square_rows_become_pictures_of_bytes(tmp_path, rng, label_first, paper)
         ('a,target\n1,3\n2,"1,200"\n', "line 3: column 2 holds '1,200', which could be thousands"),
         ("label,a\n1,3\n,4\n", "line 3: the label '' is no value"),
         ("a,label\n1,3\n2,#REF!\n", "line 3: the label '#REF!' is no value"),
-        ("a,b,label\n0.5,1,\n1.5,2,\n", "line 1: the header names 3 columns but line 2 fills 2"),
+        ("a,b,label\n0.5,1,\n1.5,2,\n", "line 2: the label '' is no value"),
         ("a,b,label\n1,2,3\n1,2\n", "line 3: the row's length is 2"),
         ("a,label\n1,b\n2," + "c" * 201, "line 3: the label has over 200"),
         ("1\n2\n", "only one column"),
@@ -188,3 +188,15 @@ def test_real_pairs_equal_numpy(real_data):
     test = load_data(folder).test
     expected = np.loadtxt(folder / "test_in.csv", delimiter=",")
     assert np.array_equal(test.inputs, expected.reshape(1000, 16, 16))
+
+
+@pytest.mark.parametrize("header", ["", "u,v,kind\n"])
+def test_a_class_with_the_name_of_a_label_column_costs_no_row(tmp_path, header):
+    (tmp_path / "a.csv").write_text(header + "1,2,target\n3,4,target\n5,6,decoy\n")
+    assert load_data(tmp_path / "a.csv").train.labels.tolist() == ["target", "target", "decoy"]
+
+
+def test_the_target_is_found_above_a_row_of_units(tmp_path):
+    (tmp_path / "a.csv").write_text("price,area,note\nEUR,m2,\n7,1,\n8,2,\n")
+    data = load_data(tmp_path / "a.csv", "price").train
+    assert (data.labels.tolist(), data.inputs.tolist()) == (["7", "8"], [[1], [2]])

@@ -20,6 +20,12 @@ def read(tmp_path):
         "\ufeffNew stock\r\n\r\nB;note;A\r\n2;old;1,0\r\n\r\n4;new;3\r\n",
         "b,a,price\n2,1,\n4,3,\n",
         "price,b,a\n,2,1\n,4,3\n",
+        "b,a,price\n2,1,\n4,3,9\n",
+        "b,a,note\n2,1,old\n4,3,\n",
+        "note;b;a;seen;;\n;2;1;;;\n;4;3;;;\n",
+        "name,town,job,b,a,note\nAnn,Ulm,vet,2,1,\nBo,Pau,cook,4,3,new\n",
+        "b,a\ncm,kg\n2,1\n4,3\n",
+        "b,a,kind\n2,1,target\n4,3,decoy\n",
         "id,x,y\n8,1,2\n9,3,4\n",
         "price,u,v\n8,1,2\n9,3,4\n",
         "u,label,v\n1,cat,2\n3,dog,4\n",
@@ -27,6 +33,11 @@ def read(tmp_path):
 )
 def test_the_models_columns_are_found(read, text):
     assert read(text).tolist() == [[1, 2], [3, 4]]
+
+
+def test_a_lone_input_beside_its_empty_target(tmp_path):
+    (tmp_path / "rows.csv").write_text("a,price\n1,\n3,\n")
+    assert read_examples(tmp_path / "rows.csv", 1, ["a"], "price").tolist() == [[1], [3]]
 
 
 @pytest.mark.parametrize("text", ["1\n2\n", "1,2\n", "[1,\n2]"])
@@ -37,7 +48,8 @@ def test_a_single_example_is_left_to_the_text_image_reader(read, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("b,a,note\n2,1,\n", "remove the empty columns"),
+        ("b,note,a\n2,old,\n4,new,\n", "line 2: column 3 is empty"),
+        ("a,b,note\n1,2,old\n3,4\n", "line 3: the row's length is 2"),
         ("b,c\n1,2\n", "no column is headed 'a'"),
         ("a,price\n1,2\n", "no column is headed 'b'"),
         ("u,price\n1,2\n", "have 1 values but the model takes 2"),

@@ -34,7 +34,7 @@ def is_inputs_file(path: Path) -> bool:
 
 def read_labelled_table(path: Path, target: str = "", numeric: bool = False) -> Dataset:
     """Read a file with a label column. `load_data` says how that is chosen."""
-    table = Table.under_headings(read_lines(path), path)
+    table = Table.under_headings(read_lines(path), path, [target])
     if len(table.columns) < 2:
         raise InputError("there is only one column; give each row its inputs and a label", path)
     column = named_label_column(table, target)

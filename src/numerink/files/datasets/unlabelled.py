@@ -23,12 +23,7 @@ def read_examples(
     """
     if path.suffix.lower() not in TABLE_SUFFIXES or is_list(lines := read_lines(path)):
         return None
-    table = Table.under_headings(lines, path)
-    heading = [name.lower() for name in table.heading if name.lower() != target]
-    if not table.names and set(heading) & set(names):  # An outer column is empty all the way down.
-        if len(heading) != table.width:
-            raise InputError("the header does not match the rows; remove the empty columns", path)
-        table.names = heading
+    table = Table.under_headings(lines, path, [*names, target])
     if len(table.lines) == 1 and not table.names and table.width == size:
         return None
     if len(set(names)) == size and all(table.names.count(name) == 1 for name in names):
