@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 
 from numerink import InputError
-from numerink.digits import load_classifier
+from numerink.digits import load_classifier, load_predictor
 from numerink.files.datasets import load_data
 
 LAYERS = {"w1": np.ones((3, 4)), "b1": np.ones((1, 4)), "w2": np.ones((4, 2)), "b2": np.ones(2)}
@@ -27,6 +27,15 @@ def test_the_scores_are_those_of_the_formula(load, rng, name, function):
     x = rng.normal(size=(5, 3))
     np.testing.assert_allclose(classifier.net.predict(x), function(x @ w1 + b1) @ w2 + b2)
     assert classifier.labels == ("no", "yes")
+
+
+def test_one_output_for_rows_is_an_estimate_unless_it_has_labels(load, tmp_path, rng):
+    layers = {"w1": rng.normal(size=(1, 5)), "b1": np.ones(5), "w2": np.ones((5, 1)), "b2": [-4]}
+    assert load(**layers, labels=["no", "yes"]).labels == ("no", "yes")
+    np.savez(tmp_path / "net.npz", **layers)
+    x = rng.normal(size=(3, 1))
+    expected = expit(x @ layers["w1"] + 1).sum(axis=1, keepdims=True) - 4
+    assert load_predictor(tmp_path / "net.npz").predict_rows(x) == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,9 @@ def test_all_labs_on_a_course_folder(numerink, quickly, examples, tmp_path):
     _, points = get_data()
     loss = np.mean((load_model(weights).net.predict(points.x) - points.y) ** 2)
     assert loss == pytest.approx(fit["validation_loss"], rel=1e-4)
+    np.savetxt(tmp_path / "x.csv", points.x)
+    estimates = np.array(numerink("predict", tmp_path / "x.csv", "--model", weights)[1].split())
+    assert np.mean((estimates.astype(float) - points.y.T) ** 2) == pytest.approx(loss, rel=1e-2)
 
     (pickled,) = out.glob("regression/simple_net_weights-*.pkl")
     assert b"_core" not in pickled.read_bytes()  # Which NumPy 1 could not import.

@@ -82,10 +82,12 @@ def dense_network(
     return nn.NeuralNet([nn.FlattenLayer(), *layers], nn.CrossEntropyLossLayer())
 
 
-def _from_array_weights(path: StrPath) -> Classifier:
+def _from_array_weights(path: StrPath) -> Predictor:
     weights, biases, activation, labels = read_array_weights(path)
     net, inputs = dense_network(weights, biases, activation), len(weights[0])
     if len(biases[-1]) == 1:
+        if not (labels or picture_side(inputs)):
+            return Regressor.unscaled(nn.NeuralNet(net.layers, nn.L2LossLayer()), inputs)
         net = nn.NeuralNet([*net.layers, nn.SigmoidLayer()], nn.L2LossLayer())
     classes = max(len(biases[-1]), 2)
     if labels and len(labels) != classes:

@@ -9,7 +9,7 @@ import numpy as np
 
 from numerink import nn
 from numerink.digits.inputs import example_in
-from numerink.digits.preparation import Preparation, describe
+from numerink.digits.preparation import Preparation, RowInput, describe
 from numerink.files.models import Model, save_model
 from numerink.files.opening import StrPath
 from numerink.files.pictures import PictureSource
@@ -62,6 +62,11 @@ class Regressor:
     preparation: Preparation
     target: str = ""
     """The column that it learnt to predict, if that had a name."""
+
+    @classmethod
+    def unscaled(cls, net: nn.NeuralNet, inputs: int) -> "Regressor":
+        """Wrap a network whose rows and one estimate are in their own units already."""
+        return cls(net, TargetScale((0.0,), (1.0,)), RowInput((0.0,) * inputs, (1.0,) * inputs))
 
     def predict(self, picture: PictureSource) -> nn.Array | None:
         """Estimate each target for a picture or a text image. None means that there is no ink."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from numerink import nn
+from numerink.digits import Regressor
 from numerink.labs import sgd
 
 POINTS = 200
@@ -43,6 +44,10 @@ class Fit:
     """What the true function, x², scores on the same validation points."""
     history: tuple[nn.Epoch, ...] = field(repr=False)
     net: SimpleNet = field(repr=False)
+
+    def as_regressor(self) -> Regressor:
+        """Give the network in the form that `predict` and `export` take."""
+        return Regressor.unscaled(self.net, inputs=1)
 
 
 @dataclass(frozen=True)

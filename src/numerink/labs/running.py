@@ -109,7 +109,7 @@ LABS = {
         ),
         write_up=write_ups.regression.write_up,
         varies=LAYERED,
-        weights={"simple_net_weights": lambda results: Model(results.fit.net)},
+        weights={"simple_net_weights": lambda results: results.fit.as_regressor().as_model()},
     ),
     "primes": Lab(
         run=lambda data, options: primes.run(
