@@ -12,6 +12,7 @@ from numerink.digits import load_classifier, prepare_training
 from numerink.export.onnx import export_onnx
 from numerink.files.datasets import load_data
 from numerink.files.models import Model, load_model
+from numerink.reader.decoding import WIDTH_STEP
 from numerink.reader.model import SHIPPED
 from numerink.vision.strips import strip_of
 
@@ -47,7 +48,7 @@ def test_the_shipped_classifier_at_any_batch_size(exported):
 def test_the_shipped_reader_at_any_width(exported):
     model = load_model(SHIPPED)
     session, strip = exported(model), strip_of(written("31415926"))[..., None]
-    for width in 4, 37, strip.shape[1]:
+    for width in WIDTH_STEP, 5 * WIDTH_STEP, strip.shape[1] // WIDTH_STEP * WIDTH_STEP:
         assert_agree(session, model.net, [strip[:, :width], strip[:, -width:]])
     assert json.loads(session.get_modelmeta().custom_metadata_map["labels"])[:3] == ["", "0", "1"]
 
