@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from numerink.errors import InputError
-from numerink.files.atomic import _remove_abandoned, check_output, replacing
+from numerink.files.atomic import _remove_abandoned, check_output, replacing, scratch_folder
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs modes, links or pipes")
 
@@ -87,3 +87,20 @@ with replacing(pathlib.Path(sys.argv[1])) as temporary:
         "live": "whole",
         "next": "new",
     }
+
+
+@posix_only
+def test_a_scratch_folder_is_private_and_a_killed_run_s_is_removed(tmp_path, monkeypatch):
+    killed = """
+import os
+from numerink.files.atomic import scratch_folder
+with scratch_folder() as folder:
+    (folder / "unpacked").touch()
+    os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", killed], env=os.environ | {"TMPDIR": str(tmp_path)})
+    assert len(list(tmp_path.rglob("unpacked"))) == 1
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with scratch_folder() as folder:
+        assert folder.stat().st_mode & 0o777 == 0o700 and not list(folder.iterdir())
+    assert not list(tmp_path.iterdir())

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
+from tempfile import gettempdir
 from typing import TYPE_CHECKING
 
 from numerink.errors import InputError
@@ -40,6 +41,14 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.replace(real)
     with suppress(OSError):  # Windows, and some network drives, cannot sync a folder.
         _sync(real.parent, os.O_RDONLY)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Give a private, empty folder. If a kill leaves it, the next run that needs one removes it."""
+    with _locked_scratch(_new_scratch(Path(gettempdir()))) as scratch:
+        (folder := scratch / "new").mkdir(0o700)
+        yield folder
 
 
 @contextmanager
@@ -88,12 +97,10 @@ def _sync(path: Path, access: int) -> None:
 @contextmanager
 def _temporary_in(folder: Path, path: Path) -> Iterator[Path]:
     """A stand-in for `path`, which the system's errors call by the name that the user knows."""
-    _remove_abandoned(folder)
-    scratch = folder / f".numerink-{secrets.token_hex(4)}.part"
+    scratch = _new_scratch(folder)
     temporary = scratch / f"new{path.suffix}"  # Libraries choose the format by the ending.
     try:
-        scratch.mkdir()
-        with _lock_of(scratch):
+        with _locked_scratch(scratch):
             # A private file stays private.
             mode = path.stat().st_mode & 0o777 | 0o600 if path.exists() else 0o666
             temporary.touch(mode)
@@ -102,6 +109,19 @@ def _temporary_in(folder: Path, path: Path) -> Iterator[Path]:
         if error.errno and scratch.name in str(error.filename or scratch):
             raise OSError(error.errno, error.strerror, str(path)) from error
         raise
+
+
+def _new_scratch(folder: Path) -> Path:
+    return folder / f".numerink-{secrets.token_hex(4)}.part"
+
+
+@contextmanager
+def _locked_scratch(scratch: Path) -> Iterator[Path]:
+    _remove_abandoned(scratch.parent)
+    scratch.mkdir()
+    try:
+        with _lock_of(scratch):
+            yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 

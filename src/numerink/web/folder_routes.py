@@ -6,12 +6,12 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
 import msgspec
 from fastapi import APIRouter, HTTPException, Query, Response
 
+from numerink.files.atomic import scratch_folder
 from numerink.files.documents import PageOpener
 from numerink.files.results.columns import parse_columns
 from numerink.files.results.crops import cropper
@@ -138,8 +138,8 @@ def results(
         ENDINGS[f".{ending}"], form.columns(named) if form else named, decimal_mark or None
     )
     digests = {page.source.file: page.source.digest for page in pages}
-    with TemporaryDirectory() as folder, closing(PageOpener()) as opener:
-        path = Path(folder, f"results.{ending}")
+    with scratch_folder() as folder, closing(PageOpener()) as opener:
+        path = folder / f"results.{ending}"
         crop = cropper(lambda file, number: opener.page(file, number, digests[file]))
         notices = writer.save([page.result for page in pages], path, crop)
         headers = {

@@ -99,7 +99,9 @@ def test_a_folder_gives_a_row_for_each_student(numerink, tmp_path):
     assert code == 1 and list(rows["'=cmd.py"].values())[:7] == list("1011035")
     assert "linear: The bias is left out." in rows["'=cmd.py"]["remarks"]
     assert rows["2.py"]["remarks"].startswith("2.py, line 1: expected ':'")
-    assert "unpack it" in rows["late.zip"]["remarks"]
+    assert re.fullmatch(
+        r".*unpack it\. dot, linear, [^:]*: Got no code\.", rows["late.zip"]["remarks"]
+    )
     assert "ValueError: \\x1b[2J" in rows["shouts.py"]["remarks"]
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from PIL import Image
 
 from numerink.errors import InputError
 from numerink.files.arrays import ZIP_DAMAGE, check_bytes
+from numerink.files.atomic import scratch_folder
 from numerink.files.datasets.class_folders import PictureFiles
 from numerink.files.datasets.dataset import Dataset, Splits
 from numerink.files.pictures import open_picture
@@ -21,12 +21,12 @@ MAX_MEMBERS = 1_000_000
 
 def read_zip(path: Path, read_folder: Callable[[Path], Splits]) -> Splits:
     """Unpack into a temporary folder. Its files go by names like `data.zip/train_in.csv`."""
-    with TemporaryDirectory(prefix="numerink-") as folder:
+    with scratch_folder() as folder:
         archive, members = _unpack(path, folder)
         try:
-            splits = read_folder(Path(folder))
+            splits = read_folder(folder)
         except InputError as error:
-            raise InputError(str(error).replace(folder, str(path))) from None
+            raise InputError(str(error).replace(str(folder), str(path))) from None
 
     def from_archive(shown: Path) -> Image.Image:
         return open_picture(archive.read(members[shown]), str(shown))
@@ -35,12 +35,12 @@ def read_zip(path: Path, read_folder: Callable[[Path], Splits]) -> Splits:
         if isinstance(pictures := data.inputs, PictureFiles):
             paths = [path / picture.relative_to(folder) for picture in pictures.paths]
             data = replace(data, inputs=PictureFiles(paths, from_archive))
-        return replace(data, name=data.name.replace(folder, str(path)))
+        return replace(data, name=data.name.replace(str(folder), str(path)))
 
     return Splits(renamed(splits.train), renamed(splits.test) if splits.test else None)
 
 
-def _unpack(path: Path, folder: str) -> tuple[ZipFile, dict[Path, str]]:
+def _unpack(path: Path, folder: Path) -> tuple[ZipFile, dict[Path, str]]:
     """Return the open archive, and each member's name in it by the path that messages show."""
     try:
         archive = ZipFile(path)

@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from numerink.errors import InputError
+from numerink.files.atomic import scratch_folder
 from numerink.files.listing import entries_of, walk
 from numerink.labs.assignments import worker
 from numerink.labs.assignments.examining import Failure
@@ -85,20 +85,21 @@ def mark(assignment: str, submission: Submission, seconds: float) -> Marked:
     notes = program.notes + program.redefinitions(task.subject for task in tasks)
     if not files:
         notes.append("There is no .py or .ipynb file; if this is an archive, unpack it.")
+        return Marked(submission.name, [(task, Failure("no code", [])) for task in tasks], notes)
     if len(submission.files) > MOST_FILES:
         notes.append(f"Only the first {MOST_FILES} of {len(submission.files):,} files are read.")
     failures: list[Failure | None] = []
     while len(failures) < len(tasks):
         failed = [task.subject for task, failure in zip(tasks, failures, strict=False) if failure]
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with scratch_folder() as folder:
             paths = [str(file.absolute()) for file in files]
-            logs = [str(Path(folder, name)) for name in (".journal", ".stack")]
+            logs = [str(folder / name) for name in (".journal", ".stack")]
             job = worker.Job(assignment, paths, len(failures), failed, seconds, *logs)
             failures += _run(job, folder, len(tasks) - len(failures), program)
     return Marked(submission.name, list(zip(tasks, failures, strict=True)), notes)
 
 
-def _run(job: worker.Job, folder: str, count: int, program: Program) -> list[Failure | None]:
+def _run(job: worker.Job, folder: Path, count: int, program: Program) -> list[Failure | None]:
     """Return the outcome of each of `count` tasks, up to one that stops the process."""
     with suppress(subprocess.TimeoutExpired):  # The worker's own watchdog comes first.
         subprocess.run(
