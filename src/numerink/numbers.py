@@ -31,6 +31,7 @@ _PART = f"(?>({_DATE}|{_GROUPED}|{_PLAIN})(?![.,]?[\\d½]))"
 _WELL_FORMED = re.compile(f"[-+]?{_PART}([-/:]{_PART})*[.,/]?[-=]?")
 
 
+@lru_cache(maxsize=2**16)
 def has_digits(text: str) -> bool:
     return bool(_DIGIT.search(text))
 
@@ -49,6 +50,7 @@ def without_closing(text: str) -> str:
     return re.sub(r"(?<=[\d½])([.,/]?[-=]+|[.,])$", "", text)
 
 
+@lru_cache(maxsize=2**16)
 def without_fillers(text: str) -> str:
     """Drop what only keeps others from adding a digit: `-58-` and `xx58` are 58."""
     if not has_digits(text):

@@ -1,6 +1,7 @@
 """A cell's candidates, and weighing them by what else is known."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from typing import TypeAlias
 
 from numerink.numbers import NO_VALUE, STRUCK, UNKNOWN, has_digits, normalised
@@ -34,10 +35,11 @@ def merged(
 ) -> list[Candidate]:
     """Add up the candidates that share a key, under the first of them, and sort them."""
     groups: dict[str, Candidate] = {}
-    for text, probability in candidates:
-        first, so_far = groups.get(key(text), (text, 0.0))
-        groups[key(text)] = Candidate(first, so_far + probability)
-    return sorted(groups.values(), key=lambda candidate: -candidate.probability)
+    for candidate in candidates:
+        if first := groups.get(shared := key(candidate.text)):
+            candidate = Candidate(first.text, first.probability + candidate.probability)
+        groups[shared] = candidate
+    return sorted(groups.values(), key=itemgetter(1), reverse=True)
 
 
 def weighed(candidates: Candidates, fit: Callable[[str], float]) -> list[Candidate]:

@@ -6,7 +6,8 @@ probability is the sum over all paths that spell it.
 """
 
 from collections import defaultdict
-from typing import final
+from operator import itemgetter
+from typing import TypeAlias, final
 
 import numpy as np
 
@@ -69,35 +70,59 @@ def _log_paths(emitted: Array, states: Array, first: Array) -> Array:
     return paths
 
 
-def beam_search(probabilities: Array, beam: int = 12) -> list[tuple[tuple[int, ...], float]]:
+Prefix: TypeAlias = tuple[int, ...]
+_Beam: TypeAlias = list[tuple[float, Prefix, float]]
+"""Each prefix's probability, the prefix, and how much of that is of paths that end in a blank."""
+
+
+def beam_search(probabilities: Array, beam: int = 12) -> list[tuple[Prefix, float]]:
     """The best prefixes of (frames, classes) probabilities, each with its own, best first."""
-    # For each prefix so far: the probability of paths that end in a blank, and in its last symbol.
-    prefixes: dict[tuple[int, ...], list[float]] = {(): [1.0, 0.0]}
+    best: _Beam = [(1.0, (), 1.0)]
     for blank, symbols in _telling_frames(probabilities):
-        longer: dict[tuple[int, ...], list[float]] = defaultdict(lambda: [0.0, 0.0])
-        for prefix, (after_blank, in_symbol) in prefixes.items():
-            longer[prefix][0] += (after_blank + in_symbol) * blank
-            for symbol, p in symbols:
-                if prefix and prefix[-1] == symbol:
-                    longer[prefix][1] += in_symbol * p
-                    longer[(*prefix, symbol)][1] += after_blank * p
-                else:
-                    longer[(*prefix, symbol)][1] += (after_blank + in_symbol) * p
-        ranked = sorted(longer.items(), key=lambda item: -sum(item[1]))[:beam]
-        least = UNLIKELY * sum(ranked[0][1])
-        prefixes = {prefix: ends for prefix, ends in ranked if sum(ends) > least}
-    return [(prefix, sum(ends)) for prefix, ends in prefixes.items()]
+        if symbols:
+            ranked = sorted(_continued(best, blank, symbols), reverse=True)[:beam]
+            least = UNLIKELY * ranked[0][0]
+            best = [entry for entry in ranked if entry[0] >= least]
+        else:
+            best = [(total * blank, prefix, total * blank) for total, prefix, _ in best]
+    return [(prefix, total) for total, prefix, _ in best]
 
 
-def _telling_frames(probabilities: Array) -> list[tuple[float, list[tuple[int, float]]]]:
+def _continued(best: _Beam, blank: float, symbols: dict[int, float]) -> _Beam:
+    """Take the prefixes one frame on, through a blank or one of the symbols."""
+    known = {entry[1]: entry for entry in best}
+    # The likeliest prefix leads to one that has at least half of this frame's likeliest class.
+    least = UNLIKELY * best[0][0] * max(blank, *symbols.values()) / 2
+    ranked = sorted(symbols.items(), key=itemgetter(1), reverse=True)
+    found: _Beam = []
+    for total, prefix, in_blank in best:
+        last, staying = prefix[-1] if prefix else BLANK, total * blank
+        if last in symbols:
+            before, parent, parent_in_blank = known.get(prefix[:-1], (0.0, (), 0.0))
+            # A symbol is repeated only across a blank.
+            arriving = parent_in_blank if parent and parent[-1] == last else before
+            staying += (total - in_blank + arriving) * symbols[last]
+        found.append((staying, prefix, total * blank))
+        for symbol, p in ranked:
+            if total * p < least:
+                break
+            if (longer := (*prefix, symbol)) not in known:
+                found.append(((in_blank if symbol == last else total) * p, longer, 0.0))
+    return found
+
+
+def _telling_frames(probabilities: Array) -> list[tuple[float, dict[int, float]]]:
     """Each frame's chance of a blank, and its likely symbols. A run that has none is one frame."""
-    likely: dict[int, list[tuple[int, float]]] = defaultdict(list)
-    for frame, symbol in np.argwhere(probabilities > UNLIKELY).tolist():
+    likely: dict[int, dict[int, float]] = defaultdict(dict)
+    places = np.nonzero(probabilities > UNLIKELY)
+    for frame, symbol, p in zip(
+        *(a.tolist() for a in (*places, probabilities[places])), strict=True
+    ):
         if symbol != BLANK:
-            likely[frame].append((symbol, probabilities.item(frame, symbol)))
-    frames: list[tuple[float, list[tuple[int, float]]]] = []
+            likely[frame][symbol] = p
+    frames: list[tuple[float, dict[int, float]]] = []
     for frame, blank in enumerate(probabilities[:, BLANK].tolist()):
         if frames and not frames[-1][1] and frame not in likely:
             blank *= frames.pop()[0]
-        frames.append((blank, likely.get(frame, [])))
+        frames.append((blank, likely.get(frame, {})))
     return frames
