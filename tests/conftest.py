@@ -19,6 +19,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def predicting_in_numpy():
+    """Tests compare results to the last bit, which must not depend on the tests before."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(nn.frozen._rent, "kernels_pay", lambda: False)
+        yield
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)

@@ -1,6 +1,7 @@
 """The work that is handed to other processes. None of it raises: a failure is a result too."""
 
 import io
+import os
 import re
 from collections.abc import Callable
 from contextlib import closing
@@ -156,5 +157,6 @@ def _keep_to_one_thread() -> None:
     import cv2
     from threadpoolctl import threadpool_limits
 
+    os.environ["NUMBA_NUM_THREADS"] = "1"  # For the kernels, which are loaded later if at all.
     cv2.setNumThreads(1)
     threadpool_limits(1)

@@ -3,6 +3,7 @@
 from numerink.nn.augment import Distortion
 from numerink.nn.ctc import CTCLossLayer, beam_search
 from numerink.nn.examples import Examples, Score, Source, Validation, held_out
+from numerink.nn.frozen import FrozenNet
 from numerink.nn.gradient_check import GradientError, check_gradients
 from numerink.nn.layer import PREDICTING, Array, Backward, Layer, Mode
 from numerink.nn.layers import (
@@ -40,6 +41,7 @@ __all__ = [
     "Epoch",
     "Examples",
     "FlattenLayer",
+    "FrozenNet",
     "GradientError",
     "L2LossLayer",
     "Layer",

@@ -16,7 +16,7 @@ WIDTH_STEP = 8
 MARGIN = 2
 
 
-def frame_logits(net: nn.NeuralNet, strips: Sequence[Ink]) -> list[nn.Array]:
+def frame_logits(net: nn.FrozenNet, strips: Sequence[Ink]) -> list[nn.Array]:
     """Return each strip's (frames, classes) logits. Its padding depends on its own width alone."""
     by_width = defaultdict(list)
     for place, strip in enumerate(strips):
@@ -35,7 +35,7 @@ def decoded(logits: nn.Array, symbols: str) -> list[Candidate]:
     """Return the texts that some logits may stand for, likeliest first."""
     symbols = symbols.replace(UPSIDE_DOWN, UNKNOWN)
     found = nn.beam_search(nn.softmax(logits))
-    texts = (("".join(symbols[n - 1] for n in classes), p) for classes, p in found)
+    texts = (("".join([symbols[n - 1] for n in classes]), p) for classes, p in found)
     return merged((Candidate(without_fillers(text), p) for text, p in texts), str)
 
 

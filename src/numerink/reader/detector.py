@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -40,13 +40,17 @@ class Detector:
             for columns, own_columns in _tiles(width):
                 tile = maps.contrast(picture[rows, columns])
                 padding = [(0, -side % MULTIPLE) for side in tile.shape[:2]]
-                tile_maps = self.net.predict(np.pad(tile, [*padding, (0, 0)])[None])[0]
+                tile_maps = self._quick_net.predict(np.pad(tile, [*padding, (0, 0)])[None])[0]
                 part = answer[rows.start // maps.STRIDE :, columns.start // maps.STRIDE :]
                 part[own_rows, own_columns] = tile_maps[own_rows, own_columns]
         return answer
 
     def save(self, path: StrPath) -> None:
         save_model(Model(self.net, "detector", {"input": INPUT}), path, half_precision=True)
+
+    @cached_property
+    def _quick_net(self) -> nn.FrozenNet:
+        return nn.FrozenNet(self.net)
 
 
 @cache

@@ -13,7 +13,6 @@ from numerink.errors import InputError
 from numerink.files.models import Model, is_tensor_file, load_model, save_model, understanding
 from numerink.files.opening import StrPath
 from numerink.files.pickles import refuse_pickle
-from numerink.nn.folding import folded
 from numerink.numbers import SYMBOLS, UPSIDE_DOWN, has_digits
 from numerink.page import Candidate
 from numerink.reader.calibration import Calibration
@@ -68,8 +67,8 @@ class Reader:
         ]
 
     @cached_property
-    def _quick_net(self) -> nn.NeuralNet:
-        return folded(self.net)
+    def _quick_net(self) -> nn.FrozenNet:
+        return nn.FrozenNet(self.net)
 
 
 @cache

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from numerink import nn
-from numerink.nn.kernels import compiled_twin, cores, twins
+from numerink.nn.folding import folded
+from numerink.nn.kernels import arrays, compiled_twin, convolution, cores, inference, offsets, twins
 
 
 @st.composite
@@ -69,6 +70,20 @@ def test_twins_compute_what_the_layers_define(case, training):
     assert_twin_agrees(*case, training)
 
 
+def assert_fused_layers_agree(net, x):
+    fused = nn.NeuralNet(inference.fused(folded(net).layers), net.loss)
+    np.testing.assert_allclose(fused.predict(x), net.predict(x.astype(np.float64)), atol=2e-4)
+
+
+@given(blocks() | dense_pairs(), st.sampled_from([1, 1500, offsets.SLAB_VALUES]))
+@settings(max_examples=150)
+def test_fused_layers_predict_the_same_in_slabs_of_any_size(case, values):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(offsets, "SLAB_VALUES", values)
+        patch.setattr(inference, "slabs_of", offsets.slabs_of.__wrapped__)
+        assert_fused_layers_agree(*case)
+
+
 def test_twins_reach_into_skip_connections(u_net, rng):
     assert_twin_agrees(u_net, rng.normal(size=(3, 8, 12, 1)).astype(np.float32), training=True)
 
@@ -92,11 +107,13 @@ def test_kernels_stay_within_their_arrays(case, at_end):
         copied[:] = array.ravel()
         return copied
 
-    weights_for = twins.weights_for
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(twins, "aligned_zeros", lambda size: fenced(size, at_end))
-        patch.setattr(twins, "_flat", fenced_copy)
-        patch.setattr(twins, "weights_for", lambda *given: fenced_copy(weights_for(*given)))
+        for module in arrays, convolution:
+            patch.setattr(module, "aligned_zeros", lambda size: fenced(size, at_end))
+        for module in twins, inference:
+            patch.setattr(module, "flat", fenced_copy)
+        patch.setattr(inference, "_local", inference._Local())
+        assert_fused_layers_agree(*case)
         assert_twin_agrees(*case, training=True)
 
 

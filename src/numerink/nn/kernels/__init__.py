@@ -7,7 +7,8 @@ convolution.py  convolutions from that product, in half the multiplications
 block.py      convolution, batch norm, ReLU and pooling, fused
 update.py     the optimisers
 cores.py      sharing a kernel's work among threads
-twins.py      layers that call those kernels
+twins.py      layers that train with those kernels
+inference.py  layers that only predict, for nn/frozen.py
 dense_run.py  a whole run of batches in one call, for networks so small that Python would dominate
 """
 

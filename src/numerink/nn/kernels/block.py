@@ -9,30 +9,54 @@ order of a channel's values, by the sign of its gain, so pooling can come before
     convolve_backwards  dz from passed; dw; dx
 
 The large array z is then written once and read once, a few pictures at a time. Arrays of pictures
-are (batch, pixels, channels), and `line` holds the mean, scale and shift.
+are (batch, pixels, channels), and `line` holds the mean, scale, shift and floor.
 """
 
-from numerink.nn.kernels.convolution import apply, fold, unfold, weight_gradient
+from typing import NamedTuple
+
+from numerink.nn.kernels.convolution import Convolution, apply, fold, unfold, weight_gradient
 from numerink.nn.kernels.cores import claim, finish_and_claim
 from numerink.nn.kernels.jit import inline, kernel
 from numerink.nn.kernels.lanes import LANES, load, spread, store, where_equal, where_greater
-from numerink.nn.kernels.offsets import Pooling, Sweep
+from numerink.nn.kernels.offsets import Pooling
 from numerink.nn.layer import Array
+
+
+class Batch(NamedTuple):
+    """What the way forwards leaves for the way back."""
+
+    groups: Array
+    """The bounds of the groups of pictures, which are the parts that cores claim."""
+    pooling: Pooling
+    unfolded: Array
+    z: Array
+    picked: Array
+    spaces: Array
+    """Three working arrays for each core."""
+
+
+class Gradients(NamedTuple):
+    passed: Array
+    through_batch: Array
+    """The slope and the level of what reaches z through the batch's mean and variance."""
+    dw: Array
+    """Each group's own part."""
+    dx: Array
+    """Empty if it is not wanted."""
 
 
 @kernel
 def convolve(
-    parts: Array, core: int, groups: Array, x: Array, sweep: Sweep, unfolded: Array,
-    w: Array, b: Array, zeros: Array, spaces: Array,
-    z: Array, moments: Array, pooling: Pooling, signs: Array, picked: Array,
-) -> None:  # fmt: skip
-    flat_z, pictures = z.reshape(z.size), len(z)
+    parts: Array, core: int, x: Array, conv: Convolution, batch: Batch, signs: Array, moments: Array
+) -> None:
+    groups, pooling, unfolded, z, picked, spaces = batch
     group = claim(parts)
     while group >= 0:
         start, stop = groups[group], groups[group + 1]
-        own, out = unfolded[start * len(unfolded) // pictures :], flat_z[start * z[0].size :]
-        unfold(x[start * len(x) // pictures :], stop - start, sweep, zeros, own)
-        apply(own, stop - start, sweep, w, b, zeros, spaces[core], out)
+        for n in range(start, stop):
+            unfold(conv.sweep, x[n], conv.sweep.margins[0], unfolded[n])
+        own, out = unfolded[start:], z[start:]
+        apply(conv, own.reshape(own.size), stop - start, spaces[core, 0], out.reshape(out.size))
         for n in range(start, stop):
             _measure(z[n], moments[n])
             if len(pooling.window) > 1:
@@ -41,41 +65,41 @@ def convolve(
 
 
 @kernel
-def activate(parts: Array, core: int, picked: Array, line: Array, floor: float, y: Array) -> None:
+def activate(parts: Array, core: int, picked: Array, line: Array, y: Array) -> None:
     _, pixels, channels = y.shape
-    lowest = spread(floor)
     n = claim(parts)
     while n >= 0:
         for channel in range(0, channels, LANES):
             count = min(LANES, channels - channel)
             mean, scale = load(line, channel, count), load(line, channels + channel, count)
             shift = load(line, 2 * channels + channel, count)
+            floor = load(line, 3 * channels + channel, count)
             for pixel in range(n * pixels, (n + 1) * pixels):
                 at = pixel * channels + channel
                 value = (load(picked, at, count) - mean) * scale + shift
-                store(y, at, count, where_greater(value, lowest, value, lowest))
+                store(y, at, count, where_greater(value, floor, value, floor))
         n = finish_and_claim(parts)
 
 
 @kernel
 def gate(
-    parts: Array, core: int, picked: Array, line: Array, floor: float,
-    dy: Array, passed: Array, sums: Array,
-) -> None:  # fmt: skip
+    parts: Array, core: int, picked: Array, line: Array, dy: Array, passed: Array, sums: Array
+) -> None:
     """Also sums[n] = (Σdy, Σdy·(picked − mean)), over what picture n passes."""
     _, pixels, channels = dy.shape
-    lowest, zero = spread(floor), spread(0)
+    zero = spread(0)
     n = claim(parts)
     while n >= 0:
         for channel in range(0, channels, LANES):
             count = min(LANES, channels - channel)
             mean, scale = load(line, channel, count), load(line, channels + channel, count)
             shift = load(line, 2 * channels + channel, count)
+            floor = load(line, 3 * channels + channel, count)
             total = weighted = zero
             for pixel in range(n * pixels, (n + 1) * pixels):
                 at = pixel * channels + channel
                 centred = load(picked, at, count) - mean
-                gradient = where_greater(centred * scale + shift, lowest, load(dy, at, count), zero)
+                gradient = where_greater(centred * scale + shift, floor, load(dy, at, count), zero)
                 store(passed, at, count, gradient * scale)
                 total += gradient
                 weighted += gradient * centred
@@ -86,30 +110,28 @@ def gate(
 
 @kernel
 def convolve_backwards(
-    parts: Array, core: int, groups: Array, z: Array, through_batch: Array, pooling: Pooling,
-    picked: Array, passed: Array, zeros: Array, spaces: Array,
-    sweep: Sweep, unfolded: Array, dw: Array,
-    sweep_back: Sweep, w_backwards: Array, inputs: int, dx: Array,
-) -> None:  # fmt: skip
-    """Each group gives its own part of dw. An empty dx is not wanted."""
-    pictures, pixels, outputs = z.shape
+    parts: Array, core: int, conv: Convolution, back: Convolution, batch: Batch, found: Gradients
+) -> None:
+    groups, pooling, unfolded, z, picked, spaces = batch
+    passed, through_batch, dw, dx = found
     dz, around, space = spaces[core, 0], spaces[core, 1], spaces[core, 2]
+    size, (rows, line) = z[0].size, back.sweep.unfolded_shape
     group = claim(parts)
     while group >= 0:
         start, count = groups[group], groups[group + 1] - groups[group]
         for n in range(start, start + count):
-            out = dz[(n - start) * pixels * outputs :]
-            _unpool(z[n], through_batch, pooling, picked[n], passed[n], out)
-        own = unfolded[start * len(unfolded) // pictures :]
-        weight_gradient(own, count, sweep, dz, outputs, zeros, space, dw[group])
-        out = dx[start * len(dx) // pictures :]
-        if len(dx) and sweep.folds_back:
-            no_bias = zeros[: len(sweep.window)]
-            apply(dz, count, sweep_back, w_backwards, no_bias, zeros, space, space)
-            fold(space, count, sweep, around, out)
+            _unpool(z[n], through_batch, pooling, picked[n], passed[n], dz[(n - start) * size :])
+        own = unfolded[start:]
+        weight_gradient(conv, own.reshape(own.size), count, dz, space, dw[group])
+        out = dx[start * len(dx) // len(z) :]
+        if len(dx) and conv.sweep.folds_back:
+            apply(back, dz, count, space, space)
+            fold(conv.sweep, space, count, around, out)
         elif len(dx):
-            unfold(dz, count, sweep_back, zeros, around)
-            apply(around, count, sweep_back, w_backwards, zeros[:inputs], zeros, space, out)
+            for n in range(count):
+                picture = dz[n * size : (n + 1) * size]
+                unfold(back.sweep, picture, back.sweep.margins[0], around[n * rows * line :])
+            apply(back, around, count, space, out)
         group = finish_and_claim(parts)
 
 

@@ -7,13 +7,16 @@ output rows: 6 row convolutions in place of 12. Other windows take one plain pro
 Arrays are flat, and start at the first of `count` pictures.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from numerink.nn.kernels.jit import kernel, not_literal
+from numerink.nn.kernels.jit import kernel
 from numerink.nn.kernels.lanes import pointer
 from numerink.nn.kernels.offsets import BAND_INPUTS, BAND_OUTPUTS, Sweep
 from numerink.nn.kernels.product import mix, product
 from numerink.nn.layer import Array
+from numerink.nn.steppers import aligned_zeros
 
 # Polynomials evaluated at 0, 1, −1, 2, −2 and infinity (Lavin and Gray, 2016).
 INPUT_MIX = np.array(
@@ -37,96 +40,96 @@ GRADIENT_MIX = OUTPUT_MIX.T.copy()
 CARRIES_BIAS = 1  # This product reaches every output row with a factor of one.
 
 
-def weights_for(sweep: Sweep, w: Array) -> Array:
+class Convolution(NamedTuple):
+    sweep: Sweep
+    w: Array
+    """From `weights_for`."""
+    outputs: int
+    b: Array
+    """May be empty."""
+
+
+def weights_for(is_banded: bool, w: Array) -> Array:
     """`w` as `apply` takes it."""
-    w = np.ascontiguousarray(w, np.float32)
-    return (WEIGHT_MIX @ w.reshape(3, -1) if sweep.bands else w).ravel()
+    w = WEIGHT_MIX @ w.reshape(3, -1) if is_banded else w
+    aligned = aligned_zeros(w.size)
+    aligned.reshape(w.shape)[...] = w
+    return aligned
 
 
 def weight_gradient_from(sweep: Sweep, gradient: Array) -> Array:
-    """The gradient of `w`, from that of `weights_for(sweep, w)`."""
+    """The gradient of `w`, from that of the weights which `apply` took."""
     return WEIGHT_MIX.T @ gradient.reshape(BAND_INPUTS, -1) if sweep.bands else gradient
 
 
 @kernel
-def unfold(x: Array, count: int, sweep: Sweep, zeros: Array, unfolded: Array) -> None:
-    """Frame the pictures in zeros, and mix their bands."""
-    height, (rows, line), (top, left) = sweep.input_height, sweep.unfolded_shape, sweep.margins
-    inside, six = line - 2 * left, not_literal(BAND_INPUTS)
-    for n in range(count):
-        for row in range(rows):
-            out = pointer(unfolded, (n * rows + row) * line)
-            for place in range(left):
-                out[place] = out[left + inside + place] = 0
-            if not sweep.bands:
-                within = top <= row < top + height
-                source = (
-                    pointer(x, (n * height + row - top) * inside) if within else pointer(zeros, 0)
-                )
-                for place in range(inside):
-                    out[left + place] = source[place]
-        for band in range(sweep.bands):
-            first = band * BAND_OUTPUTS - top
-            mix(
-                pointer(INPUT_MIX, 0), six, six,
-                max(0, -first), min(BAND_INPUTS, height - first),
-                pointer(x, (n * height + first) * inside), inside, zeros,
-                pointer(unfolded, (n * rows + band * BAND_INPUTS) * line + left), line, inside,
-            )  # fmt: skip
+def unfold(sweep: Sweep, picture: Array, top: int, unfolded: Array) -> None:
+    """Frame one picture in zeros, `top` rows of them above it, and mix its bands.
+
+    A negative `top` starts that many rows down the picture.
+    """
+    (rows, line), left = sweep.unfolded_shape, sweep.margins[1]
+    inside = line - 2 * left
+    height = len(picture) // inside
+    for row in range(rows):
+        out, source = pointer(unfolded, row * line), pointer(picture, (row - top) * inside)
+        for place in range(left):
+            out[place] = out[left + inside + place] = 0
+        if not sweep.bands:
+            for place in range(inside):
+                out[left + place] = source[place] if top <= row < top + height else np.float32(0)
+    for band in range(sweep.bands):
+        first = band * BAND_OUTPUTS - top
+        within = max(0, -first), max(0, min(BAND_INPUTS, height - first))
+        lines = pointer(picture, first * inside), inside
+        mixed = pointer(unfolded, band * BAND_INPUTS * line + left), line
+        mix(INPUT_MIX, BAND_INPUTS, within, lines, mixed, inside)
 
 
 @kernel
-def apply(
-    unfolded: Array, count: int, sweep: Sweep, w: Array, b: Array, zeros: Array,
-    space: Array, out: Array,
-) -> None:  # fmt: skip
+def apply(conv: Convolution, unfolded: Array, count: int, space: Array, out: Array) -> None:
     """out = x ∗ w + b"""
-    (down, across), line, top = sweep.shape, sweep.unfolded_shape[1], not_literal(0)
-    positions, out_line = count * (sweep.bands or down) * across, across * len(b)
+    sweep, w, outputs, b = conv
+    (down, across), line = sweep.shape, sweep.unfolded_shape[1]
+    starts = sweep.starts[: count * (sweep.bands or down) * across]
     if not sweep.bands:
-        product(top, positions, unfolded, sweep.starts, sweep.window, w, b, out)
+        product(unfolded, starts, sweep.window, w, outputs, b, out)
         return
-    each, six = positions * len(b), not_literal(BAND_INPUTS)
+    each, out_line = len(starts) * outputs, across * outputs
     for i in range(BAND_INPUTS):
-        row_w, bias = w[i * len(w) // BAND_INPUTS :], b if i == CARRIES_BIAS else zeros[: len(b)]
-        rows = unfolded[i * line :]
-        product(top, positions, rows, sweep.starts, sweep.window, row_w, bias, space[i * each :])
+        row_w, bias = w[i * len(w) // BAND_INPUTS :], b if i == CARRIES_BIAS else b[:0]
+        product(unfolded[i * line :], starts, sweep.window, row_w, outputs, bias, space[i * each :])
     for band in range(count * sweep.bands):
         n, first = band // sweep.bands, band % sweep.bands * BAND_OUTPUTS
-        mix(
-            pointer(OUTPUT_MIX, 0), min(BAND_OUTPUTS, down - first), six, top, six,
-            pointer(space, band * out_line), each, zeros,
-            pointer(out, (n * down + first) * out_line), out_line, out_line,
-        )  # fmt: skip
+        lines = pointer(space, band * out_line), each
+        mixed = pointer(out, (n * down + first) * out_line), out_line
+        mix(OUTPUT_MIX, min(BAND_OUTPUTS, down - first), (0, BAND_INPUTS), lines, mixed, out_line)
 
 
 @kernel
 def weight_gradient(
-    unfolded: Array, count: int, sweep: Sweep, dz: Array, outputs: int, zeros: Array,
-    space: Array, dw: Array,
-) -> None:  # fmt: skip
+    conv: Convolution, unfolded: Array, count: int, dz: Array, space: Array, dw: Array
+) -> None:
     """The gradient of the weights that `apply` took."""
-    (down, across), line, top = sweep.shape, sweep.unfolded_shape[1], not_literal(0)
-    starts, window = sweep.starts[: count * (sweep.bands or down) * across], sweep.window
+    sweep, outputs, no_bias = conv.sweep, conv.outputs, conv.b[:0]
+    (down, across), line = sweep.shape, sweep.unfolded_shape[1]
+    starts = sweep.starts[: count * (sweep.bands or down) * across]
     if not sweep.bands:
-        product(top, len(window), unfolded, window, starts, dz, zeros[:outputs], dw)
+        product(unfolded, sweep.window, starts, dz, outputs, no_bias, dw)
         return
     each, out_line = len(starts) * outputs, across * outputs
-    six, four = not_literal(BAND_INPUTS), not_literal(BAND_OUTPUTS)
     for band in range(count * sweep.bands):
         n, first = band // sweep.bands, band % sweep.bands * BAND_OUTPUTS
-        mix(
-            pointer(GRADIENT_MIX, 0), six, four, top, min(BAND_OUTPUTS, down - first),
-            pointer(dz, (n * down + first) * out_line), out_line, zeros,
-            pointer(space, band * out_line), each, out_line,
-        )  # fmt: skip
+        lines = pointer(dz, (n * down + first) * out_line), out_line
+        mixed = pointer(space, band * out_line), each
+        mix(GRADIENT_MIX, BAND_INPUTS, (0, min(BAND_OUTPUTS, down - first)), lines, mixed, out_line)
     for i in range(BAND_INPUTS):
         rows, row_dw = unfolded[i * line :], dw[i * len(dw) // BAND_INPUTS :]
-        product(top, len(window), rows, window, starts, space[i * each :], zeros[:outputs], row_dw)
+        product(rows, sweep.window, starts, space[i * each :], outputs, no_bias, row_dw)
 
 
 @kernel
-def fold(windows: Array, count: int, sweep: Sweep, framed: Array, x: Array) -> None:
+def fold(sweep: Sweep, windows: Array, count: int, framed: Array, x: Array) -> None:
     """Add a row of `windows` to each window of the pictures (col2im), and take off their frames."""
     height, (rows, line), (top, left) = sweep.input_height, sweep.unfolded_shape, sweep.margins
     inside, size = line - 2 * left, len(sweep.window)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from numerink.nn.kernels import sparse
-from numerink.nn.kernels.jit import inline, kernel, not_literal
+from numerink.nn.kernels.jit import inline, kernel
 from numerink.nn.kernels.product import product
 from numerink.nn.kernels.update import update
 from numerink.nn.layer import Array
@@ -30,7 +30,6 @@ class Stack(NamedTuple):
     starts: Array
     """starts[n, i] is where example i begins in values n."""
     counting: Array
-    zeros: Array
     transposed: Array
     filled: Array
     """Working space for `sparse`."""
@@ -47,7 +46,7 @@ def run_batches(
     examples = len(x) // widths[0]
     targets_each = len(y) // examples
     skip_zeros = sparse.pays(x[: 8 * widths[0]], widths[1])
-    loss = 0.0
+    loss, no_bias = 0.0, weights[:0]
     for batch in range(len(rates)):
         start = batch * batch_size
         count = min(batch_size, examples - start)
@@ -62,7 +61,7 @@ def run_batches(
             if n == 0 and skip_zeros:
                 sparse.forward(inputs, count, stack.filled, weights, bias, out)
             else:
-                _multiply(source, rows, terms, weights[at:], bias, out)
+                product(source, rows, terms, weights[at:], len(bias), bias, out)
             _activate(out[: count * widths[n + 1]], stack.activations[n])
             at = bias_at + widths[n + 1]
 
@@ -80,26 +79,20 @@ def run_batches(
             at -= widths[n] * width
             source = stack.values[n] if n else inputs
             rows, terms = stack.counting[: widths[n]], stack.starts[n, :count]
-            zeros, dw = stack.zeros[:width], stack.gradient[at:]
+            dw = stack.gradient[at:]
             if n == 0 and skip_zeros:
                 sparse.weight_gradient(inputs, stack.filled, error, width, dw)
             else:
-                _multiply(source, rows, terms, error, zeros, dw)
+                product(source, rows, terms, error, width, no_bias, dw)
             if n:
                 _transpose(weights[at:], widths[n], width, stack.transposed)
                 rows, terms = stack.starts[n + 1, :count], stack.counting[:width]
-                zeros, dx = stack.zeros[: widths[n]], stack.errors[n]
-                _multiply(error, rows, terms, stack.transposed, zeros, dx)
+                product(error, rows, terms, stack.transposed, widths[n], no_bias, stack.errors[n])
 
         update(
             weights, stack.gradient, count, memory, settings, rates[batch], steps_taken + batch + 1
         )
     return loss
-
-
-@inline
-def _multiply(a: Array, rows: Array, terms: Array, b: Array, bias: Array, out: Array) -> None:
-    product(not_literal(0), len(rows), a, rows, terms, b, bias, out)
 
 
 @inline

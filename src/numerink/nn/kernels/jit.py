@@ -6,7 +6,7 @@ the releases on which this has been tested.
 
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -64,8 +64,19 @@ class _DispensableCache(FunctionCache):
 
     def _discard(self) -> None:
         with suppress(OSError):
-            for path in Path(self.cache_path).glob(self._own_files):
+            for path in self.files():
                 path.unlink()
+
+    def files(self) -> Iterator[Path]:
+        return Path(self.cache_path).glob(self._own_files)
+
+
+def is_compiled(function: Any) -> bool:
+    """Tell whether a kernel is ready in this process or on disk."""
+    cache = function._cache
+    return bool(function.signatures) or (
+        isinstance(cache, _DispensableCache) and any(cache.files())
+    )
 
 
 @cache
@@ -84,12 +95,6 @@ def instruction(define: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(define))
 
 
-@inline
-def not_literal(number: int) -> int:
-    """Numba compiles a kernel afresh for each constant passed to it; this hides the constant."""
-    return number + 0
-
-
 class _Announcer(event.Listener):
     def on_start(self, event: event.Event) -> None:
         if event.data["dispatcher"].py_func.__module__.startswith(__package__):
@@ -101,7 +106,7 @@ class _Announcer(event.Listener):
 
 @cache
 def _announce() -> None:
-    log.info("Compiling the training kernels for this processor; later runs reuse them.")
+    log.info("Compiling the kernels for this processor; later runs reuse them.")
 
 
 event.register("numba:compile", _Announcer())

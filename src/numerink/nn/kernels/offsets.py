@@ -1,7 +1,8 @@
 """The tables of offsets by which kernels walk through flat arrays."""
 
+import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -11,6 +12,9 @@ MOST_GROUPS = 16
 SMALLEST_GROUP_PIXELS = 512
 BAND_INPUTS, BAND_OUTPUTS = 6, 4
 FEWEST_BANDED_CHANNELS = 8  # With fewer, mixing the rows costs more than it saves.
+SLAB_VALUES = 32_768
+
+Pair: TypeAlias = tuple[int, int]
 
 
 class Sweep(NamedTuple):
@@ -41,6 +45,21 @@ class Pooling(NamedTuple):
     window: Array
 
 
+class Slabs(NamedTuple):
+    """How prediction cuts a convolution's output into runs of rows that stay in the cache."""
+
+    sweep: Sweep
+    pooling: Pooling
+    """Like `sweep`, it takes a slab for a picture."""
+    each: int
+    """Slabs in a picture. The last may reach beyond it."""
+    together: int
+    """Slabs in one product."""
+    top: int
+    step: int
+    """Rows of the input from one slab to the next."""
+
+
 @lru_cache(maxsize=256)
 def rows_and_terms(height: int, width: int) -> tuple[Array, Array]:
     """The tables of a plain matrix."""
@@ -48,12 +67,7 @@ def rows_and_terms(height: int, width: int) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=512)
-def sweep_of(
-    shape: tuple[int, ...],
-    window: tuple[int, int],
-    padding: tuple[int, int],
-    stride: tuple[int, int],
-) -> Sweep:
+def sweep_of(shape: tuple[int, ...], window: Pair, padding: Pair, stride: Pair) -> Sweep:
     count, height, width, channels = shape
     rows, line = height + 2 * padding[0], (width + 2 * padding[1]) * channels
     down = (rows - window[0]) // stride[0] + 1
@@ -81,6 +95,24 @@ def pooling_of(shape: tuple[int, int, int], window: tuple[int, int]) -> Pooling:
     down, across, line = height // rows, width // columns, width * channels
     corners = _grid((down, rows * line), (across, columns * channels))
     return Pooling((down, across), corners, _grid((rows, line), (columns, channels)))
+
+
+@lru_cache(maxsize=2048)
+def slabs_of(
+    shape: tuple[int, ...], w_shape: tuple[int, ...], padding: Pair, stride: Pair, pool: Pair
+) -> tuple[Slabs, Pair]:
+    """Return the slabs for pictures of this shape, and the height and width of their output."""
+    (height, width, channels), (*window, _, outputs) = shape, w_shape
+    down = (height + 2 * padding[0] - window[0]) // stride[0] + 1
+    across = (width + 2 * padding[1] - window[1]) // stride[1] + 1
+    line, unit = max(across * outputs, width * channels), math.lcm(BAND_OUTPUTS, pool[0])
+    rows = max(1, min(down, max(1, SLAB_VALUES // line // unit) * unit))
+    together = max(1, SLAB_VALUES // (rows * line))
+    slab = together, (rows - 1) * stride[0] + window[0], width, channels
+    sweep = sweep_of(slab, tuple(window), (0, padding[1]), stride)
+    pooling = pooling_of((rows, across, outputs), pool)
+    slabs = Slabs(sweep, pooling, -(-down // rows), together, padding[0], rows * stride[0])
+    return slabs, (down // pool[0], across // pool[1])
 
 
 @lru_cache(maxsize=256)

@@ -8,6 +8,7 @@ transposes the matrix, which gives the gradient of the weights.
 """
 
 from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -28,73 +29,70 @@ from numerink.nn.layer import Array
 TILE_ROWS = 6  # Twelve registers of running totals keep a core's multipliers busy.
 BLOCK_TERMS = 160  # So many rows of `b` stay in the cache while every tile passes over them.
 _MULTIPLES = np.outer(range(TILE_ROWS + 1), range(TILE_ROWS))
+_ZEROS = np.zeros(TWO_REGISTERS, np.float32)
+
+Lines: TypeAlias = tuple[Pointer, int]
+"""Where the first line starts, and the stride to the next."""
 
 
 @kernel
 def product(
-    first: int, last: int, a: Array, rows: Array, terms: Array, b: Array, bias: Array, out: Array
+    a: Array, rows: Array, terms: Array, b: Array, columns: int, bias: Array, out: Array
 ) -> None:
-    """Fill rows `first` to `last` of `out`. Every array is flat."""
-    columns = len(bias)
+    """Every array is flat, and `bias` may be empty."""
     for term in range(0, len(terms), BLOCK_TERMS):
         block = terms[term : term + BLOCK_TERMS]
-        # The first block adds to the bias, and each later one to the totals so far.
-        start, start_stride = (pointer(out, 0), columns) if term else (pointer(bias, 0), 0)
-        for row in range(first, last, TILE_ROWS):
+        for row in range(0, len(rows), TILE_ROWS):
             column = 0
             while column < columns:
-                tile = (
-                    row, last - 1, pointer(a, 0), pointer(rows, 0), block,
-                    pointer(b, term * columns + column), columns,
-                    pointer(start, column), start_stride, pointer(out, column), columns,
-                )  # fmt: skip
+                # The first block adds to the bias, and each later one to the totals so far.
+                start = (pointer(bias, column) if len(bias) else pointer(_ZEROS, 0)), 0
+                own = pointer(out, column), columns
+                left = pointer(a, 0), pointer(rows, 0), block
+                right = pointer(b, term * columns + column), columns
+                tile = row, len(rows) - 1, left, right, own if term else start, own
                 # Told that all lanes count, the compiler drops the masks.
                 if column + TWO_REGISTERS <= columns:
-                    column += _tile(*tile, TWO_REGISTERS, load_two_registers)
+                    column += _tile(tile, TWO_REGISTERS, load_two_registers)
                 elif column + LANES <= columns:
-                    column += _tile(*tile, LANES, load)
+                    column += _tile(tile, LANES, load)
                 else:
-                    column += _tile(*tile, columns - column, load)
+                    column += _tile(tile, columns - column, load)
 
 
 @kernel
 def shared_product(
     parts: Array, core: int, a: Array, rows: Array, terms: Array, b: Array, bias: Array, out: Array
 ) -> None:
-    """`product` of all rows, as `Cores` runs it."""
-    tiles, total = -(-len(rows) // TILE_ROWS), parts[TOTAL]
+    """`product`, as `Cores` runs it."""
+    tiles, total, columns = -(-len(rows) // TILE_ROWS), parts[TOTAL], len(out) // len(rows)
     part = claim(parts)
     while part >= 0:
         first, last = tiles * part // total * TILE_ROWS, tiles * (part + 1) // total * TILE_ROWS
-        product(first, min(last, len(rows)), a, rows, terms, b, bias, out)
+        product(a, rows[first:last], terms, b, columns, bias, out[first * columns :])
         part = finish_and_claim(parts)
 
 
-@kernel
+@inline
 def mix(
-    matrix: Pointer, height: int, width: int, first: int, last: int,
-    lines: Pointer, stride: int, zeros: Array, out: Pointer, out_stride: int, length: int,
-) -> None:  # fmt: skip
-    """out[i] = Σₖ matrix[i, k]·lines[k] for k from `first` to `last`; the matrix is up to 6 × 6."""
-    rows, terms = pointer(_MULTIPLES[width], 0), _MULTIPLES[1, first:last]
+    matrix: Array, height: int, terms: tuple[int, int], lines: Lines, out: Lines, length: int
+) -> None:
+    """out[i] = Σₖ matrix[i, k]·lines[k], for `height` rows and a range of terms, at most 6 each."""
+    (first, last), (start, stride) = terms, lines
+    left = pointer(matrix, 0), pointer(_MULTIPLES[matrix.shape[1]], 0), _MULTIPLES[1, first:last]
     for column in range(0, length, LANES):
-        tile = (
-            0, height - 1, matrix, rows, terms,
-            pointer(lines, first * stride + column), stride,
-            pointer(zeros, 0), 0, pointer(out, column), out_stride,
-        )  # fmt: skip
+        right, own = (pointer(start, first * stride + column), stride), pointer(out[0], column)
+        tile = 0, height - 1, left, right, (pointer(_ZEROS, 0), 0), (own, out[1])
         if column + LANES <= length:
-            _tile(*tile, LANES, load)
+            _tile(tile, LANES, load)
         else:
-            _tile(*tile, length - column, load)
+            _tile(tile, length - column, load)
 
 
 @inline
-def _tile(
-    i0: int, final: int, a: Pointer, rows: Pointer, terms: Array, b: Pointer, b_stride: int,
-    start: Pointer, start_stride: int, out: Pointer, out_stride: int, count: int,
-    load: Callable[..., Lanes],
-) -> int:  # fmt: skip
+def _tile(tile: tuple[Any, ...], count: int, load: Callable[..., Lanes]) -> int:
+    """out = start + a·b, for six rows from `i0` on and `count` columns."""
+    i0, final, (a, rows, terms), (b, b_stride), (start, start_stride), (out, out_stride) = tile
     # A tile that runs past the final row does that row several times over, to the same effect.
     i1, i2, i3 = min(i0 + 1, final), min(i0 + 2, final), min(i0 + 3, final)
     i4, i5 = min(i0 + 4, final), min(i0 + 5, final)

@@ -70,7 +70,6 @@ class DenseStepper:
             errors=aligned_zeros(len(widths) * row).reshape(-1, row),
             starts=np.outer(widths, np.arange(batch_size)),
             counting=np.arange(widths.max(), dtype=np.int64),
-            zeros=aligned_zeros(widths.max()),
             transposed=aligned_zeros(len(learner.weights)),
             filled=np.zeros((-(-batch_size // sparse.GROUP), widths[0]), np.int64),
             gradient=aligned_zeros(len(learner.weights)),

@@ -13,18 +13,16 @@ import cv2
 import numpy as np
 
 from numerink.nn.kernels import block
-from numerink.nn.kernels.convolution import weight_gradient_from, weights_for
+from numerink.nn.kernels.arrays import EMPTY, Spaces, flat, require
+from numerink.nn.kernels.convolution import Convolution, weight_gradient_from, weights_for
 from numerink.nn.kernels.cores import Cores
-from numerink.nn.kernels.offsets import groups_of, pooling_of, rows_and_terms, sweep_of
+from numerink.nn.kernels.offsets import Sweep, groups_of, pooling_of, rows_and_terms, sweep_of
 from numerink.nn.kernels.product import shared_product
 from numerink.nn.layer import Array, Backward, Layer, Mode
 from numerink.nn.layers import BatchNormLayer, DenseLayer, ReLULayer
 from numerink.nn.network import NeuralNet, SkipLayer
 from numerink.nn.spatial import ConvLayer, MaxPoolLayer
-from numerink.nn.steppers import aligned_zeros
 
-_NO_GRADIENT: Array = np.empty(0, np.float32)
-_NO_SPACE = _NO_GRADIENT, _NO_GRADIENT
 Kind = TypeVar("Kind", bound=Layer)
 PASS_COST = 30  # Reading and writing a value takes about as long as this many multiplications.
 
@@ -57,18 +55,7 @@ def _twins_of(layers: Sequence[Layer], cores: Cores, is_within: bool) -> list[La
 
 class Twin(Layer):
     def __init__(self, cores: Cores, passes_back: bool) -> None:
-        self.cores, self.passes_back = cores, passes_back
-        self._spaces: dict[str, tuple[Array, Array]] = {}
-
-    def space(self, purpose: str, *shape: int) -> Array:
-        """An array to overwrite, in the same memory as the last one for this purpose."""
-        memory, last = self._spaces.get(purpose, _NO_SPACE)
-        if last.shape != shape:
-            size = math.prod(shape)
-            memory = memory if len(memory) >= size else aligned_zeros(size)
-            last = memory[:size].reshape(shape)
-            self._spaces[purpose] = memory, last
-        return last
+        self.cores, self.passes_back, self.space = cores, passes_back, Spaces()
 
 
 class DenseTwin(Twin):
@@ -78,26 +65,26 @@ class DenseTwin(Twin):
 
     def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
         layer = self.layer
-        _require(layer.w.shape == (*x.shape[1:], *layer.b.shape) and x.ndim == 2, layer, x)
+        require(layer.w.shape == (*x.shape[1:], *layer.b.shape) and x.ndim == 2, layer, x)
         examples, inputs = rows_and_terms(*x.shape)
-        y = self._multiply("y", x, examples, inputs, layer.w, layer.b)
+        y = self._multiply("y", (x, examples, inputs), layer.w, layer.b)
 
         def backward(dy: Array) -> Array:
-            layer.dw = self._multiply("dw", x, inputs, examples, dy, np.zeros_like(layer.b))
+            layer.dw = self._multiply("dw", (x, inputs, examples), dy)
             layer.db = dy.sum(axis=0)
             if not self.passes_back:
-                return _NO_GRADIENT
-            zeros = np.zeros(len(inputs), np.float32)
+                return EMPTY
             w_backwards = cv2.transpose(layer.w)  # Several times quicker than NumPy's copy.
-            return self._multiply("dx", dy, *rows_and_terms(*dy.shape), w_backwards, zeros)
+            return self._multiply("dx", (dy, *rows_and_terms(*dy.shape)), w_backwards)
 
         return y, backward
 
     def _multiply(
-        self, purpose: str, a: Array, rows: Array, terms: Array, b: Array, bias: Array
+        self, purpose: str, left: tuple[Array, Array, Array], b: Array, bias: Array = EMPTY
     ) -> Array:
-        out = self.space(purpose, len(rows), len(bias))
-        arguments = _flat(a), rows, terms, _flat(b), _flat(bias), out.ravel()
+        a, rows, terms = left
+        out = self.space(purpose, len(rows), b.shape[1])
+        arguments = flat(a), rows, terms, flat(b), flat(bias), out.ravel()
         self.cores.share(shared_product, 2 * self.cores.count, out.size * len(terms), *arguments)
         return out
 
@@ -118,17 +105,66 @@ class BlockTwin(Twin):
         self.conv, self.norm = conv, norm
         self.floor = 0.0 if relu else -math.inf
         self.pool = pool.window if pool else (1, 1)
+        self._shape: tuple[int, ...] = ()
 
     def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
+        if x.shape != self._shape:
+            self._plan, self._shape = self._plan_for(x), x.shape
+        (sweep, sweep_back, batch), share = self._plan, self.cores.share
+        layer, norm, (count, pixels, channels) = self.conv, self.norm, batch.z.shape
+        groups, work = len(batch.groups) - 1, count * pixels * layer.w.size
+        conv = Convolution(sweep, weights_for(sweep.bands > 0, layer.w), channels, flat(layer.b))
+        signs = np.copysign(1, norm.gain if norm else np.ones(channels))
+        sums, y = self.space("sums", count, 2, channels), self.space("y", *batch.picked.shape)
+        pictures = flat(x).reshape(count, -1)
+        share(block.convolve, groups, work, pictures, conv, batch, flat(signs), sums)
+
+        line = self.space("line", 4, channels)
+        mean, scale, shift, floor = line
+        mean[:], scale[:], shift[:], floor[:] = 0, 1, 0, self.floor
+        if norm:
+            mean[:], variance = (
+                _moments(norm, sums) if mode.training else (norm.mean, norm.variance)
+            )
+            spread = np.sqrt(variance + norm.EPSILON)
+            scale[:], shift[:] = norm.gain / spread, norm.shift
+        share(block.activate, count, y.size * PASS_COST, batch.picked, line, y)
+
+        def backward(dy: Array) -> Array:
+            dy, passed = flat(dy).reshape(y.shape), self.space("passed", *y.shape)
+            share(block.gate, count, y.size * PASS_COST, batch.picked, line, dy, passed, sums)
+            total, weighted = sums.sum(axis=0)
+            through_batch = np.zeros((2, channels), np.float32)
+            layer.db = total * scale
+            if norm:
+                norm.dshift, norm.dgain = total, weighted / spread
+            if norm and mode.training:
+                pull = scale / -(count * pixels)
+                slope = pull * norm.dgain / spread
+                through_batch[:] = slope, pull * total - slope * mean
+                layer.db[:] = 0  # Batch norm takes away whatever the bias adds.
+
+            dw = self.space("dw", groups, len(conv.w))
+            dx = self.space("dx", *x.shape) if self.passes_back else EMPTY
+            w = layer.w.reshape(-1, channels).T if sweep.folds_back else layer.w_backwards
+            back = Convolution(sweep_back, weights_for(sweep_back.bands > 0, w), w.shape[-1], EMPTY)
+            found = block.Gradients(passed, through_batch, dw, dx.ravel())
+            share(block.convolve_backwards, groups, work, conv, back, batch, found)
+            layer.dw = weight_gradient_from(sweep, dw.sum(axis=0)).reshape(layer.w.shape)
+            return dx
+
+        return y.reshape(count, *batch.pooling.shape, channels), backward
+
+    def _plan_for(self, x: Array) -> tuple[Sweep, Sweep, block.Batch]:
+        """Return the sweeps forwards and back, and the arrays, for batches of this shape."""
         conv, norm, count, channels = self.conv, self.norm, len(x), self.conv.outputs
-        _require(x.shape[3:] == (conv.inputs,) and conv.b.shape == (channels,), conv, x)
-        _require(conv.w.shape == (*conv.window, conv.inputs, channels), conv, x)
+        require(x.shape[3:] == (conv.inputs,) and conv.b.shape == (channels,), conv, x)
+        require(conv.w.shape == (*conv.window, conv.inputs, channels), conv, x)
         ahead = sweep_of(x.shape, conv.window, conv.padding, conv.stride)
         height, width = ahead.shape
         pooling = pooling_of((height, width, channels), self.pool)
-        _require(min(pooling.shape) > 0 and (not norm or norm.gain.shape == (channels,)), conv, x)
+        require(min(pooling.shape) > 0 and (not norm or norm.gain.shape == (channels,)), conv, x)
         groups = groups_of(count, height * width)
-        work = count * height * width * conv.w.size
 
         # For col2im, each output is spread over its window: a 1×1 convolution.
         way_back = ((1, 1), (0, 0)) if ahead.folds_back else (conv.window, conv.padding_backwards)
@@ -139,68 +175,18 @@ class BlockTwin(Twin):
             longest_line = max(longest_line, ahead.unfolded_shape[1], width * len(ahead.window))
         room = int(groups[1]) * max(ahead.unfolded_shape[0], back.unfolded_shape[0]) * longest_line
         spaces = self.space("work", self.cores.count, 3, -(-room // 16) * 16)
-        zeros, w = self.space("zeros", max(16, longest_line)), weights_for(ahead, conv.w)
 
-        unfolded = self.space("unfolded", count * math.prod(ahead.unfolded_shape))
-        z = self.space("z", count, height * width, channels)
-        pooled_shape = count, len(pooling.corners), channels
-        picked = z if self.pool == (1, 1) else self.space("picked", *pooled_shape)
-        sums = self.space("sums", count, 2, channels)
-        gain = norm.gain if norm else np.ones(channels)
-        self.cores.share(
-            block.convolve, len(groups) - 1, work, groups, _flat(x), ahead, unfolded,
-            w, _flat(conv.b), zeros, spaces.reshape(len(spaces), -1),
-            z, sums, pooling, _flat(np.copysign(1, gain)), picked,
-        )  # fmt: skip
-
-        mean, spread, shift = np.zeros(channels), np.ones(channels), np.zeros(channels)
-        if norm:
-            mean, variance = norm.mean, norm.variance
-            if mode.training:
-                mean, variance = sums.sum(axis=0) / count
-                between = sums[:, 0] - mean
-                variance += np.einsum("nc,nc->c", between, between) / count
-                norm.track(mean, variance)
-            spread, shift = np.sqrt(variance + norm.EPSILON), norm.shift
-        line = np.array([mean, gain / spread, shift], np.float32)
-        y = self.space("y", *pooled_shape)
-        self.cores.share(block.activate, count, y.size * PASS_COST, picked, line, self.floor, y)
-
-        def backward(dy: Array) -> Array:
-            dy, passed = _flat(dy).reshape(pooled_shape), self.space("passed", *pooled_shape)
-            self.cores.share(
-                block.gate, count, y.size * PASS_COST, picked, line, self.floor, dy, passed, sums
-            )
-            total, weighted = sums.sum(axis=0)
-            through_batch = np.zeros((2, channels), np.float32)
-            conv.db = total * line[1]
-            if norm:
-                norm.dshift, norm.dgain = total, weighted / spread
-            if norm and mode.training:
-                pull = -line[1] / (count * height * width)
-                slope = pull * norm.dgain / spread
-                through_batch[:] = slope, pull * total - slope * mean
-                conv.db[:] = 0  # Batch norm takes away whatever the bias adds.
-
-            dw = self.space("dw", len(groups) - 1, len(w))
-            dx = self.space("dx", *x.shape) if self.passes_back else _NO_GRADIENT
-            w_back = conv.w.reshape(-1, channels).T if ahead.folds_back else conv.w_backwards
-            self.cores.share(
-                block.convolve_backwards, len(dw), work, groups, z, through_batch, pooling,
-                picked, passed, zeros, spaces, ahead, unfolded, dw,
-                back, weights_for(back, w_back), conv.inputs, dx.ravel(),
-            )  # fmt: skip
-            conv.dw = weight_gradient_from(ahead, dw.sum(axis=0)).reshape(conv.w.shape)
-            return dx
-
-        return y.reshape(count, *pooling.shape, channels), backward
+        unfolded = self.space("unfolded", count, math.prod(ahead.unfolded_shape))
+        picked = z = self.space("z", count, height * width, channels)
+        if self.pool != (1, 1):
+            picked = self.space("picked", count, len(pooling.corners), channels)
+        return ahead, back, block.Batch(groups, pooling, unfolded, z, picked, spaces)
 
 
-def _require(fits: bool, layer: Layer, x: Array) -> None:
-    """The kernels check no bounds, so a network that does not fit its input must stop here."""
-    if not fits:
-        raise ValueError(f"{layer} does not fit an input of shape {x.shape}")
-
-
-def _flat(array: Array) -> Array:
-    return np.ascontiguousarray(array, np.float32).ravel()
+def _moments(norm: BatchNormLayer, of_pictures: Array) -> tuple[Array, Array]:
+    """Return a batch's mean and variance from those of its pictures, and let `norm` track them."""
+    mean, variance = of_pictures.sum(axis=0) / len(of_pictures)
+    between = of_pictures[:, 0] - mean
+    variance += np.einsum("nc,nc->c", between, between) / len(of_pictures)
+    norm.track(mean, variance)
+    return mean, variance
