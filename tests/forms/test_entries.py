@@ -28,6 +28,13 @@ def test_writing_across_two_fields_is_parted_unless_it_only_runs_over():
     assert (bounds(first.boxes)[0, 2], len(second.boxes)) == (110, 0)
 
 
+def test_digits_that_touch_down_a_column_are_parted():
+    upper, _, lower = entries_of(
+        AREAS, np.array([[50.0, 30, 20, 56, 0, 1, 1, 1, 0, 0, 0]]), 20
+    ).slots
+    assert bounds(np.vstack([upper.boxes, lower.boxes]))[:, 1::2].tolist() == [[2, 30], [30, 58]]
+
+
 def test_writing_on_the_line_between_two_rows_is_doubted():
     assert slots_with((50, 29.5, 30))[0].is_between_rows
     assert not slots_with((50, 24, 30))[0].is_between_rows

@@ -1,6 +1,5 @@
 """Giving each field of a form the handwriting that belongs to it."""
 
-from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,11 +8,13 @@ import numpy as np
 from numerink.forms.areas import overlaps
 from numerink.vision.boxes import (
     CONFIDENCE,
+    DIGITS,
     HANDWRITTEN,
     HEIGHT,
     NUMERIC,
     WIDTH,
     X,
+    Y,
     bounds,
     joined,
     overlapping,
@@ -26,7 +27,8 @@ from numerink.vision.layout.alignment import lines_of
 LEAST_WITHIN = 0.2, 0.4
 CLEAR_LEAD = 0.15  # With less of its height in one field than in the next, either may be meant.
 # In heights of the writing:
-LEAST_PART = 0.8  # An entry that reaches this far into each of two fields is two.
+# An entry that reaches so far into each of two fields is two: side by side, and one over the other.
+LEAST_PARTS = (0.8, 0.4), (0.3, 0.85)
 CLOSE, WIDE_GAP = 0.4, 1.3
 CROSSING = 0.8, 0.65
 BESIDE = 3, 1  # Sideways, and up or down.
@@ -43,7 +45,11 @@ class Entries(NamedTuple):
 
 def entries_of(areas: Array, boxes: Array, size: float) -> Entries:
     """Share out the boxes round a page's handwriting among the areas of its fields."""
-    parts = [(part, len(own) > 1) for own in _parted(boxes, areas) for part in own]
+    cut = (
+        [p for row in _parted(box, areas, size, Y) for p in _parted(row, areas, size, X)]
+        for box in boxes
+    )
+    parts = [(part, len(own) > 1) for own in cut for part in own]
     boxes = np.reshape([part for part, _ in parts], (-1, boxes.shape[1]))
     was_parted = np.array([was for _, was in parts], bool)
     rectangles = bounds(boxes)
@@ -97,15 +103,16 @@ def _numbers_joined(boxes: Array, size: float) -> tuple[Array, bool]:
     return np.reshape(entries, (-1, boxes.shape[1])), has_gap
 
 
-def _parted(boxes: Array, areas: Array) -> Iterator[list[Array]]:
-    """Cut each entry that was found as one across fields that stand side by side."""
-    for box, shared in zip(boxes, overlaps(bounds(boxes), areas), strict=True):
-        reached = areas[(shared > box[HEIGHT] * np.array([LEAST_PART, 0.6])).all(axis=1)]
-        reached = reached[np.argsort(reached[:, X])]
-        walls = (reached[:-1, 2] + reached[1:, 0]) / 2
-        walls = walls[reached[:-1, 2] < reached[1:, 0] + box[HEIGHT]]
-        left, _, right, _ = bounds(box)
-        edges = np.r_[left, walls, right]
-        parts = np.tile(box, (len(walls) + 1, 1))
-        parts[:, X], parts[:, WIDTH] = (edges[1:] + edges[:-1]) / 2, np.diff(edges)
-        yield list(parts) if len(walls) else [box]
+def _parted(box: Array, areas: Array, size: float, axis: int) -> Array:
+    """Cut an entry that was found as one across fields that follow each other along an axis."""
+    least = np.multiply(LEAST_PARTS[axis], size)
+    reached = areas[(overlaps(bounds(box[None]), areas)[0] > least).all(axis=1)]
+    starts, ends = reached[np.argsort(reached[:, axis])][:, axis::2].T
+    walls = ((ends[:-1] + starts[1:]) / 2)[ends[:-1] < starts[1:] + size / 2]
+    if not len(walls):
+        return box[None]
+    edges = np.insert(bounds(box)[axis::2], 1, walls)
+    parts = np.tile(box, (len(walls) + 1, 1))
+    parts[:, axis], parts[:, WIDTH + axis] = (edges[1:] + edges[:-1]) / 2, np.diff(edges)
+    parts[:, DIGITS] = 0
+    return parts

@@ -31,7 +31,7 @@ SURE = 0.88
 # and where that has seen nothing.
 NEEDED_INK, UNSEEN_INK = ((0.5, SURE), (0.35, 0.1)), 0.4
 PEN_INK = 0.65  # On the form, paler ink than this is taken to be under the writing.
-EDGE_INK = 0.2  # Of the darkest ink in a box.
+EDGE_INK, MISSING_INK = 0.2, 0.25  # Of the darkest ink in a box.
 OVERLOOKED = 0.4  # The confidence in a box that the detector has not found; its own are higher.
 STEEP = 0.6  # Radians.
 BRIDGE = 11  # Pixels.
@@ -67,7 +67,17 @@ def _on_the_form(found: Array, template: Template, match: Match) -> tuple[Array,
     boxes = boxes[share_within(bounds(boxes), bounds(found)).sum(axis=1) > 0]
     words = Words.cut(template.ink, _grown(boxes, 0.1))
     is_repeated = words.search(match.ink, 2).strengths > SURELY_SAME
-    is_in_field = share_within(bounds(boxes), template.areas).sum(axis=1) > 0.5
+    # Walls and a label in the same box can outweigh a digit that differs.
+    by_hand = bounds(found[found[:, HANDWRITTEN] > 0.3])
+    looks_written = (share_within(by_hand, _grown(boxes, 0.3)) > 0.7).any(axis=0)
+    page = cv2.dilate(match.ink, SLIP[:3, :3])
+    missing = _strengths(cv2.addWeighted(template.ink, 1, page, -DARKER / match.contrast, 0), boxes)
+    is_repeated &= ~looks_written | (missing < MISSING_INK * _strengths(template.ink, boxes))
+    is_in_field = (
+        (overlaps(bounds(boxes), template.areas) > boxes[:, None, [HEIGHT]] / 2)
+        .all(axis=2)
+        .any(axis=1)
+    )
     is_plain, is_by_hand = boxes[:, CONFIDENCE] > SURE, boxes[:, HANDWRITTEN] > 0.5
     is_entry = is_in_field & is_plain & (boxes[:, HANDWRITTEN] > SURE)
     if is_entry.any() and is_repeated[is_entry].all():
@@ -85,11 +95,18 @@ def _erased(template: Template, boxes: Array) -> Grey:
     """Return the form's ink without some writing. Ruling lines and paler watermarks stay."""
     if not len(boxes):
         return template.ink
-    writing, is_pen = template.ink - template.lines, np.zeros_like(template.ink)
+    writing = template.ink - template.lines
     pen = weighted_median(_strengths(writing, boxes), boxes[:, CONFIDENCE] ** 8)
-    for left, top, right, bottom in _grown(boxes, 0.25):
-        is_pen[top:bottom, left:right] = writing[top:bottom, left:right] > PEN_INK * pen
-    return np.where(cv2.dilate(is_pen, SLIP), template.lines, template.ink)
+    is_pen = (writing > PEN_INK * pen) & _mask_of(_grown(boxes, 0.25), writing.shape)
+    is_pen &= _mask_of(template.areas, writing.shape)  # A box may take in the label too.
+    return np.where(cv2.dilate(is_pen.view(np.uint8), SLIP), template.lines, template.ink)
+
+
+def _mask_of(rectangles: Array, shape: tuple[int, ...]) -> Array:
+    mask = np.zeros(shape, bool)
+    for left, top, right, bottom in np.rint(rectangles).clip(0).astype(int):
+        mask[top:bottom, left:right] = True
+    return mask
 
 
 def _new_ink(match: Match, blank: Grey) -> Grey:
@@ -151,8 +168,7 @@ def _tightened(boxes: Array, new: Grey, levels: Array) -> Array:
 def _overlooked(is_ink: Array, known: Array, template: Template) -> Array:
     """Return boxes round the ink in the fields that is as high as a digit, and in no known box."""
     lowest, tallest = np.multiply(DIGIT_HEIGHTS, template.writing_height)
-    for left, top, right, bottom in _grown(known, 0.15):
-        is_ink[top:bottom, left:right] = False
+    is_ink = is_ink & ~_mask_of(_grown(known, 0.15), is_ink.shape)
     # A stroke that cancels some rows is in pieces where the ruling lines were taken out.
     bridged = cv2.dilate(is_ink.view(np.uint8), np.ones((BRIDGE, BRIDGE), np.uint8))
     _, owners, stats, _ = cv2.connectedComponentsWithStats(bridged)

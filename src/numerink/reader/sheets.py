@@ -82,7 +82,7 @@ def cells_of(
         text, own = merged(candidates_of(cell))[0].text, slots[n].boxes
         is_overlooked = len(own) and np.allclose(own[:, CONFIDENCE], OVERLOOKED)
         doubts = {
-            Doubt.UNDETECTED: is_overlooked and (has_digits(text) or not text),
+            Doubt.UNDETECTED: is_overlooked if has_digits(text) else len(own) and not text,
             Doubt.MAYBE_PRINT: has_digits(text) and (own[:, HANDWRITTEN] < PLAINLY_PRINT).all(),
             Doubt.HIDDEN: match.is_hidden[n],
             Doubt.RELABELLED: match.is_relabelled[n],
