@@ -82,10 +82,8 @@ def _report(training: "Training", splits: "Splits") -> None:
     import numpy as np
 
     from numerink.digits import Regressor, evaluate
-    from numerink.nn.kernels import compiled_twin
 
     predictor, held, data = training.predictor, training.held_out, splits.train
-    predictor = replace(predictor, net=compiled_twin(predictor.net))
     if splits.test:
         print("test", summary(evaluate(predictor, splits.test)))
     elif isinstance(predictor, Regressor) and len(held):  # Its losses are in standardised units.

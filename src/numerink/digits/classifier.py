@@ -1,14 +1,14 @@
 """A network that names one character, with its labels and the way its input is prepared."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from numerink import nn
 from numerink.digits.doubts import SURE, Doubt, doubts_about
-from numerink.digits.inputs import Example, example_in
+from numerink.digits.inputs import example_in
 from numerink.digits.preparation import (
     Preparation,
     RowInput,
@@ -17,7 +17,6 @@ from numerink.digits.preparation import (
 from numerink.files.models import Model, save_model
 from numerink.files.opening import StrPath
 from numerink.files.pictures import PictureSource
-from numerink.vision.glyph import Glyph
 
 SHIPPED = Path(__file__).parent.parent / "data" / "digits.safetensors"
 
@@ -58,13 +57,22 @@ class Classifier:
         example = example_in(picture, self.preparation)
         if example is None:
             return None
-        return self._prediction(example, self.net.predict(example.seen[None])[0])
+        inputs = example.seen[None]
+        (prediction,) = self._predictions(inputs, self.net.predict(inputs))
+        if example.glyph is None or isinstance(preparation := self.preparation, RowInput):
+            return prediction
+
+        def classify(glyphs: Sequence[nn.Array]) -> nn.Array:
+            return self.probabilities(self.net.predict(list(map(preparation.from_glyph, glyphs))))
+
+        (probabilities,) = self.probabilities(prediction.scores[None])
+        doubts = doubts_about(example.glyph, probabilities, self.labels, classify)
+        return replace(prediction, doubts=doubts)
 
     def predict_rows(self, rows: nn.Array) -> list[Prediction]:
         """Classify each row of values, given in the training data's own units."""
         inputs = self.preparation.from_rows(rows)
-        pairs = zip(inputs, self.net.predict(inputs), strict=True)
-        return [self._prediction(Example(seen), scores) for seen, scores in pairs]
+        return self._predictions(inputs, nn.FrozenNet(self.net).predict(inputs))
 
     def as_model(self) -> Model:
         details = {"labels": self.labels, "input": describe(self.preparation)}
@@ -73,21 +81,10 @@ class Classifier:
     def save(self, path: StrPath, half_precision: bool = False) -> None:
         save_model(self.as_model(), path, half_precision)
 
-    def _prediction(self, example: Example, scores: nn.Array) -> Prediction:
-        (probabilities,) = self.probabilities(scores[None])
-        by_label = dict(zip(self.labels, probabilities.tolist(), strict=True))
-        label, doubts = (
-            self.labels[probabilities.argmax()],
-            self._doubts(probabilities, example.glyph),
-        )
-        return Prediction(label, by_label, scores, example.seen, doubts)
-
-    def _doubts(self, probabilities: nn.Array, glyph: Glyph | None) -> frozenset[Doubt]:
-        preparation = self.preparation
-        if glyph is None or isinstance(preparation, RowInput):
-            return frozenset([Doubt.UNSURE] if probabilities.max() < SURE else [])
-
-        def classify(glyphs: Sequence[nn.Array]) -> nn.Array:
-            return self.probabilities(self.net.predict(list(map(preparation.from_glyph, glyphs))))
-
-        return doubts_about(glyph, probabilities, self.labels, classify)
+    def _predictions(self, inputs: nn.Array, scores: nn.Array) -> list[Prediction]:
+        probabilities, labels = self.probabilities(scores), self.labels
+        sure, unsure = frozenset[Doubt](), frozenset([Doubt.UNSURE])
+        doubts = (unsure if best < SURE else sure for best in probabilities.max(axis=1).tolist())
+        names = (labels[best] for best in probabilities.argmax(axis=1).tolist())
+        by_label = (dict(zip(labels, row, strict=True)) for row in probabilities.tolist())
+        return list(map(Prediction, names, by_label, scores, inputs, doubts))

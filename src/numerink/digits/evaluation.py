@@ -11,10 +11,10 @@ from numerink.digits.loading import Predictor
 from numerink.digits.regressor import Regressor
 from numerink.errors import InputError
 from numerink.files.datasets import Dataset
-from numerink.nn import Array
+from numerink.nn import Array, FrozenNet
 
 WORST_MISTAKES = 10
-EXAMPLES_AT_ONCE = 2000
+EXAMPLES_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,8 @@ def _evaluate_classifier(classifier: Classifier, data: Dataset) -> Evaluation:
 def _outputs(predictor: Predictor, data: Dataset) -> Array:
     stored, prepare = predictor.preparation.from_dataset(data)
     parts = np.array_split(stored, -(-len(stored) // EXAMPLES_AT_ONCE))
-    return np.concatenate([predictor.net.predict(prepare(part)) for part in parts])
+    net = FrozenNet(predictor.net)
+    return np.concatenate([net.predict(prepare(part)) for part in parts])
 
 
 def _example_names(data: Dataset) -> Sequence[object]:

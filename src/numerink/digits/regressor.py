@@ -71,11 +71,11 @@ class Regressor:
     def predict(self, picture: PictureSource) -> nn.Array | None:
         """Estimate each target for a picture or a text image. None means that there is no ink."""
         example = example_in(picture, self.preparation)
-        return self._estimates(example.seen[None])[0] if example else None
+        return self.scale.restored(self.net.predict(example.seen[None]))[0] if example else None
 
     def predict_rows(self, rows: nn.Array) -> nn.Array:
         """Give a row of estimates for each row of values, in the training data's own units."""
-        return self._estimates(self.preparation.from_rows(rows))
+        return self.scale.restored(nn.FrozenNet(self.net).predict(self.preparation.from_rows(rows)))
 
     def as_model(self) -> Model:
         details = {"input": describe(self.preparation), "output": asdict(self.scale)}
@@ -83,6 +83,3 @@ class Regressor:
 
     def save(self, path: StrPath, half_precision: bool = False) -> None:
         save_model(self.as_model(), path, half_precision)
-
-    def _estimates(self, inputs: nn.Array) -> nn.Array:
-        return self.scale.restored(self.net.predict(inputs))

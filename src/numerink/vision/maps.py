@@ -27,10 +27,14 @@ _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + 16)
 
 def contrast(picture: Array) -> Array:
     """Return how each colour differs from its surroundings, whatever the light and the polarity."""
-    logarithms = cv2.LUT(picture, _LOGARITHMS)
-    difference = logarithms - cv2.blur(logarithms, (31, 31))
-    # A root brings pencil nearer to black print.
-    return np.asarray(2 * difference / np.sqrt(np.abs(difference) + np.float32(0.04)))
+    difference = cv2.LUT(picture, _LOGARITHMS)
+    spare = cv2.blur(difference, (31, 31))
+    difference -= spare
+    # A root brings pencil nearer to black print. Fresh arrays would take longer than the sums.
+    root = np.sqrt(np.add(np.abs(difference, out=spare), 0.04, out=spare), out=spare)
+    difference /= root
+    difference *= 2
+    return np.asarray(difference)
 
 
 def cores_of(boxes: Array) -> Array:
