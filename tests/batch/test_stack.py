@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
 from contextlib import closing
 
@@ -121,6 +122,24 @@ def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting():
         assert wait() == 3
         assert worker.is_alive()
     assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, ())
+
+
+def test_ctrl_c_through_another_thread_waits_until_the_workers_have_started(monkeypatch):
+    bystander = threading.Timer(60, print)  # As OpenCV's threads, it is older than the pool.
+    bystander.start()
+    start, started = multiprocessing.process.BaseProcess.start, []
+
+    def interrupted(worker):
+        start(worker)
+        signal.pthread_kill(bystander.ident, signal.SIGINT)
+        time.sleep(0.2)
+        started.append(worker)
+
+    monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", interrupted)
+    with pytest.raises(KeyboardInterrupt), closing(workers.Workers(1)) as pool:
+        pool.start(abs, -3)
+    bystander.cancel()
+    assert len(started) == 1 and not multiprocessing.active_children()
 
 
 def test_the_death_of_an_idle_worker_costs_no_job():

@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
@@ -58,13 +59,17 @@ class Workers:
 
 @contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
-    """Block Ctrl-C, as will the threads and workers that start meanwhile: it is ours to act on."""
-    if sys.platform == "win32":
+    """Put off Ctrl-C, and block it for good in the workers that start meanwhile."""
+    with ExitStack() as undo:
+        # A mask is not enough: any other thread may take the signal, and Python then acts here.
+        if threading.current_thread() is threading.main_thread():
+            later = undo.enter_context(ExitStack())
+            handler = signal.signal(
+                signal.SIGINT, lambda number, _: later.callback(signal.raise_signal, number)
+            )
+            undo.callback(signal.signal, signal.SIGINT, handler)
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # Its first start would lift the block.
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield
-        return
-    resource_tracker.ensure_running()  # Its first start would lift the block.
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
