@@ -7,7 +7,7 @@ AREAS = np.array([[0, 0, 100, 30], [100, 0, 200, 30], [0, 30, 100, 60]], float)
 
 
 def slots_with(*places):
-    boxes = np.array([(x, y, width, 20, 0, 1, 1, 1, 0) for x, y, width in places], float)
+    boxes = np.array([(x, y, width, 20, 0, 1, 1, 1, 0, 0, 0) for x, y, width in places], float)
     return entries_of(AREAS, boxes, 20).slots
 
 
@@ -26,6 +26,13 @@ def test_writing_across_two_fields_is_parted_unless_it_only_runs_over():
     assert first.may_be_several
     first, second, _ = slots_with((80, 15, 60))
     assert (bounds(first.boxes)[0, 2], len(second.boxes)) == (110, 0)
+
+
+def test_digits_that_touch_down_a_column_are_parted():
+    upper, _, lower = entries_of(
+        AREAS, np.array([[50.0, 30, 20, 56, 0, 1, 1, 1, 0, 0, 0]]), 20
+    ).slots
+    assert bounds(np.vstack([upper.boxes, lower.boxes]))[:, 1::2].tolist() == [[2, 30], [30, 58]]
 
 
 def test_writing_on_the_line_between_two_rows_is_doubted():

@@ -9,7 +9,7 @@ import numpy as np
 
 from numerink import nn
 from numerink.digits.inputs import example_in
-from numerink.digits.preparation import Preparation, describe
+from numerink.digits.preparation import Preparation, RowInput, describe
 from numerink.files.models import Model, save_model
 from numerink.files.opening import StrPath
 from numerink.files.pictures import PictureSource
@@ -63,14 +63,19 @@ class Regressor:
     target: str = ""
     """The column that it learnt to predict, if that had a name."""
 
+    @classmethod
+    def unscaled(cls, net: nn.NeuralNet, inputs: int) -> "Regressor":
+        """Wrap a network whose rows and one estimate are in their own units already."""
+        return cls(net, TargetScale((0.0,), (1.0,)), RowInput((0.0,) * inputs, (1.0,) * inputs))
+
     def predict(self, picture: PictureSource) -> nn.Array | None:
         """Estimate each target for a picture or a text image. None means that there is no ink."""
         example = example_in(picture, self.preparation)
-        return self._estimates(example.seen[None])[0] if example else None
+        return self.scale.restored(self.net.predict(example.seen[None]))[0] if example else None
 
     def predict_rows(self, rows: nn.Array) -> nn.Array:
         """Give a row of estimates for each row of values, in the training data's own units."""
-        return self._estimates(self.preparation.from_rows(rows))
+        return self.scale.restored(nn.FrozenNet(self.net).predict(self.preparation.from_rows(rows)))
 
     def as_model(self) -> Model:
         details = {"input": describe(self.preparation), "output": asdict(self.scale)}
@@ -78,6 +83,3 @@ class Regressor:
 
     def save(self, path: StrPath, half_precision: bool = False) -> None:
         save_model(self.as_model(), path, half_precision)
-
-    def _estimates(self, inputs: nn.Array) -> nn.Array:
-        return self.scale.restored(self.net.predict(inputs))
