@@ -4,7 +4,16 @@ import cv2
 import numpy as np
 
 from numerink.vision import maps as channels
-from numerink.vision.boxes import COLUMNS, GAPPED, chained, groups, is_one_digit, next_on_line
+from numerink.vision.boxes import (
+    COLUMNS,
+    GAPPED,
+    HANDWRITTEN,
+    NUMERIC,
+    chained,
+    groups,
+    is_one_digit,
+    next_on_line,
+)
 from numerink.vision.ink import Array
 
 CORE_LOGIT, RULE_LOGIT = -0.3, -0.2
@@ -42,7 +51,9 @@ def boxes_in(maps: Array) -> Array:
     axis = np.arctan2(2 * mean(x * y), mean(x * x - y * y)) / 2
     is_long = np.sqrt(12 * mean(x * x + y * y)) > ELONGATED * heights
     angles += is_long * ((axis - angles + np.pi / 2) % np.pi - np.pi / 2)
-    angles -= np.pi * (angles > STEEPEST)  # Headings that stand on end read upwards.
+    # Headings that stand on end read upwards. Anything short is level: a dash is no turned 1.
+    angles -= np.pi * (angles > STEEPEST)
+    angles *= is_long | (np.abs(angles) < np.pi / 4)
     along = x * np.cos(angles)[owner] + y * np.sin(angles)[owner]
     first, last = np.minimum.reduceat(along, starts), np.maximum.reduceat(along, starts)
     centres += np.c_[np.cos(angles), np.sin(angles)] * (first + last)[:, None] / 2
@@ -68,7 +79,10 @@ def _cores(logits: Array) -> Array:
 def _whole_numbers(pieces: Array, is_continued: Array) -> Array:
     """Join the pieces that the detector takes for one number, such as those in digit boxes."""
     first, second, _ = next_on_line(pieces, FARTHEST_PIECES)
-    first, second = first[is_continued[first]], second[is_continued[first]]
+    is_label = (pieces[second, NUMERIC] < 0.5) & ~is_one_digit(pieces[second])
+    is_alike = np.abs(pieces[first, HANDWRITTEN] - pieces[second, HANDWRITTEN]) < 0.6
+    is_joined = is_continued[first] & is_alike & ~is_label
+    first, second = first[is_joined], second[is_joined]
     pieces[first, GAPPED] = ~(is_one_digit(pieces[first]) & is_one_digit(pieces[second]))
     return chained(pieces, first, second)
 

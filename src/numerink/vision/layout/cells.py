@@ -116,7 +116,8 @@ def filled(slot: Slot, boxes: Array) -> Slot:
                 may_be_several |= bool(gap > (NEAR if are_digits else CLOSE))
             else:
                 runs.append([after])
-                may_be_several |= bool(is_number and is_level)
+        numbers = [run[0][Y] for run in runs if (run[0][[HANDWRITTEN, NUMERIC]] > 0.5).all()]
+        may_be_several |= bool((np.abs(np.diff(numbers)) < 0.45 * boxes[:, HEIGHT].max()).any())
         entries += [joined(np.array(run)) if len(run) > 1 else run[0] for run in runs]
     return replace(slot, boxes=np.array(entries), may_be_several=may_be_several)
 

@@ -86,9 +86,11 @@ def witnesses(boxes: Array, xs: Array, rows: Array) -> Array:
 def _parting_walls(edges: Edges, boxes: Array, rules: Rules, size: float) -> Array:
     """Drop the walls that the writing runs through, as it does those of digit boxes."""
     xs, ys = edges
-    crossed = crossings(boxes, xs, X).sum(axis=0)
+    # Words that cross a wall's place are titles, in merged cells.
+    numbers = boxes[boxes[:, NUMERIC] > 0.5]
+    crossed = crossings(numbers, xs, X).sum(axis=0)
     drawn = coverage(rules[X], xs, ys[[0, -1]], size)[:, 0]
-    counts = np.bincount(bands_of(boxes, xs, X), minlength=len(xs) - 1)
+    counts = np.bincount(bands_of(numbers, xs, X), minlength=len(xs) - 1)
     beside = np.maximum(np.r_[0, counts], np.r_[counts, 0])
     shown = witnesses(boxes, xs, bands_of(boxes, ys, Y))
     is_kept = (crossed <= MOST_CROSSED * beside) | (
