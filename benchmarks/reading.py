@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+from contenders import load_kernels, rapid_ocr
 from PIL import Image
 from processes import run_timed
 
@@ -29,33 +30,37 @@ def time_cells(library, folder):
 
 
 def numerink_readers(paths):
-    from numerink.reader.page import PageReader
-    from numerink.reader.verdicts import judge
+    from numerink.files.documents import open_document
+    from numerink.reader.settings import Settings
 
-    from numerink.files.pictures import open_picture
+    load_kernels()
+    pipeline, cells = Settings(words=False).pipeline(), [pixels(path, "L") for path in paths]
 
-    pages = PageReader()
-    reader, cells = pages.reader, [np.asarray(Image.open(path).convert("L")) for path in paths]
-    return (
-        lambda path: pages.read(open_picture(path)),
-        lambda: [judge(candidates, reader.calibration) for candidates in reader.spell(cells)],
-    )
+    def read_file(path):
+        with open_document(path) as document:
+            return pipeline.read(document.page(1))
+
+    return read_file, lambda: pipeline.reader.reader.recognise(cells)
+
+
+def pixels(path, mode):
+    with Image.open(path) as picture:
+        return np.asarray(picture.convert(mode))
 
 
 def peer_readers(paths):
-    from rapidocr import RapidOCR
     from rapidocr.ch_ppocr_rec import TextRecInput
 
-    engine, cells = RapidOCR(), [np.asarray(Image.open(path).convert("RGB")) for path in paths]
+    engine, cells = rapid_ocr(), [pixels(path, "RGB") for path in paths]
     return (
         lambda path: engine(path, use_det=False, use_cls=False),
         lambda: engine.text_rec(TextRecInput(cells)),
     )
 
 
-def compare_cells(folder, peers):
+def compare_cells(folder, peers, rounds):
     times = {"numerink": [], "rapidocr": []}
-    for _ in range(3):
+    for _ in range(rounds):
         for library, python in zip(times, (sys.executable, peers), strict=True):
             command = python, __file__, folder, "--time", library
             printed = subprocess.check_output(command, stderr=subprocess.DEVNULL)
@@ -65,12 +70,13 @@ def compare_cells(folder, peers):
         print(f"{way}: {ours:.2f} ms; RapidOCR {theirs:.1f} ms, {theirs / ours:.1f} times as long")
 
 
-def time_photo(photo):
+def time_photo(photo, rounds):
     with Image.open(photo) as picture, tempfile.TemporaryDirectory() as folder:
         scale = (12e6 / picture.width / picture.height) ** 0.5
         large = Path(folder, "photo.jpg")
         picture.resize((round(picture.width * scale), round(picture.height * scale))).save(large)
-        runs = [run_timed(sys.executable, "-m", "numerink", "read", large) for _ in range(5)]
+        command = sys.executable, "-m", "numerink", "read", "--no-words", large
+        runs = [run_timed(*command) for _ in range(rounds)]
     seconds, megabytes = (median(run[place] for run in runs) for place in (0, 1))
     print(f"{photo.name} at 12 megapixels: {seconds:.2f} s, {megabytes:.0f} MB")
 
@@ -78,12 +84,13 @@ def time_photo(photo):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cells", help="a folder of JPEG pictures of single cells")
-    parser.add_argument("--peers", help="the Python of the peers' environment")
+    parser.add_argument("--peers", default=sys.executable, help="the peers' Python")
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--time", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.time:
         print(time_cells(options.time, options.cells))
     else:
-        compare_cells(options.cells, options.peers)
+        compare_cells(options.cells, options.peers, options.rounds)
         for name in "notes.jpg", "logbook.jpg":
-            time_photo(Path(__file__).parent.parent / "examples" / name)
+            time_photo(Path(__file__).parent.parent / "examples" / name, options.rounds)

@@ -38,7 +38,7 @@ def run(pages: list[Path], ending: str, workers: int) -> tuple[float, float, flo
     """Seconds, and the peak megabytes of the main process and of its largest worker."""
     with tempfile.TemporaryDirectory() as folder:  # A new one, so that no journal helps.
         command = [sys.executable, "-m", "numerink", "read", *(page.name for page in pages)]
-        command += ["--workers", str(workers), "-o", f"{folder}/results.{ending}"]
+        command += ["--no-words", "--workers", str(workers), "-o", f"{folder}/results.{ending}"]
         start, main_peak, worker_peak = time.perf_counter(), 0, 0
         process = psutil.Popen(command, cwd=pages[0].parent, stderr=subprocess.DEVNULL)
         while process.poll() is None:
