@@ -180,7 +180,8 @@ def grown(boxes: Array, margins: Array) -> Array:
 
 def cut(picture: Array, box: Array, tallest: int) -> Array:
     """Cut a box out of a picture, upright, and shrunk to at most `tallest` pixels."""
-    x, y, width, height, angle = box[:CONFIDENCE].tolist()
+    # On a fine grid, so that a network's rounding errors do not change the pixels.
+    (x, y, width, height), angle = (np.rint(16 * box[:ANGLE]) / 16).tolist(), round(box[ANGLE], 3)
     size = max(1, round(width)), max(1, round(height))
     cos, sin = np.cos(angle), np.sin(angle)
     across, down = (size[0] - 1) / 2, (size[1] - 1) / 2
