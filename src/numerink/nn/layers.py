@@ -1,6 +1,6 @@
 """The layers that treat an example as a list of numbers, each with its derivative under it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import InitVar, dataclass
 from itertools import pairwise
 from typing import final
@@ -8,6 +8,8 @@ from typing import final
 import numpy as np
 
 from numerink.nn.layer import Array, Backward, Layer, Mode, initial_weights
+
+HALF = np.float32(0.5)
 
 
 @final
@@ -37,34 +39,60 @@ class DenseLayer(Layer):
         return y, backward
 
 
+class Activation(Layer):
+    """Puts each value through a `curve`, whose `slope` can be told from the output.
+
+    The kernels compile these two for single numbers, so they are written nowhere else.
+    """
+
+    curve: Callable[[Array], Array]
+    slope: Callable[[Array], Array]
+
+    def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
+        y = self.curve(x)
+        return y, lambda dy: dy * self.slope(y)
+
+
 @final
 @dataclass(eq=False)
-class SigmoidLayer(Layer):
+class SigmoidLayer(Activation):
     """y = 1 / (1 + e^−x)"""
 
-    def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
-        y = 0.5 + 0.5 * np.tanh(0.5 * x)  # The same curve, in a form that cannot overflow.
-        return y, lambda dy: dy * y * (1 - y)
+    @staticmethod
+    def curve(x: Array) -> Array:
+        return HALF + HALF * np.tanh(HALF * x)  # The same, in a form that cannot overflow.
+
+    @staticmethod
+    def slope(y: Array) -> Array:
+        return y * (1 - y)  # type: ignore[no-any-return]
 
 
 @final
 @dataclass(eq=False)
-class TanhLayer(Layer):
+class TanhLayer(Activation):
     """y = tanh x"""
 
-    def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
-        y = np.tanh(x)
-        return y, lambda dy: dy * (1 - y * y)
+    @staticmethod
+    def curve(x: Array) -> Array:
+        return np.tanh(x)
+
+    @staticmethod
+    def slope(y: Array) -> Array:
+        return 1 - y * y  # type: ignore[no-any-return]
 
 
 @final
 @dataclass(eq=False)
-class ReLULayer(Layer):
+class ReLULayer(Activation):
     """y = max(x, 0)"""
 
-    def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
-        y = np.maximum(x, 0)
-        return y, lambda dy: dy * (y > 0)
+    @staticmethod
+    def curve(x: Array) -> Array:
+        return np.maximum(x, 0)
+
+    @staticmethod
+    def slope(y: Array) -> Array:
+        return y > 0
 
 
 ACTIVATIONS: dict[str, type[Layer]] = {

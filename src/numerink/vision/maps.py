@@ -27,7 +27,7 @@ _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + 16)
 
 def contrast(picture: Array) -> Array:
     """Return how each colour differs from its surroundings, whatever the light and the polarity."""
-    difference = cv2.LUT(picture, _LOGARITHMS)
+    difference: Array = cv2.LUT(picture, _LOGARITHMS)
     spare = cv2.blur(difference, (31, 31))
     difference -= spare
     # A root brings pencil nearer to black print. Fresh arrays would take longer than the sums.

@@ -13,8 +13,12 @@ from numerink.nn.kernels.jit import inline, kernel
 from numerink.nn.kernels.product import product
 from numerink.nn.kernels.update import update
 from numerink.nn.layer import Array
+from numerink.nn.layers import ReLULayer, SigmoidLayer, TanhLayer
 
 LINEAR, SIGMOID, TANH, RELU = range(4)
+_sigmoid, _sigmoid_slope = inline(SigmoidLayer.curve), inline(SigmoidLayer.slope)
+_tanh, _tanh_slope = inline(TanhLayer.curve), inline(TanhLayer.slope)
+_relu, _relu_slope = inline(ReLULayer.curve), inline(ReLULayer.slope)
 
 
 class Stack(NamedTuple):
@@ -99,26 +103,26 @@ def run_batches(
 def _activate(values: Array, activation: int) -> None:
     if activation == RELU:
         for i in range(len(values)):
-            values[i] = np.float32(0) if values[i] < 0 else values[i]
+            values[i] = _relu(values[i])
     elif activation == SIGMOID:
         for i in range(len(values)):
-            values[i] = 1 / (1 + math.exp(-values[i]))
+            values[i] = _sigmoid(values[i])
     elif activation == TANH:
         for i in range(len(values)):
-            values[i] = math.tanh(values[i])
+            values[i] = _tanh(values[i])
 
 
 @inline
 def _through_activation(values: Array, activation: int, error: Array) -> None:
     if activation == RELU:
         for i in range(len(values)):
-            error[i] = error[i] if values[i] > 0 else np.float32(0)
+            error[i] *= _relu_slope(values[i])
     elif activation == SIGMOID:
         for i in range(len(values)):
-            error[i] *= values[i] * (1 - values[i])
+            error[i] *= _sigmoid_slope(values[i])
     elif activation == TANH:
         for i in range(len(values)):
-            error[i] *= 1 - values[i] * values[i]
+            error[i] *= _tanh_slope(values[i])
 
 
 @inline

@@ -17,12 +17,14 @@ from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
+from numerink.nn import layers
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 log = logging.getLogger(__name__)
 
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-_VERSION = hashlib.sha256(_SOURCES).hexdigest()[:8]
+_SOURCES = *sorted(Path(__file__).parent.glob("*.py")), Path(layers.__file__)
+_VERSION = hashlib.sha256(b"".join(map(Path.read_bytes, _SOURCES))).hexdigest()[:8]
 _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"contract", "reassoc", "nsz", "arcp"},  # NaN survives, to be reported.
