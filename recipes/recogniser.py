@@ -12,7 +12,7 @@ from strings import is_year, load_crops
 from numerink import nn
 from numerink.checks.candidates import merged
 from numerink.digits.architectures import conv_block
-from numerink.numbers import SYMBOLS, UNKNOWN, is_well_formed, transcribed, without_fillers
+from numerink.numbers import GATES, SYMBOLS, UNKNOWN, is_well_formed, transcribed, without_fillers
 from numerink.reader.calibration import Calibration
 from numerink.reader.evaluation import comparison
 from numerink.reader.model import SHIPPED, Reader, load_reader
@@ -68,7 +68,7 @@ def network(rng: np.random.Generator) -> nn.NeuralNet:
         *along(192, 192),
         nn.ConvLayer(192, 1 + len(SYMBOLS), (1, 1), (0, 0), rng),
     ]
-    return nn.NeuralNet(layers, nn.CTCLossLayer())
+    return nn.NeuralNet(layers, nn.GatedCTCLossLayer(len(GATES)))
 
 
 def real_crops(data: Path) -> tuple[list, dict[str, list]]:

@@ -17,7 +17,9 @@ UNUSED = "x"
 DITTO = '"'
 UPSIDE_DOWN = "^"
 """Stands for any writing that is plainly the wrong way up."""
-SYMBOLS = WRITABLE + UNKNOWN + STRUCK + UNUSED + DITTO + UPSIDE_DOWN
+GATES = UNKNOWN + STRUCK + UPSIDE_DOWN
+"""These stand for a whole crop. An `?` may also stand beside digits, and so comes twice."""
+SYMBOLS = WRITABLE + UNKNOWN + UNUSED + DITTO + GATES
 NO_VALUE = "-"
 
 LONGEST_WHOLE = 11  # Digits. A spreadsheet shows more as 1.23E+11.

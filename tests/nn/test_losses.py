@@ -54,6 +54,17 @@ def test_ctc_sums_every_path(texts, seed):
     nn.check_gradients(nn.CTCLossLayer(), scores, target)
 
 
+def test_a_gate_takes_a_whole_strip_and_leaves_its_frames_free(rng):
+    scores, target = rng.normal(size=(3, 1, 5, 6)), np.array([[1, 2], [4, 0], [5, 0]])
+    odds = np.exp(scores[:, 0, :, 4:]).sum(axis=1)
+    gated = np.array([1, odds[1, 0], odds[2, 1]]) / (1 + odds.sum(axis=1))
+    text = by_counting_every_path(nn.softmax(scores[0, 0, :, :4]))[1, 2]
+    loss, gradient = nn.GatedCTCLossLayer(2).forward(scores, target)
+    assert loss == pytest.approx(-np.log(text * gated.prod()) / 3)
+    assert not gradient()[1:, ..., :4].any()
+    nn.check_gradients(nn.GatedCTCLossLayer(2), scores, target)
+
+
 def test_ctc_ignores_a_text_too_long_for_its_frames(rng):
     loss, gradient = nn.CTCLossLayer().forward(rng.normal(size=(1, 1, 2, 3)), np.array([[1, 1]]))
     assert loss == 0

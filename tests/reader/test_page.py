@@ -9,7 +9,7 @@ from PIL import Image
 
 import numerink
 from numerink import Status
-from numerink.reader.model import SHIPPED
+from numerink.reader import detector, model
 
 ROWS = [["2047", "35.8"], ["-46", "120/80"], ["0073", "9:45"]]
 PAGE = written("\n".join("        ".join(row) for row in ROWS), (800, 500), (130, 90), 60)
@@ -157,5 +157,6 @@ def test_no_picture_crashes_or_gives_nothing(height, width, inked, layout):
         assert 0 <= top <= bottom <= height
 
 
-def test_the_shipped_reader_is_small():
-    assert SHIPPED.stat().st_size <= 3_000_000
+def test_the_shipped_networks_are_small():
+    assert model.SHIPPED.stat().st_size <= 3_000_000
+    assert detector.SHIPPED.stat().st_size <= 1_500_000

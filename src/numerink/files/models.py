@@ -42,6 +42,7 @@ LAYERS: dict[str, type[nn.Layer]] = {
 LOSSES: dict[str, type[nn.LossLayer]] = {
     "cross_entropy": nn.CrossEntropyLossLayer,
     "ctc": nn.CTCLossLayer,
+    "gated ctc": nn.GatedCTCLossLayer,
     "l2": nn.L2LossLayer,
     "maps": nn.MapLossLayer,
 }
@@ -64,7 +65,7 @@ def save_model(model: Model, path: StrPath, half_precision: bool = False) -> Non
         "loss": _name_of(model.net.loss, LOSSES),
         "details": model.details,
     }
-    if isinstance(model.net.loss, nn.MapLossLayer):
+    if isinstance(model.net.loss, nn.MapLossLayer | nn.GatedCTCLossLayer):
         header["loss_settings"] = asdict(model.net.loss)
     precision = np.float16 if half_precision else np.float32
     arrays = {name: np.asarray(array, precision) for name, array in model.net.arrays().items()}

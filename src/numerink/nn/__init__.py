@@ -1,7 +1,7 @@
 """The engine: layers, losses and training in NumPy. Arrays only: no files, no printing."""
 
 from numerink.nn.augment import Distortion
-from numerink.nn.ctc import CTCLossLayer, beam_search
+from numerink.nn.ctc import CTCLossLayer, GatedCTCLossLayer, beam_search, gate_log_chances
 from numerink.nn.examples import Examples, Score, Source, Validation, held_out
 from numerink.nn.frozen import FrozenNet
 from numerink.nn.gradient_check import GradientError, check_gradients
@@ -42,6 +42,7 @@ __all__ = [
     "Examples",
     "FlattenLayer",
     "FrozenNet",
+    "GatedCTCLossLayer",
     "GradientError",
     "L2LossLayer",
     "Layer",
@@ -66,6 +67,7 @@ __all__ = [
     "constant",
     "dense_stack",
     "fit",
+    "gate_log_chances",
     "held_out",
     "log_softmax",
     "one_cycle",

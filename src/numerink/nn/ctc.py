@@ -6,6 +6,7 @@ probability is the sum over all paths that spell it.
 """
 
 from collections import defaultdict
+from dataclasses import dataclass
 from operator import itemgetter
 from typing import TypeAlias, final
 
@@ -52,6 +53,48 @@ class CTCLossLayer(LossLayer):
             return np.asarray(error[:, None], prediction.dtype)
 
         return -float(log_total.mean()), gradient
+
+
+@final
+@dataclass(eq=False)
+class GatedCTCLossLayer(LossLayer):
+    """CTC for the strips that hold a text, and cross-entropy for whether they do.
+
+    The last `gates` classes each stand for a whole strip, such as a word, and are a target by
+    themselves. Among the others they would teach every frame to fall silent when in doubt of the
+    whole, and since frames choose independently, unfamiliar writing would lose symbols.
+    """
+
+    gates: int
+
+    def forward(self, prediction: Array, target: Array) -> tuple[float, Gradient]:
+        first = prediction.shape[-1] - self.gates
+        kinds = np.maximum(target[:, 0] - first + 1, 0)
+        log_chances = gate_log_chances(prediction[:, 0, :, first:])
+        loss = -log_chances[np.arange(len(kinds)), kinds].sum()
+        has_text, text_gradient = kinds == 0, None
+        if has_text.any():
+            texts = prediction[has_text, ..., :first], target[has_text]
+            text_loss, text_gradient = CTCLossLayer().forward(*texts)
+            loss += text_loss * has_text.sum()
+
+        def gradient() -> Array:
+            whole = np.zeros_like(prediction)
+            if text_gradient:
+                whole[has_text, ..., :first] = text_gradient()
+            # A gate's error is shared among the frames by their part in its sum.
+            error = np.exp(log_chances) - np.eye(1 + self.gates)[kinds]
+            parts = np.exp(log_softmax(prediction[:, 0, :, first:].swapaxes(1, 2))).swapaxes(1, 2)
+            whole[:, 0, :, first:] = parts * error[:, None, 1:]
+            return whole
+
+        return float(loss) / len(kinds), gradient
+
+
+def gate_log_chances(logits: Array) -> Array:
+    """Return, from (..., frames, gates) logits, the log probability of a text and of each gate."""
+    pooled = np.logaddexp.reduce(logits, axis=-2)
+    return log_softmax(np.concatenate([np.zeros((*pooled.shape[:-1], 1)), pooled], axis=-1))
 
 
 def _log_paths(emitted: Array, states: Array, first: Array) -> Array:

@@ -14,6 +14,7 @@ from numerink.vision.strips import HEIGHT
 
 WIDTH_STEP = 8
 MARGIN = 2
+UNLIKELY = 1e-3  # A strip that is less likely than this to hold a text is not searched.
 
 
 def frame_logits(net: nn.FrozenNet, strips: Sequence[Ink]) -> list[nn.Array]:
@@ -31,12 +32,24 @@ def frame_logits(net: nn.FrozenNet, strips: Sequence[Ink]) -> list[nn.Array]:
     return [logits[place] for place in range(len(strips))]
 
 
-def decoded(logits: nn.Array, symbols: str) -> list[Candidate]:
-    """Return the texts that some logits may stand for, likeliest first."""
-    symbols = symbols.replace(UPSIDE_DOWN, UNKNOWN)
-    found = nn.beam_search(nn.softmax(logits))
-    texts = (("".join([symbols[n - 1] for n in classes]), p) for classes, p in found)
-    return merged((Candidate(without_fillers(text), p) for text, p in texts), str)
+def decoded(logits: nn.Array, symbols: str, gates: int) -> list[Candidate]:
+    """Return the texts that some logits may stand for, likeliest first.
+
+    The last `gates` symbols each stand for the whole strip. It is taken to be the right way up.
+    """
+    first = logits.shape[1] - gates
+    chances = np.exp(nn.gate_log_chances(logits[:, first:])).tolist()
+    wholes = dict(zip(symbols[first - 1 :], chances[1:], strict=True))
+    upright = 1 - wholes.pop(UPSIDE_DOWN, 0) + 1e-9
+    found = nn.beam_search(nn.softmax(logits[:, :first])) if chances[0] > UNLIKELY * upright else []
+    texts = [
+        (without_fillers("".join([symbols[n - 1] for n in own])), chances[0] * p)
+        for own, p in found
+    ]
+    shares = (Candidate(text, p / upright) for text, p in [*texts, *wholes.items()])
+    return merged((one for one in shares if one.probability > UNLIKELY**2), str) or [
+        Candidate(UNKNOWN, 1)
+    ]
 
 
 def averaged(looks: Sequence[Sequence[Candidate]]) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """The recogniser: a network that reads crops of numbers, and how far to trust it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property
@@ -34,6 +35,11 @@ class Reader:
     symbols: str = SYMBOLS
     """What the network's classes stand for, after CTC's blank."""
 
+    @property
+    def gates(self) -> int:
+        """How many of the last symbols each stand for a whole crop."""
+        return self.net.loss.gates if isinstance(self.net.loss, nn.GatedCTCLossLayer) else 0
+
     def recognise(self, crops: Sequence[Grey]) -> list[list[Candidate]]:
         """Return what each upright crop with dark ink may say, likeliest first."""
         strips = [strip_of(crop) for crop in crops]
@@ -47,9 +53,9 @@ class Reader:
 
     def chances_of_upside_down(self, strips: Sequence[Ink]) -> list[float]:
         """Return, for each strip, how likely it is to be plainly the wrong way up."""
-        column = 1 + self.symbols.index(UPSIDE_DOWN)
-        frames = (nn.softmax(logits)[:, column] for logits in frame_logits(self._quick_net, strips))
-        return [float(1 - np.prod(1 - chances)) for chances in frames]
+        logits = (own[:, -self.gates :] for own in frame_logits(self._quick_net, strips))
+        place = 1 + self.symbols[-self.gates :].index(UPSIDE_DOWN)
+        return [math.exp(nn.gate_log_chances(own)[place]) for own in logits]
 
     def save(self, path: StrPath, half_precision: bool = False) -> None:
         details = {
@@ -62,7 +68,7 @@ class Reader:
     def _decoded(self, strips: Sequence[Ink]) -> list[list[Candidate]]:
         logits = iter(frame_logits(self._quick_net, [strip for strip in strips if strip.any()]))
         return [
-            decoded(next(logits), self.symbols) if strip.any() else [Candidate("", 1)]
+            decoded(next(logits), self.symbols, self.gates) if strip.any() else [Candidate("", 1)]
             for strip in strips
         ]
 

@@ -104,7 +104,7 @@ class Teaching:
         strips = self.plan.batch_size * min(MOST_STEPS, 40 + 2 * len(self.to_learn))
         pool = EntryPool(built_in(), REUSED_ENTRIES)
         source = Strips(pool, self.to_learn, 0.5, strips, self.original.symbols)
-        student = nn.NeuralNet(self.net.layers, _DistillationLoss())
+        student = nn.NeuralNet(self.net.layers, _DistillationLoss(self.original))
         return nn.train(student, _WithFormerOutput(source, folded(self.original.net)), self.plan)
 
     def result(self) -> Taught:
@@ -156,7 +156,7 @@ class _WithFormerOutput:
     def take(self, indices: nn.Array, rng: np.random.Generator) -> tuple[nn.Array, nn.Array]:
         strips, text, is_real = self.strips.batch(len(indices), rng)
         is_real[0] &= not is_real.all()
-        former = nn.softmax(self.original.predict(strips[~is_real]))
+        former = self.original.predict(strips[~is_real])
         layout = [
             ("is_real", bool),
             ("text", int, text.shape[1:]),
@@ -168,14 +168,23 @@ class _WithFormerOutput:
 
 
 @final
+@dataclass(eq=False)
 class _DistillationLoss(nn.LossLayer):
-    """CTC for real strips; for the others, each frame's cross-entropy with its former output."""
+    """The reader's own loss for real strips. The others are drawn towards its former output."""
+
+    reader: Reader
 
     def forward(self, prediction: nn.Array, target: nn.Array) -> tuple[float, Gradient]:
-        labelled, labelled_gradient = nn.CTCLossLayer().forward(prediction, target["text"])
+        labelled, labelled_gradient = self.reader.net.loss.forward(prediction, target["text"])
+        first = prediction.shape[-1] - self.reader.gates
+
+        def chances(logits: nn.Array) -> nn.Array:
+            gates = 0.5 + 0.5 * np.tanh(logits[..., first:] / 2)
+            return np.concatenate([nn.softmax(logits[..., :first]), gates], axis=-1)
+
         is_real = target["is_real"][:, None, None, None]
         return labelled, lambda: np.where(
-            is_real, labelled_gradient(), nn.softmax(prediction) - target["former"]
+            is_real, labelled_gradient(), chances(prediction) - chances(target["former"])
         )
 
 

@@ -6,7 +6,15 @@ import cv2
 import numpy as np
 
 from numerink.nn import Array
-from numerink.numbers import ONE_WAY_UP, SYMBOLS, UNKNOWN, UPSIDE_DOWN, digits_of, has_digits
+from numerink.numbers import (
+    ONE_WAY_UP,
+    STRUCK,
+    SYMBOLS,
+    UNKNOWN,
+    UPSIDE_DOWN,
+    digits_of,
+    has_digits,
+)
 from numerink.synth.clutter import pattern
 from numerink.synth.entries import EntryPool
 from numerink.synth.pages import SynthPage, synth_page
@@ -67,7 +75,8 @@ class Strips:
     def _encoded(self, texts: list[str]) -> Array:
         target = np.zeros((len(texts), max(1, *map(len, texts))), np.int64)
         for row, text in zip(target, texts, strict=True):
-            row[: len(text)] = [1 + self.symbols.index(symbol) for symbol in text]
+            find = self.symbols.rindex if len(text) == 1 else self.symbols.index  # Gates come last.
+            row[: len(text)] = [1 + find(symbol) for symbol in text]
         return target
 
     def batch(self, count: int, arrays: np.random.Generator) -> tuple[Array, Array, Array]:
@@ -99,6 +108,7 @@ class Strips:
             )
             crops = crops_of(page, rng)
         for grey, text in crops:
+            text = STRUCK if STRUCK in text else text
             if set(text) <= set(self.symbols):
                 strip = strip_of(grey)
                 if text == UNKNOWN:  # Half a word is still a word.

@@ -64,7 +64,7 @@ class Manner:
             joining=rng.uniform(0.1, 0.7) * (gap < 0.35 and rng.happens(0.4)),
             tucks_commas=rng.happens(0.3),
             separator_room=rng.uniform(0.1, 0.55) * rng.happens(0.25),
-            raises_cents=rng.happens(0.05),
+            raises_cents=rng.happens(0.14),
             climb=rng.gauss(0.2, 0.25) * rng.happens(0.2),
         )
 

@@ -90,7 +90,8 @@ def _neighbours(boxes: Array, axis: int) -> list[Array]:
     first, second = overlapping(reach)
     step = boxes[second, :2] - boxes[first, :2]
     sizes = boxes[:, HEIGHT if axis == X else WIDTH]
-    are_alike = np.abs(np.log(sizes[first] / sizes[second])) < 0.4
+    # Entries that keep to a column's side have their centres in line only if they are as wide.
+    are_alike = np.abs(np.log(sizes[first] / sizes[second])) < (0.4 if axis == X else 0.15)
     follows = are_alike & (step[:, axis] > 2 * np.abs(step[:, 1 - axis]))
     order = np.flatnonzero(follows)[
         np.argsort((step[:, axis] + 5 * np.abs(step[:, 1 - axis]))[follows])
