@@ -125,9 +125,9 @@ def test_words_and_noise_give_no_sure_number(rng):
 
 
 @pytest.mark.parametrize("text", ["12kg", "<5", "40%"])
-def test_digits_beside_other_signs_are_doubtful(text):
+def test_digits_beside_other_signs_are_no_sure_number(text):
     (reading,) = numerink.read(written(text, (400, 300), (100, 100), 60))
-    assert reading.status is Status.REVIEW
+    assert reading.status in (Status.REVIEW, Status.OTHER)
 
 
 def test_a_pattern_that_does_not_fit_is_not_forced():

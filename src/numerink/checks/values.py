@@ -63,7 +63,7 @@ def _without_number(candidates: Candidates, threshold: float) -> Value:
 def _flags_of(written: str, number: str) -> Iterator[Flag]:
     if STRUCK in written:
         yield Flag(Doubt.STRUCK)
-    elif re.fullmatch(r"\(.*\)", written):
+    elif written.startswith("(") and written.endswith((")", UNKNOWN)):
         yield Flag(Doubt.BRACKETS)
     elif re.search(r'[?()"]', written):
         yield Flag(Doubt.LETTERS)

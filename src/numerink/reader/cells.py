@@ -29,6 +29,7 @@ from numerink.vision.boxes import (
 )
 from numerink.vision.crops import crop, framed
 from numerink.vision.layout import FlatPage, Slot
+from numerink.vision.strips import has_a_space, strip_of
 
 PRINTED = 0.25  # Writing that is less likely than this to be by hand is print.
 # Long writing that is this unlikely to be a number is not shown to the recogniser.
@@ -43,7 +44,7 @@ def recognised(flat: FlatPage, picture: Array, reader: Reader) -> list[Table | L
     slots = [slot for block in flat.blocks for slot in block.slots]
     each = iter(cells_in(slots, flat.to_picture, picture, reader))
     found = ((block, tuple(islice(each, len(block.slots)))) for block in flat.blocks)
-    blocks = (Table(cells) if block.edges else _line_of(cells) for block, cells in found)
+    blocks = (Table(cells) if block.edges else _line_of(cells, picture) for block, cells in found)
     return [block for block in blocks if block.cells]
 
 
@@ -76,10 +77,21 @@ def cells_in(
     return list(map(cell_of, slots))
 
 
-def _line_of(cells: Iterable[Cell]) -> Line:
+def _line_of(cells: Iterable[Cell], picture: Array) -> Line:
     """Outside a table, what turns out to be no writing holds no place."""
-    written = (cell for cell in cells if cell.writings[0].candidates[0].text)
+    written = (
+        _doubted_if_spaced(cell, picture) for cell in cells if cell.writings[0].candidates[0].text
+    )
     return Line(tuple(replace(cell, column=column) for column, cell in enumerate(written, 1)))
+
+
+def _doubted_if_spaced(cell: Cell, picture: Array) -> Cell:
+    """With no walls round them, digits that a space parts may be several numbers."""
+    (writing,) = cell.writings
+    if cell.flags or not (text := writing.candidates[0].text).isdigit() or len(text) < 4:
+        return cell
+    strip = strip_of(crop(picture, np.array(writing.frame), writing.is_light))
+    return replace(cell, flags=(Flag(Doubt.ONE_OR_SEVERAL),)) if has_a_space(strip) else cell
 
 
 def _cut_off(boxes: Array, picture: Array) -> Array:

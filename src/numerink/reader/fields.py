@@ -11,7 +11,7 @@ from numerink.nn import Array
 from numerink.numbers import is_well_formed
 from numerink.page import Cell, Line, Page, Writing, outline_of
 from numerink.reader.model import Reader
-from numerink.vision.boxes import CONFIDENCE, HEIGHT, LIGHT, X, Y, bounds, moved
+from numerink.vision.boxes import CONFIDENCE, GAPPED, HEIGHT, LIGHT, X, Y, bounds, moved
 from numerink.vision.crops import crop_of_whole
 from numerink.vision.detection import Detection
 
@@ -20,9 +20,10 @@ LOWEST_PAGE, WIDEST_CELL = 44, 3
 TALLEST_CELL = 160  # Pixels. In a lower picture, the recogniser sees more than the detector does.
 FILLING = 0.3  # Writing that takes this much of a taller picture's height is all that there is.
 SURE = 0.7
-CLOSE, NEAR = 0.6, 1.2  # In heights. Pieces this close are one number, and this near may be.
+CLOSE, NEAR = 0.45, 1.2  # In heights. Pieces this close are one number, and this near may be.
 PLAUSIBLE, CLEAR = 0.5, 0.7
 FEW = 3
+DOUBT = (Flag(Doubt.ONE_OR_SEVERAL),)
 
 
 def is_too_small_for_more(picture: Array) -> bool:
@@ -71,11 +72,12 @@ def field_page_if_one(picture: Array, detection: Detection, reader: Reader) -> P
     # Scraps of the neighbours lie along the edges.
     is_scrap = (boxes[:, HEIGHT] < tallest / 2) | (np.abs(boxes[:, Y] / height - 0.5) > 0.38)
     if np.count_nonzero(~is_scrap) < 2:
-        return field_page(picture, reader) if is_low or len(boxes) == 1 else None
+        flags = DOUBT if boxes[~is_scrap, GAPPED].any() else ()
+        return field_page(picture, reader, flags=flags) if is_low or len(boxes) == 1 else None
     pieces = boxes[~is_scrap]
     left, _, right, _ = bounds(pieces[np.argsort(pieces[:, X])]).T
     gap = (left[1:] - right[:-1]).max() / tallest
     if gap > NEAR or np.ptp(pieces[:, Y]) > tallest / 2:
         return None
-    page = field_page(picture, reader, flags=(Flag(Doubt.ONE_OR_SEVERAL),) if gap > CLOSE else ())
+    page = field_page(picture, reader, flags=DOUBT if gap > CLOSE else ())
     return page if _chance_of_number(next(page.cells)) > PLAUSIBLE * (gap > CLOSE) else None

@@ -24,7 +24,7 @@ class View:
 
     @classmethod
     def any(cls, side: int, rng: Rng) -> "View":
-        angle = rng.gauss(0, rng.weighted({0: 2, 0.015: 4, 0.06: 3, 0.22: 1.2}))
+        angle = rng.gauss(0, rng.weighted({0: 2, 0.015: 4, 0.06: 3, 0.22: 1.1, 0.5: 0.4}))
         cos, sin, skew = np.cos(angle), np.sin(angle), rng.gauss(0, 0.04) * bool(angle)
         tilt = rng.arrays.normal(0, 0.06 / side, 2) * rng.happens(0.4)
         centred = np.array([[cos, skew - sin, 0], [sin, cos, 0], [*tilt, 1]])

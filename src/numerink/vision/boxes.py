@@ -67,6 +67,11 @@ def is_one_digit(boxes: Array) -> Array:
     return np.asarray(boxes[..., WIDTH] < ONE_DIGIT * boxes[..., HEIGHT])
 
 
+def are_spaced_digits(boxes: Array) -> Array:
+    """Tell which boxes hold one digit, or a run that was joined from such."""
+    return np.asarray(is_one_digit(boxes) | ((boxes[:, DIGITS] > 1) & (boxes[:, GAPPED] == 0)))
+
+
 def joined(boxes: Array) -> Array:
     """Return one box for several that follow each other on a line."""
     box = np.average(boxes, axis=0, weights=boxes[:, WIDTH])

@@ -67,6 +67,9 @@ def detection_of(
     rotation = (_quarter_turn(look, look_at) if turn is None else turn) + _tilt(look.sure)
     if rotation or not 0.85 < look.view.scale / scale < 1.3:
         look = look_at(scale, rotation)
+    if rotation % 90 and (rest := _tilt(look.sure)):  # A steep tilt is judged too slight at first.
+        rotation += rest
+        look = look_at(scale, rotation)
     uprightness = 1 if turn is not None else uprightness_of(moved(look.sure, look.view.to_picture))
     # Upright is the default, but a page on its side is as likely to lie one way as the other.
     if uprightness < (-CLEARLY_UPSIDE_DOWN if abs(rotation) < 45 else 0):

@@ -21,7 +21,7 @@ FAINT_LOGIT, FEWEST_PIXELS = -1, 4
 LEAST_FILL = 0.25  # Of the area that the core of one digit has.
 ELONGATED = 2.2  # In heights. A longer core tells its tilt better than the direction maps do.
 STEEPEST = np.radians(60)
-FARTHEST_PIECES = 2.8  # In heights.
+FARTHEST_PIECES, WORD_GAP = 2.8, 0.5  # In heights.
 RULE_STEP = 8  # Fine pixels between the points of a ruling line.
 
 
@@ -78,10 +78,11 @@ def _cores(logits: Array) -> Array:
 
 def _whole_numbers(pieces: Array, is_continued: Array) -> Array:
     """Join the pieces that the detector takes for one number, such as those in digit boxes."""
-    first, second, _ = next_on_line(pieces, FARTHEST_PIECES)
+    first, second, gaps = next_on_line(pieces, FARTHEST_PIECES)
     is_label = (pieces[second, NUMERIC] < 0.5) & ~is_one_digit(pieces[second])
     is_alike = np.abs(pieces[first, HANDWRITTEN] - pieces[second, HANDWRITTEN]) < 0.6
     is_joined = is_continued[first] & is_alike & ~is_label
+    is_joined &= is_one_digit(pieces[first]) | is_one_digit(pieces[second]) | (gaps < WORD_GAP)
     first, second = first[is_joined], second[is_joined]
     pieces[first, GAPPED] = ~(is_one_digit(pieces[first]) & is_one_digit(pieces[second]))
     return chained(pieces, first, second)

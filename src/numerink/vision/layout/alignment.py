@@ -164,10 +164,10 @@ def _is_tabular(boxes: Array, rows: list[Array], columns: int, insist: bool) -> 
     is_print = (numbers[:, HANDWRITTEN] < 0.5).all()
     is_filled = len(entries) >= LEAST_FILLED * len(rows) * columns or len(numbers) > 6 * FEWEST_ROWS
     # Evenly spaced digits stand in columns too, but are read along their line.
-    are_spaced_digits = is_one_digit(entries).mean() > 0.6 and _usual_gap(entries) < DIGIT_SPACING
+    is_spaced = is_one_digit(entries).mean() > 0.6 and _usual_gap(entries) < DIGIT_SPACING
     return bool(
         full_rows >= FEWEST_ROWS
-        and not are_spaced_digits
+        and not is_spaced
         and is_filled
         and len(numbers) >= len(entries) / (2.5 if is_print else 4)
     )

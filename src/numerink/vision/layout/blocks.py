@@ -12,6 +12,7 @@ from numerink.vision.boxes import (
     NUMERIC,
     X,
     Y,
+    are_spaced_digits,
     bounds,
     chained,
     hull,
@@ -90,7 +91,7 @@ def _touching_joined(boxes: Array) -> Array:
 def _spaced_digits_joined(boxes: Array) -> Array:
     """Join the loose digits that stand evenly along a line."""
     first, second, gaps = next_on_line(boxes, FARTHEST_DIGITS)
-    are_digits = is_one_digit(boxes) | ((boxes[:, DIGITS] > 1) & (boxes[:, GAPPED] == 0))
+    are_digits = are_spaced_digits(boxes)
     is_number = boxes[:, NUMERIC] > 0.5
     has_digit = is_one_digit(boxes[first]) | is_one_digit(boxes[second])
     is_joined = (

@@ -103,7 +103,7 @@ def _parts(area: Array, network: Rules, axis: int, size: float) -> Iterator[Arra
     is_through[[0, -1]] = True
     cuts, walls = edges[is_through], _edges(area, network, 1 - axis, size)[1:-1]
     stand = (
-        coverage(network[1 - axis], walls, cuts, size).T > (0.85 if axis == X else 0.5)
+        (0.85 if axis == X else 0.5) < coverage(network[1 - axis], walls, cuts, size).T
         if len(walls)
         else np.zeros((len(cuts) - 1, 0), bool)
     )
