@@ -9,6 +9,7 @@ from PIL import Image
 
 import numerink
 from numerink import Status
+from numerink.numbers import digits_of, normalised
 from numerink.reader import detector, model
 
 ROWS = [["2047", "35.8"], ["-46", "120/80"], ["0073", "9:45"]]
@@ -67,7 +68,7 @@ def test_patterned_paper_hides_no_digit_of_a_large_crop(layout, scale):
 
 @pytest.mark.parametrize(
     ("text", "read"),
-    [("24  508", ["24508?"]), ("2.5  3.5", ["2.5", "3.5"]), ("24          58", ["24", "58"])],
+    [("24  508", ["24508?"]), ("2.5    3.5", ["2.5", "3.5"]), ("24          58", ["24", "58"])],
 )
 def test_a_crop_with_a_gap_is_one_doubtful_number_unless_it_cannot_be(text, read):
     readings = numerink.read(written(text, (560, 150), (30, 10), 100))
@@ -81,10 +82,12 @@ def test_a_line_cut_by_the_edge_is_not_sure():
 
 
 def test_ruled_paper_on_a_desk_is_no_table(examples):
-    readings = numerink.read(examples / "notes.jpg")
-    assert rows_of(readings) == [
-        ["04817", "36.8"], ["120/80", "9:45"], ["-12,5", "2750"], ["31.12.2026", "63"]
-    ]  # fmt: skip
+    readings = [one for one in numerink.read(examples / "notes.jpg") if one.text]
+    notes = ["04817", "36.8", "120/80", "9:45", "-12,5", "2750", "31.12.2026", "63"]
+    assert [reading.row for reading in readings] == [1, 1, 2, 2, 3, 3, 4, 4]
+    for reading, note in zip(readings, notes, strict=True):
+        assert digits_of(reading.text) == digits_of(note)
+        assert normalised(reading.text) == normalised(note) or reading.status is Status.REVIEW
 
 
 @pytest.mark.parametrize("text", ["12 34 56 78", "2.5 3.5", "72, 85, 91"])

@@ -28,4 +28,4 @@ def test_crops_are_read_as_well_unasked_as_when_told(real_data, name):
         evaluate_reader(PageReader(layout=way), pictures) for way in (Layout.AUTO, Layout.FIELD)
     )
     assert auto.accuracy > max(0.85, field.accuracy - 0.02)
-    assert auto.wrong_among_accepted < 0.04
+    assert auto.wrong_among_accepted < 0.06

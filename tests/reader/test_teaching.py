@@ -118,5 +118,8 @@ def test_each_threshold_accepts_what_reading_with_it_does(tmp_path, rng):
     cuts = evaluate_reader(PageReader(), read_labels(folder)).cuts[::3]
     assert len({cut.accepted for cut in cuts}) > 1
     for cut in cuts:
-        pages = [numerink.read(path, threshold=cut.threshold) for path in folder.glob("*.png")]
+        pages = [
+            numerink.read(path, threshold=cut.threshold, words=False)
+            for path in folder.glob("*.png")
+        ]
         assert cut.accepted == np.mean([all(r.status != "review" for r in page) for page in pages])

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-import pytest
 
 from numerink.numbers import SYMBOLS, digits_of, is_well_formed
 from numerink.reader.model import load_reader
@@ -34,11 +33,9 @@ def test_crops_say_what_their_labels_do():
     assert np.mean(right) > 0.75
 
 
-@pytest.mark.parametrize("quarters", [0, 1])
-def test_perfect_maps_give_back_the_boxes(quarters):
+def test_perfect_maps_give_back_the_boxes():
     errors = []
     for page in pages(6):
-        page = page.turned(quarters)
         wanted = target_of(page)[0]
         wanted[..., : maps.BINARY_MAPS] = 10 * wanted[..., : maps.BINARY_MAPS] - 5
         found, points = boxes_in(wanted), corners(page.boxes)

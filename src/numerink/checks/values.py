@@ -23,7 +23,7 @@ THRESHOLD = 0.9
 # Losing a decimal separator changes a value tenfold, so this small a chance of it is doubt enough.
 SEPARATOR_DOUBT = 0.03
 # Specks and words have many unlikely readings as numbers, which add up to more than they are worth.
-LENIENCE = 2.5
+LENIENCE = 1.5
 
 
 def value_of(
@@ -63,7 +63,7 @@ def _without_number(candidates: Candidates, threshold: float) -> Value:
 def _flags_of(written: str, number: str) -> Iterator[Flag]:
     if STRUCK in written:
         yield Flag(Doubt.STRUCK)
-    elif written.startswith("(") and written.endswith((")", UNKNOWN)):
+    elif written.startswith("(") or written.endswith(")"):
         yield Flag(Doubt.BRACKETS)
     elif re.search(r'[?()"]', written):
         yield Flag(Doubt.LETTERS)

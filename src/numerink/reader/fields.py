@@ -4,6 +4,7 @@ Taken whole, it shows the recogniser every faint stroke, and its borders as bord
 """
 
 import numpy as np
+from msgspec.structs import replace
 
 from numerink.checks.candidates import candidates_of, merged
 from numerink.doubts import Doubt, Flag
@@ -14,6 +15,7 @@ from numerink.reader.model import Reader
 from numerink.vision.boxes import CONFIDENCE, GAPPED, HEIGHT, LIGHT, X, Y, bounds, moved
 from numerink.vision.crops import crop_of_whole
 from numerink.vision.detection import Detection
+from numerink.vision.strips import has_a_space, strip_of
 
 # A picture this low, and at most so many heights wide, has no room for two numbers.
 LOWEST_PAGE, WIDEST_CELL = 44, 3
@@ -23,6 +25,7 @@ SURE = 0.7
 CLOSE, NEAR = 0.45, 1.2  # In heights. Pieces this close are one number, and this near may be.
 PLAUSIBLE, CLEAR = 0.5, 0.7
 FEW = 3
+WIDE = 0.4  # A gap of this much of a strip's height parts numbers even in a crop.
 DOUBT = (Flag(Doubt.ONE_OR_SEVERAL),)
 
 
@@ -72,8 +75,18 @@ def field_page_if_one(picture: Array, detection: Detection, reader: Reader) -> P
     # Scraps of the neighbours lie along the edges.
     is_scrap = (boxes[:, HEIGHT] < tallest / 2) | (np.abs(boxes[:, Y] / height - 0.5) > 0.38)
     if np.count_nonzero(~is_scrap) < 2:
-        flags = DOUBT if boxes[~is_scrap, GAPPED].any() else ()
-        return field_page(picture, reader, flags=flags) if is_low or len(boxes) == 1 else None
+        if not is_low and len(boxes) > 1:
+            return None
+        page = field_page(picture, reader)
+        is_whole = merged(candidates_of(next(page.cells)))[0].text.isdigit()
+        has_gap = boxes[~is_scrap, GAPPED].any() or has_a_space(
+            strip_of(crop_of_whole(picture)), WIDE
+        )
+        return (
+            page.with_cells(lambda cell: replace(cell, flags=DOUBT))
+            if is_whole and has_gap
+            else page
+        )
     pieces = boxes[~is_scrap]
     left, _, right, _ = bounds(pieces[np.argsort(pieces[:, X])]).T
     gap = (left[1:] - right[:-1]).max() / tallest

@@ -142,7 +142,7 @@ def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
     for place in np.flatnonzero(is_whole & (page.boxes[:, HEIGHT] > 7)):
         text, is_handwritten, is_light, _ = page.labels[place]
         # A page has room for many more short entries than long ones, which are harder.
-        share = min(1, 0.3 + 0.2 * len(text)) * (
+        share = min(1, 0.1 + 0.22 * len(text)) * (
             1 if is_handwritten else 0.7 if has_digits(text) else 0.4
         )
         if rng.happens(share) and _is_legible(page.boxes[place], text):

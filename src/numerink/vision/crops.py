@@ -42,7 +42,7 @@ def crop_of_whole(picture: Array) -> Grey:
 def grey_of(colour: Array) -> Grey:
     """Mix the channels in which the ink is darker than its paper, so that blue on red shows."""
     pixels = colour[::2, ::2].reshape(-1, 3).astype(np.float32)
-    paper = pixels.mean(axis=0)
+    paper = np.partition(pixels, len(pixels) // 2, axis=0)[len(pixels) // 2]
     below = np.maximum(paper - pixels, 0) / (paper + 20)
     weights = (below * below * below).sum(axis=0) + 1e-9
     return cv2.transform(colour, (weights / weights.sum())[None])

@@ -9,7 +9,7 @@ HEIGHT = 32
 WORKING_HEIGHT = 64
 WRITING_SHARE = 0.68  # Of the strip's height, where the field leaves room to choose.
 MOST_ZOOM = 2.4  # Beyond this, a speck in an empty cell would pass for writing.
-SPACE = 0.27  # Of the strip's height.
+SPACE = 0.21  # Of the strip's height.
 DARKEST = 1.25
 MAX_WIDTH = 2048  # About a hundred digits. A longer strip is squeezed.
 
@@ -35,11 +35,11 @@ def strip_of(field: Grey) -> Ink:
     return np.asarray(np.clip(strip / strength, 0, DARKEST), np.float32)
 
 
-def has_a_space(strip: Ink) -> bool:
+def has_a_space(strip: Ink, space: float = SPACE) -> bool:
     """Tell whether one gap in a strip is as wide as a space, and much wider than most."""
     gaps = np.diff(np.flatnonzero(strip[HEIGHT // 5 : -HEIGHT // 5].max(axis=0) > 0.4)) - 1
     gaps = gaps[gaps > 0]
-    return bool(len(gaps) > 1 and gaps.max() > max(SPACE * HEIGHT, 2 * np.quantile(gaps, 0.4)))
+    return bool(len(gaps) > 1 and gaps.max() > max(space * HEIGHT, 2 * np.quantile(gaps, 0.3)))
 
 
 def stretched(strip: Ink, wider: float, taller: float) -> Ink:

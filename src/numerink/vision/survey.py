@@ -32,7 +32,9 @@ WORKING_HEIGHT, LOWEST_PRINT = 18, 8.5
 LOWEST, TALLEST = 6.5, 48  # Between these, the detector is to be trusted.
 SURE = 0.85
 SLIGHT_TILT = 4  # Degrees. Dewarping takes this much out without the picture being turned.
-PLAINLY_LEVEL, CLEARLY_SIDEWAYS, CLEARLY_UPSIDE_DOWN = 0.7, 0.2, 0.6
+PLAINLY_LEVEL, CLEARLY_MORE_LEVEL, CLEARLY_UPSIDE_DOWN = 0.75, 0.1, 0.6
+LEAST_LENGTH = 3  # In heights. Less writing does not show how it lies.
+OTHER_TURNS = 90, 35, -35
 
 
 class _Look(NamedTuple):
@@ -64,15 +66,17 @@ def detection_of(
     scale = _working_scale(found) if len(found) else survey[0].view.scale
     scale = min(scale, math.sqrt(MOST_PIXELS / (width * height)))
     look = min(survey, key=lambda look: abs(math.log(look.view.scale / scale)))
-    rotation = (_quarter_turn(look, look_at) if turn is None else turn) + _tilt(look.sure)
-    if rotation or not 0.85 < look.view.scale / scale < 1.3:
+    if turn is None:
+        look = _most_level(look, look_at)
+    rotation = (look.view.rotation if turn is None else turn) + _tilt(look.sure)
+    if rotation != look.view.rotation or not 0.85 < look.view.scale / scale < 1.3:
         look = look_at(scale, rotation)
     if rotation % 90 and (rest := _tilt(look.sure)):  # A steep tilt is judged too slight at first.
         rotation += rest
         look = look_at(scale, rotation)
     uprightness = 1 if turn is not None else uprightness_of(moved(look.sure, look.view.to_picture))
     # Upright is the default, but a page on its side is as likely to lie one way as the other.
-    if uprightness < (-CLEARLY_UPSIDE_DOWN if abs(rotation) < 45 else 0):
+    if uprightness < (-CLEARLY_UPSIDE_DOWN if abs(rotation) < 60 else 0):
         look, uprightness = look_at(scale, rotation + 180), -uprightness
     size = typical_height(look.boxes) if len(look.boxes) else WORKING_HEIGHT
     found = moved(found, look.view.from_picture)
@@ -112,18 +116,23 @@ def _working_scale(boxes: Array) -> float:
     return min(scale, max(1, 0.8 * scale), MOST_ZOOM)
 
 
-def _quarter_turn(look: _Look, look_at: Callable[[float, float], _Look]) -> int:
-    """Return 90 for writing that runs up or down the picture, and otherwise 0."""
+def _most_level(look: _Look, look_at: Callable[[float, float], _Look]) -> _Look:
+    """Try other turns until the writing is plainly level. The detector knows only slight tilts."""
     level = levelness(look.maps)
-    if abs(level) < PLAINLY_LEVEL:  # The detector expects level writing, so compare both ways.
-        level -= levelness(look_at(look.view.scale, 90).maps)
-    return 90 if level < -CLEARLY_SIDEWAYS else 0
+    for rotation in OTHER_TURNS:
+        if level > PLAINLY_LEVEL:
+            break
+        other = look_at(look.view.scale, rotation)
+        length = (other.sure[:, WIDTH] / other.sure[:, HEIGHT]).sum()
+        if length > LEAST_LENGTH and levelness(other.maps) > level + CLEARLY_MORE_LEVEL:
+            look, level = other, levelness(other.maps)
+    return look
 
 
 def _tilt(boxes: Array) -> float:
     lengths = boxes[:, WIDTH] / boxes[:, HEIGHT]
     tilts = (np.degrees(boxes[:, ANGLE]) + 45) % 90 - 45
-    tilt = weighted_median(tilts, lengths**2) if lengths.sum() > 8 else 0
+    tilt = weighted_median(tilts, lengths**2) if lengths.sum() > 2 * LEAST_LENGTH else 0
     return tilt if abs(tilt) > SLIGHT_TILT else 0
 
 

@@ -9,17 +9,20 @@ from numerink.vision.boxes import (
     GAPPED,
     HANDWRITTEN,
     NUMERIC,
+    bounds,
     chained,
     groups,
     is_one_digit,
     next_on_line,
+    overlapping,
 )
 from numerink.vision.ink import Array
 
 CORE_LOGIT, RULE_LOGIT = -0.3, -0.2
 FAINT_LOGIT, FEWEST_PIXELS = -1, 4
+FAINT, SURE = 0.65, 0.85
 LEAST_FILL = 0.25  # Of the area that the core of one digit has.
-ELONGATED = 2.2  # In heights. A longer core tells its tilt better than the direction maps do.
+ELONGATED = 1.7  # In heights. A longer core tells its tilt better than the direction maps do.
 STEEPEST = np.radians(60)
 FARTHEST_PIECES, WORD_GAP = 2.8, 0.5  # In heights.
 RULE_STEP = 8  # Fine pixels between the points of a ruling line.
@@ -63,8 +66,11 @@ def boxes_in(maps: Array) -> Array:
     boxes = np.c_[
         centres, widths, heights, angles, confidence, kinds[:, :3], np.zeros((count - 1, 2))
     ]
-    is_filled = 4 * areas > LEAST_FILL * (channels.CORE_HEIGHT * heights) ** 2
-    return _whole_numbers(boxes[is_filled], kinds[is_filled, 3] > 0.5)
+    is_kept = 4 * areas > LEAST_FILL * (channels.CORE_HEIGHT * heights) ** 2
+    # A faint find that overlaps a sure one is its fringe.
+    own, other = overlapping(bounds(boxes))
+    is_kept[own[(confidence[own] < FAINT) & (confidence[other] > SURE)]] = False
+    return _whole_numbers(boxes[is_kept], kinds[is_kept, 3] > 0.5)
 
 
 def _cores(logits: Array) -> Array:

@@ -7,7 +7,6 @@ import numpy as np
 
 from numerink.vision.boxes import (
     CONFIDENCE,
-    DIGITS,
     GAPPED,
     NUMERIC,
     X,
@@ -152,6 +151,9 @@ def _ruled_tables(
 def _is_a_table(edges: Edges, boxes: Array, rules: Rules, size: float) -> bool:
     """One wall needs writing on both sides, or it may be a margin that a fold or a line crosses."""
     xs, ys = edges
+    own = boxes[inside(boxes, edges)]
+    if len(ys) == 2 and (are_spaced_digits(own) & (own[:, NUMERIC] > 0.5)).all():
+        return False  # It is a row of digit boxes.
     if coverage(rules[X], xs, ys[[0, -1]], size).sum() > 1.5:
         return _cell_count(edges) > 1
     sure = boxes[inside(boxes, edges, 2 * size) & (boxes[:, CONFIDENCE] > SURE_ALONE)]
@@ -164,7 +166,7 @@ def _cell_count(edges: Edges) -> int:
 
 def _edges_around(boxes: Array, rules: Rules, size: float) -> Edges:
     """Frame aligned writing. Lines that run right across it part its rows, empty ones too."""
-    left, top, right, bottom = hull(bounds(boxes)) + 0.3 * size * np.array([-1, -1, 1, 1])
+    left, top, right, bottom = hull(bounds(boxes)) + size * np.array([-1, -0.3, 1, 0.3])
     level, start, end = rules[Y].T
     is_through = np.minimum(end, right) - np.maximum(start, left) > 0.7 * (right - left)
     levels = level[is_through & (level > top + size / 2) & (level < bottom - size / 2)]

@@ -13,7 +13,6 @@ from numerink.vision.boxes import (
     NUMERIC,
     X,
     Y,
-    are_spaced_digits,
     bounds,
     groups,
     is_one_digit,
@@ -90,8 +89,6 @@ def _parting_walls(edges: Edges, boxes: Array, rules: Rules, size: float) -> Arr
     # Words that cross a wall's place are titles, in merged cells.
     numbers = boxes[boxes[:, NUMERIC] > 0.5]
     crossed = crossings(numbers, xs, X).sum(axis=0)
-    if len(ys) == 2 and len(numbers) == len(boxes) and are_spaced_digits(boxes).all():
-        return np.asarray(xs[[0, -1]])  # One row of lone digits is a row of digit boxes.
     drawn = coverage(rules[X], xs, ys[[0, -1]], size)[:, 0]
     counts = np.bincount(bands_of(numbers, xs, X), minlength=len(xs) - 1)
     beside = np.maximum(np.r_[0, counts], np.r_[counts, 0])
