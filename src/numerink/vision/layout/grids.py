@@ -40,7 +40,8 @@ def grid_of(edges: Edges, boxes: Array, rules: Rules, size: float) -> Grid:
     """Drop the lines that the writing ignores, and add those that it shows to be missing."""
     ys = _respected(edges, boxes, rules, size)
     xs = _parting_walls((edges[X], ys), boxes, rules, size)
-    ys, rows = _rows(_without_slivers(ys, boxes, Y, size), boxes, xs)
+    ys = _without_slivers(ys, boxes, Y, size)
+    ys, rows = _rows(ys, coverage(rules[Y], ys, xs[[0, -1]], size)[:, 0] > 0.7, boxes, xs)
     xs = _without_slivers(_with_gutters(xs, boxes, rows), boxes, X, size)
     return Grid((xs, ys), boxes, np.c_[bands_of(boxes, xs, X), rows])
 
@@ -124,7 +125,7 @@ def _without_slivers(levels: Array, boxes: Array, axis: int, size: float) -> Arr
     return np.hstack([starts[0], (ends[:-1] + starts[1:]) / 2, ends[-1]])
 
 
-def _rows(ys: Array, boxes: Array, xs: Array) -> tuple[Array, Array]:
+def _rows(ys: Array, is_drawn: Array, boxes: Array, xs: Array) -> tuple[Array, Array]:
     """Part the bands that hold several rows. Returns the new edges, and each entry's row."""
     bands, heights = bands_of(boxes, ys, Y), np.diff(ys)
     members = {int(bands[group[0]]): group for group in groups(bands)}
@@ -134,7 +135,8 @@ def _rows(ys: Array, boxes: Array, xs: Array) -> tuple[Array, Array]:
         lines = [own]
         if len(own) > 1 and heights[band] > 1.8 * np.median(boxes[own, HEIGHT]):
             is_tall = len(heights) < 4 or heights[band] > TALL_BAND * np.median(heights)
-            lines = _rows_within(boxes, own, xs, is_tall)
+            is_open = not is_drawn[band : band + 2].all()
+            lines = _rows_within(boxes, own, xs, is_tall or is_open)
         for line, below in pairwise([*lines, None]):
             rows[line] = len(levels) - 1
             middle = (
@@ -146,14 +148,12 @@ def _rows(ys: Array, boxes: Array, xs: Array) -> tuple[Array, Array]:
     return np.array(levels), rows
 
 
-def _rows_within(boxes: Array, own: Array, xs: Array, is_tall: bool) -> list[Array]:
+def _rows_within(boxes: Array, own: Array, xs: Array, may_lack_a_line: bool) -> list[Array]:
     """Words run on to a second line within a cell, and numbers seldom do."""
     lines = _distinct([own[line] for line in lines_of(boxes[own])], boxes)
     numbers = np.array([np.count_nonzero(boxes[line, NUMERIC] > 0.5) for line in lines])
     full = np.count_nonzero(numbers >= max(1, 0.4 * numbers.max()))
-    are_two_enough = np.sort(numbers)[-2:].min() > 2 or (
-        is_tall and (numbers.max() > 1 or len(xs) < 4)
-    )
+    are_two_enough = may_lack_a_line and (numbers.max() > 1 or len(xs) < 4)
     if full < (2 if are_two_enough else 3):
         return [own]
     # A lone entry that is squeezed in between two rows corrects one of them.
