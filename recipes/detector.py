@@ -15,7 +15,7 @@ from numerink.vision import maps
 
 TILES_PER_EPOCH = 4000
 REUSED_ENTRIES = 0.96
-PLAN = nn.Plan(32, learning_rate=0.004, batch_size=8, optimiser=nn.Muon(0.03), batches_per_run=1)
+PLAN = nn.Plan(76, learning_rate=0.004, batch_size=8, optimiser=nn.Muon(0.03), batches_per_run=1)
 
 
 def network(rng: np.random.Generator) -> nn.NeuralNet:
