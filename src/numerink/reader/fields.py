@@ -78,15 +78,11 @@ def field_page_if_one(picture: Array, detection: Detection, reader: Reader) -> P
         if not is_low and len(boxes) > 1:
             return None
         page = field_page(picture, reader)
-        is_whole = merged(candidates_of(next(page.cells)))[0].text.isdigit()
-        has_gap = boxes[~is_scrap, GAPPED].any() or has_a_space(
-            strip_of(crop_of_whole(picture)), WIDE
-        )
-        return (
-            page.with_cells(lambda cell: replace(cell, flags=DOUBT))
-            if is_whole and has_gap
-            else page
-        )
+        if merged(candidates_of(next(page.cells)))[0].text.isdigit() and (
+            boxes[~is_scrap, GAPPED].any() or has_a_space(strip_of(crop_of_whole(picture)), WIDE)
+        ):
+            return page.with_cells(lambda cell: replace(cell, flags=DOUBT))
+        return page
     pieces = boxes[~is_scrap]
     left, _, right, _ = bounds(pieces[np.argsort(pieces[:, X])]).T
     gap = (left[1:] - right[:-1]).max() / tallest

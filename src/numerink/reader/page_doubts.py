@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from numerink.checks.candidates import candidates_of, merged
 from numerink.doubts import Doubt, Flag
 from numerink.numbers import ONE_WAY_UP, digits_of, has_digits
-from numerink.page import Cell, Line, Page
+from numerink.page import Cell, Line, Page, outline_of
 from numerink.reader.cells import WORDS
 
 TURNED_OVER = str.maketrans("69", "96")
@@ -45,7 +45,6 @@ def with_scraps_gathered(page: Page) -> Page:
         return replace(cell, writings=writings) if cell in scraps else cell
 
     lefts, tops, rights, bottoms = zip(*(cell.box for cell in scraps), strict=True)
-    left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
-    outline = (left, top), (right, top), (right, bottom), (left, bottom)
+    outline = outline_of((min(lefts), min(tops), max(rights), max(bottoms)))
     notice = Line((Cell(outline, flags=(Flag(Doubt.NO_LAYOUT, str(len(scraps))),)),))
     return replace(page, blocks=(*page.with_cells(silenced).blocks, notice))

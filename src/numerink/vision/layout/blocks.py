@@ -24,11 +24,10 @@ from numerink.vision.ink import Array
 from numerink.vision.layout.alignment import aligned_blocks, lines_of
 from numerink.vision.layout.cells import CLOSE, FARTHEST_DIGITS, Slot, slots_of
 from numerink.vision.layout.dewarp import Dewarp
-from numerink.vision.layout.grids import grid_of
+from numerink.vision.layout.grids import SURE_ALONE, grid_of
 from numerink.vision.layout.growing import grown, inside, joined_grids, widened
 from numerink.vision.layout.ruling import Edges, Rules, coverage, ruled_grids, straight_rules
 
-SURE_ALONE = 0.75  # A fainter find makes no table, though it may be in one.
 TOUCHING = 0.1  # In heights.
 MOST_CELLS_PER_ENTRY = 200  # An emptier grid is the paper's own.
 

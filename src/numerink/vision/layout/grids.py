@@ -23,7 +23,7 @@ from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, Rules, coverage
 
 MOST_CROSSED = 0.35  # A line through more of the entries beside it parts nothing.
 CROSSINGS_PER_WITNESS = 6  # For a wall that is drawn all the way.
-SURE = 0.75
+SURE_ALONE = 0.75  # A fainter find makes no table and proves no wall, though it may be in one.
 LEAST_PITCH = 0.75  # In heights.
 TALL_BAND = 1.5  # Beside the usual row, a band this tall may have lost a line.
 
@@ -70,7 +70,7 @@ def witnesses(boxes: Array, xs: Array, rows: Array) -> Array:
 
     Those have an entry of their own on either side, and not just a handwritten digit on each.
     """
-    is_within = ~crossings(boxes, xs, X).any(axis=1) & (boxes[:, CONFIDENCE] > SURE)
+    is_within = ~crossings(boxes, xs, X).any(axis=1) & (boxes[:, CONFIDENCE] > SURE_ALONE)
     is_digit = is_one_digit(boxes) & (boxes[:, HANDWRITTEN] > 0.5)
     holds, holds_more = np.zeros((2, rows.max(initial=0) + 1, len(xs)), bool)
     columns = bands_of(boxes, xs, X)
@@ -84,6 +84,12 @@ def witnesses(boxes: Array, xs: Array, rows: Array) -> Array:
     return np.asarray(shown + printed * (len(set(rows[is_printed].tolist())) > 2))
 
 
+def _tolerated(boxes: Array, levels: Array, axis: int) -> Array:
+    """Return how many entries may cross each level, by the fuller band beside it."""
+    counts = np.bincount(bands_of(boxes, levels, axis), minlength=len(levels) - 1)
+    return np.asarray(MOST_CROSSED * np.maximum(np.r_[0, counts], np.r_[counts, 0]))
+
+
 def _parting_walls(edges: Edges, boxes: Array, rules: Rules, size: float) -> Array:
     """Drop the walls that the writing runs through, as it does those of digit boxes."""
     xs, ys = edges
@@ -91,10 +97,8 @@ def _parting_walls(edges: Edges, boxes: Array, rules: Rules, size: float) -> Arr
     numbers = boxes[boxes[:, NUMERIC] > 0.5]
     crossed = crossings(numbers, xs, X).sum(axis=0)
     drawn = coverage(rules[X], xs, ys[[0, -1]], size)[:, 0]
-    counts = np.bincount(bands_of(numbers, xs, X), minlength=len(xs) - 1)
-    beside = np.maximum(np.r_[0, counts], np.r_[counts, 0])
     shown = witnesses(boxes, xs, bands_of(boxes, ys, Y))
-    is_kept = (crossed <= MOST_CROSSED * beside) | (
+    is_kept = (crossed <= _tolerated(numbers, xs, X)) | (
         shown * np.maximum(1, CROSSINGS_PER_WITNESS * drawn) >= crossed
     )
     is_kept[[0, -1]] = True
@@ -105,8 +109,7 @@ def _respected(edges: Edges, boxes: Array, rules: Rules, size: float) -> Array:
     """Drop the lines between rows that the writing ignores. It may lie along one that is drawn."""
     xs, ys = edges
     crossed = crossings(boxes, ys, Y).sum(axis=0)
-    counts = np.bincount(bands_of(boxes, ys, Y), minlength=len(ys) - 1)
-    tolerated = MOST_CROSSED * np.maximum(np.r_[0, counts], np.r_[counts, 0])
+    tolerated = _tolerated(boxes, ys, Y)
     is_drawn = coverage(rules[Y], ys, xs[[0, -1]], size)[:, 0] > 0.5
     is_kept = crossed <= np.where(is_drawn, 1 + 3 * tolerated, tolerated)
     is_kept[[0, -1]] = True
