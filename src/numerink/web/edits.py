@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from numerink.numbers import NO_VALUE, UNKNOWN, is_well_formed
 from numerink.page import Box, Content, Outline, Value
-from numerink.reader.mending import Mends
 from numerink.reader.teaching import LONGEST_LABEL
+from numerink.web.mending.mender import Mends
 
 
 def text_of(value: Value) -> str:

@@ -11,12 +11,12 @@ from numerink.errors import InputError
 from numerink.files.documents import Scan
 from numerink.files.results.crops import crop_of
 from numerink.page import Box, Page, Status, outline_of
-from numerink.reader.mending import Mends
-from numerink.reader.meshes import Mesh, Points
-from numerink.reader.regridding import without_covered
 from numerink.records import Layout, Reading, readings_of
 from numerink.web.changes import Change, Correcting
 from numerink.web.given import TheBox, ThePage, TheSession
+from numerink.web.mending.mender import Mends
+from numerink.web.mending.meshes import Mesh, Points
+from numerink.web.mending.regridding import without_covered
 from numerink.web.review_page import ReviewPage
 from numerink.web.session import ReviewSession
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from numerink.doubts import Doubt
 from numerink.page import Box, Cell, FailedPage, Outline, Page, Status
-from numerink.reader.mending import Mender, Mends, Source
 from numerink.records import readings_of
 from numerink.web.edits import Edits, text_of
 from numerink.web.landing import Answer, corrected, without_removed
+from numerink.web.mending.mender import Mender, Mends, Source
 
 ID_LENGTH = 16
 Record = dict[str, Any]

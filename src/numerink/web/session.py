@@ -20,11 +20,11 @@ from numerink.errors import InputError
 from numerink.files.documents import PageOpener, Scan
 from numerink.files.results.rows import name_of
 from numerink.page import Box, FailedPage, Page
-from numerink.reader.mending import Mender, Mends, Source
 from numerink.web.carrying import carried, thumbnail_of
 from numerink.web.changes import Change, Correcting
 from numerink.web.edits import Correction, Edits
 from numerink.web.folder import Folder
+from numerink.web.mending.mender import Mender, Mends, Source
 from numerink.web.review_page import ID_LENGTH, ReviewPage
 from numerink.web.store import EditStore
 

@@ -15,11 +15,11 @@ from numerink.batch.journal import journal_for
 from numerink.batch.stack import ReadPage, read_stack
 from numerink.errors import InputError, NumerinkError
 from numerink.page import FailedPage
-from numerink.reader.mending import Mender
 from numerink.reader.model import load_reader
 from numerink.reader.teaching import FEWEST_EXAMPLES, Teaching, load_examples
 from numerink.web.choices import Choices
 from numerink.web.folder import Stamp
+from numerink.web.mending.mender import Mender
 from numerink.web.session import ReviewSession
 
 log = logging.getLogger(__name__)

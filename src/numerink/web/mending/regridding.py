@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from numerink.nn import Array
 from numerink.page import Cell, Line, Outline, Page, Table
 from numerink.reader.cells import recognised
-from numerink.reader.meshes import Mesh, Points
 from numerink.reader.model import Reader
 from numerink.vision.boxes import COLUMNS, NUMERIC, WIDTH, X, Y, bounds, moved
 from numerink.vision.detection import Detection
@@ -18,6 +17,7 @@ from numerink.vision.layout.cells import filled
 from numerink.vision.layout.dewarp import Dewarp
 from numerink.vision.layout.grids import bands_of, crossings, grid_of
 from numerink.vision.layout.ruling import END, LEVEL, START, straight_rules
+from numerink.web.mending.meshes import Mesh, Points
 
 INSIDE, LEFT, ABOVE, RIGHT, BELOW = range(5)
 AROUND = LEFT, ABOVE, RIGHT, BELOW

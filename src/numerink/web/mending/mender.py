@@ -1,4 +1,4 @@
-"""Reading a page again as a person says that it lies: turned, cropped, or with other lines."""
+"""From a page's picture and its mends to its cells."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,12 +15,12 @@ from numerink.nn import Array
 from numerink.page import Box, Cell, FailedPage, Outline, Page
 from numerink.reader.columns import with_columns_named
 from numerink.reader.detector import load_detector
-from numerink.reader.meshes import Mesh, Points
 from numerink.reader.model import Reader, load_reader
-from numerink.reader.placing import fields_in, turn_of
-from numerink.reader.regridding import proposed_mesh, table_in, with_table
 from numerink.reader.settings import TURNS, Pipeline, Settings
 from numerink.vision.detection import Detection
+from numerink.web.mending.meshes import Mesh, Points
+from numerink.web.mending.placing import fields_in, turn_of
+from numerink.web.mending.regridding import proposed_mesh, table_in, with_table
 
 MOST_CELLS = 50_000
 SMALLEST_CROP = 16  # Pixels.

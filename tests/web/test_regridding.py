@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from made_up import cell, page_of
 
 from numerink.page import Cell, Table, outline_of
-from numerink.reader.meshes import Mesh
-from numerink.reader.regridding import mesh_of_outline, with_table
+from numerink.web.mending.meshes import Mesh
+from numerink.web.mending.regridding import mesh_of_outline, with_table
 
 
 @given(st.integers(0, 10**6))
