@@ -14,7 +14,7 @@ from PIL import Image
 
 from numerink.batch import jobs
 from numerink.page import Line
-from numerink.reader.columns import with_columns_named
+from numerink.reader.forms.columns import with_columns_named
 from numerink.reader.settings import Pipeline, Settings
 from numerink.records import Layout
 from numerink.web.folder import Folder

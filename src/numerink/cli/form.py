@@ -74,7 +74,7 @@ def _draft(sources: list[Path], path: Path, names: str | None, turn: int | None)
     from numerink.files.pictures import save_picture
     from numerink.files.results.columns import parse_columns
     from numerink.forms.form import companions_of, save_form
-    from numerink.reader.drafting import MOST_PAGES, drafted
+    from numerink.reader.forms.drafting import MOST_PAGES, drafted
     from numerink.reader.pages import PageReader
     from numerink.reader.words import can_read_words
 

@@ -14,7 +14,7 @@ from numerink.forms.form import Form
 from numerink.nn import Array
 from numerink.page import FailedPage, Page
 from numerink.reader.cell_words import with_words
-from numerink.reader.columns import ColumnReader
+from numerink.reader.forms.columns import ColumnReader
 from numerink.reader.model import SHIPPED, load_reader
 from numerink.reader.pages import PageReader
 from numerink.reader.words import can_read_words
@@ -76,7 +76,7 @@ class Settings:
         if self.layout not in (Layout.AUTO, Layout.TABLE):
             raise InputError(f"a form has its own layout; leave out the layout '{self.layout}'")
         if form.page:
-            from numerink.reader.sheets import SheetReader
+            from numerink.reader.forms.sheets import SheetReader
 
             return SheetReader(form, pages)
         return ColumnReader(form, pages)

@@ -15,7 +15,7 @@ from numerink.files.digests import digest_of
 from numerink.files.documents import open_document
 from numerink.files.pictures import save_picture
 from numerink.nn import Array
-from numerink.reader.drafting import drafted
+from numerink.reader.forms.drafting import drafted
 from numerink.reader.model import load_reader
 from numerink.reader.pages import PageReader
 from numerink.web.forms import DrawnField, form_path, save_drawn_form

@@ -13,8 +13,8 @@ from numerink.errors import InputError
 from numerink.files.documents import Scan
 from numerink.nn import Array
 from numerink.page import Box, Cell, FailedPage, Outline, Page
-from numerink.reader.columns import with_columns_named
 from numerink.reader.detector import load_detector
+from numerink.reader.forms.columns import with_columns_named
 from numerink.reader.model import Reader, load_reader
 from numerink.reader.settings import TURNS, Pipeline, Settings
 from numerink.vision.detection import Detection

@@ -28,9 +28,9 @@ from numerink.numbers import meanings
 from numerink.page import Box, Content, Status
 from numerink.reader.cells import cells_in
 from numerink.reader.detector import Detector
+from numerink.reader.forms.sheets import cells_of
+from numerink.reader.forms.templates import TOO_LITTLE_PRINT, template_in
 from numerink.reader.pages import PageReader
-from numerink.reader.sheets import cells_of
-from numerink.reader.templates import TOO_LITTLE_PRINT, template_in
 from numerink.reader.words import can_read_words, read_words
 from numerink.vision.boxes import (
     CONFIDENCE,

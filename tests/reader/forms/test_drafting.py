@@ -3,7 +3,7 @@ import pytest
 from marking import LABELS, photo_of, sheet_of, write
 from PIL import Image, ImageDraw, ImageFont
 
-from numerink.reader.drafting import drafted
+from numerink.reader.forms.drafting import drafted
 from numerink.reader.pages import PageReader
 from numerink.reader.words import can_read_words
 from numerink.synth.samples import Sheet

@@ -21,9 +21,9 @@ from numerink.numbers import UNKNOWN, has_digits
 from numerink.page import Cell, Page, Table, Writing
 from numerink.reader.cells import cells_in
 from numerink.reader.detector import Detector
+from numerink.reader.forms.templates import template_of
 from numerink.reader.model import Reader
 from numerink.reader.pages import PageReader
-from numerink.reader.templates import template_of
 from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN, bounds, from_corners, hull
 from numerink.vision.crops import crop
 from numerink.vision.layout import Slot
