@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from numerink.checks import Checks
 from numerink.checks.rules import FieldRules
 from numerink.page import Cell, Content, Line, Page, Table, outline_of
-from numerink.web.edits import Correction
-from numerink.web.landing import corrected, without_removed
+from numerink.web.corrections.edits import Correction
+from numerink.web.corrections.landing import corrected, without_removed
 
 TABLE = page_of(["12", {"7": 0.5}, ""], [{"3": 0.5}, "?", "4.5"])
 LINES = Page("a.jpg", 1, tuple(Line(tuple(row)) for row in page_of("123", "4").tables[0].rows))

@@ -10,7 +10,7 @@ from numerink.files.digests import digest_of
 from numerink.forms.form import Form, FormField
 from numerink.page import Status
 from numerink.reader.settings import Settings
-from numerink.web.changes import Change
+from numerink.web.corrections.changes import Change
 from numerink.web.folder import Folder
 from numerink.web.mending.mender import Mender
 from numerink.web.session import ReviewSession

@@ -6,8 +6,8 @@ from PIL import Image
 
 from numerink.errors import InputError
 from numerink.files.labelled import read_labels
-from numerink.web.edits import Correction, Edits
-from numerink.web.store import EditStore
+from numerink.web.corrections.edits import Correction, Edits
+from numerink.web.corrections.store import EditStore
 
 KEY = "0123456789abcdef-1"
 

@@ -7,8 +7,8 @@ from typing import Any
 from numerink.doubts import Doubt
 from numerink.page import Box, Cell, FailedPage, Outline, Page, Status
 from numerink.records import readings_of
-from numerink.web.edits import Edits, text_of
-from numerink.web.landing import Answer, corrected, without_removed
+from numerink.web.corrections.edits import Edits, text_of
+from numerink.web.corrections.landing import Answer, corrected, without_removed
 from numerink.web.mending.mender import Mender, Mends, Source
 
 ID_LENGTH = 16

@@ -19,13 +19,13 @@ except ImportError as error:
     raise MissingExtraError("web") from error
 
 from numerink.reader.settings import Settings
-from numerink.web import folder_routes, form_routes, page_routes, train_routes
-from numerink.web.changes import StaleError
+from numerink.web import routes
 from numerink.web.choices import Choices
+from numerink.web.corrections.changes import StaleError
 from numerink.web.folder import Folder
-from numerink.web.given import Content
 from numerink.web.guard import AsciiJson, guard, problem
 from numerink.web.network import Trace, trace
+from numerink.web.routes.given import Content
 from numerink.web.session import MissingPageError, ReviewSession
 from numerink.web.work import Work
 
@@ -51,10 +51,7 @@ def application(folder: Folder, settings: Settings, network: Classifier) -> Iter
     app.middleware("http")(guard)
     for kind in NumerinkError, OSError, RequestValidationError, HTTPException:
         app.add_exception_handler(kind, _explain)
-    app.include_router(folder_routes.router)
-    app.include_router(form_routes.router)
-    app.include_router(page_routes.router)
-    app.include_router(train_routes.router)
+    app.include_router(routes.router)
 
     @app.post("/api/trace")
     def trace_drawing(picture: Content) -> Trace:

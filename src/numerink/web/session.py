@@ -20,13 +20,13 @@ from numerink.errors import InputError
 from numerink.files.documents import PageOpener, Scan
 from numerink.files.results.rows import name_of
 from numerink.page import Box, FailedPage, Page
-from numerink.web.carrying import carried, thumbnail_of
-from numerink.web.changes import Change, Correcting
-from numerink.web.edits import Correction, Edits
+from numerink.web.corrections.carrying import carried, thumbnail_of
+from numerink.web.corrections.changes import Change, Correcting
+from numerink.web.corrections.edits import Correction, Edits
+from numerink.web.corrections.store import EditStore
 from numerink.web.folder import Folder
 from numerink.web.mending.mender import Mender, Mends, Source
 from numerink.web.review_page import ID_LENGTH, ReviewPage
-from numerink.web.store import EditStore
 
 PICTURES_KEPT = 3  # This page, the next one in the queue, and the last.
 STEPS_KEPT = 1000

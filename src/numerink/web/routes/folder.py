@@ -19,10 +19,10 @@ from numerink.files.results.formats import ENDINGS
 from numerink.files.results.writer import Writer
 from numerink.reader.api import read
 from numerink.reader.teaching import FEWEST_EXAMPLES
-from numerink.web.changes import Change
-from numerink.web.given import Content, TheSession, TheWork
+from numerink.web.corrections.changes import Change
 from numerink.web.guard import LARGEST_UPLOAD
-from numerink.web.page_routes import summary
+from numerink.web.routes.given import Content, TheSession, TheWork
+from numerink.web.routes.pages import summary
 
 NOTICES_SENT = 20
 LONGEST_NOTICE = 300

@@ -19,9 +19,9 @@ from numerink.reader.forms.drafting import drafted
 from numerink.reader.model import load_reader
 from numerink.reader.pages import PageReader
 from numerink.web.forms import DrawnField, form_path, save_drawn_form
-from numerink.web.given import ThePage, TheSession, TheWork
-from numerink.web.page_routes import PICTURE_SIDE, jpeg
 from numerink.web.review_page import ReviewPage
+from numerink.web.routes.given import ThePage, TheSession, TheWork
+from numerink.web.routes.pages import PICTURE_SIDE, jpeg
 
 
 @dataclass

@@ -10,7 +10,7 @@ from PIL import Image
 from numerink.nn import Array
 from numerink.page import Cell, Outline, outline_of
 from numerink.vision.boxes import cut, from_corners, grown
-from numerink.web.edits import Correction
+from numerink.web.corrections.edits import Correction
 
 THUMBNAIL_SIDE = 1400
 FEATURES, DISTINCT, FEWEST_MATCHES = 3000, 0.75, 12

@@ -19,7 +19,7 @@ from numerink.files.labelled import LABELS
 from numerink.files.listing import entries_of
 from numerink.files.pictures import open_picture, save_picture
 from numerink.page import Box
-from numerink.web.edits import Edits
+from numerink.web.corrections.edits import Edits
 
 FORMAT = 2  # Each format has only added keys, so an earlier one is read as this one.
 

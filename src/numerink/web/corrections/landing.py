@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from numerink.doubts import Doubt, Flag
 from numerink.numbers import has_digits
 from numerink.page import Box, Cell, Line, Outline, Page, Table, Writing, outline_of
-from numerink.web.edits import Check, Correction, text_of
-from numerink.web.places import Piece, Places, run_alike, upright_centre
+from numerink.web.corrections.edits import Check, Correction, text_of
+from numerink.web.corrections.places import Piece, Places, run_alike, upright_centre
 
 MOST_PIECES = 4  # An outline round more was not meant for one number.
 COVERED = 0.6  # Of a loose piece's length. With less, the rest of it may be another number.

@@ -12,12 +12,12 @@ from numerink.files.documents import Scan
 from numerink.files.results.crops import crop_of
 from numerink.page import Box, Page, Status, outline_of
 from numerink.records import Layout, Reading, readings_of
-from numerink.web.changes import Change, Correcting
-from numerink.web.given import TheBox, ThePage, TheSession
+from numerink.web.corrections.changes import Change, Correcting
 from numerink.web.mending.mender import Mends
 from numerink.web.mending.meshes import Mesh, Points
 from numerink.web.mending.regridding import without_covered
 from numerink.web.review_page import ReviewPage
+from numerink.web.routes.given import TheBox, ThePage, TheSession
 from numerink.web.session import ReviewSession
 
 PICTURE_SIDE = 2400

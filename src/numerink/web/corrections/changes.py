@@ -11,8 +11,8 @@ from numerink.numbers import digits_of
 from numerink.page import Box, Cell, Outline, Page, outline_of
 from numerink.vision.boxes import corners, cut, from_corners
 from numerink.vision.strips import WORKING_HEIGHT
-from numerink.web.edits import Correction, text_of
-from numerink.web.places import Places
+from numerink.web.corrections.edits import Correction, text_of
+from numerink.web.corrections.places import Places
 from numerink.web.review_page import ReviewPage
 
 LONGEST_TEXT = 200
