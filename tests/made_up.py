@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 from PIL import Image
 
-from numerink.page import Candidate, Cell, Line, Page, Role, Status, Table, Writing
+from numerink.page import Candidate, Cell, Line, Page, Role, Status, Table, Words, Writing
 from numerink.reader.settings import Pipeline, Settings
 from numerink.records import Reading
 
@@ -76,7 +76,7 @@ def page_of(*rows, fields=(), file="a.jpg"):
 
 def worded(text, row=1, column=1, is_printed=True, confidence=0.99, **rest):
     """An unchecked cell whose words were read."""
-    return cell("?", row, column, is_printed, words=Candidate(text, confidence), **rest)
+    return cell("?", row, column, is_printed, words=Words(text, confidence), **rest)
 
 
 def table_of(*rows, fields=()):

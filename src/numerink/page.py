@@ -59,6 +59,16 @@ class Candidate(NamedTuple):
     probability: float
 
 
+class Words(NamedTuple):
+    """What the recogniser of words made of some writing."""
+
+    text: str
+    confidence: float
+    """The mean over its symbols."""
+    weakest: float = 1.0
+    """That of its least sure letter or digit."""
+
+
 class Writing(Struct, frozen=True, array_like=True):
     """One number, or one run of words."""
 
@@ -83,7 +93,7 @@ class Value(Struct, frozen=True, array_like=True):
     is_suggestion: bool = False
     """Whether those are a guess, as at handwriting. They ask for no review."""
     label: str = ""
-    """The printed words that name a number outside any table."""
+    """The printed words that name a number: those in its cell or, outside a table, by it."""
 
     @property
     def status(self) -> Status:
@@ -113,8 +123,10 @@ class Cell(Struct, frozen=True, omit_defaults=True):
     is_confirmed: bool = False
     """Whether they have seen it break a rule, and kept it."""
     value: Value = Value()
-    words: Candidate | None = None
+    words: Words | None = None
     """Its words as they were recognised, line after line."""
+    lacks_lines: tuple[bool, bool] = False, False
+    """Whether a ruling line that is drawn elsewhere is missing at its left, and above it."""
 
     @property
     def box(self) -> Box:
@@ -124,6 +136,10 @@ class Cell(Struct, frozen=True, omit_defaults=True):
     @property
     def is_printed(self) -> bool:
         return bool(self.writings) and all(writing.is_printed for writing in self.writings)
+
+    @property
+    def has_print(self) -> bool:
+        return any(writing.is_printed for writing in self.writings)
 
 
 class Line(Struct, frozen=True, tag=True):

@@ -60,7 +60,7 @@ class Reading:
     suggested: bool = False
     """Whether `words` is only a guess, as at handwriting."""
     label: str | None = None
-    """The printed words that name a number outside any table."""
+    """The printed words that name a number: those in its cell or, outside a table, by it."""
     role: Role | None = None
     outline: Outline | None = None
     """Its corners, where they are not those of `box`."""

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from numerink.checks import Checks
 from numerink.files.results.rows import shown
-from numerink.page import Candidate, Line, Page
+from numerink.page import Line, Page, Words
 
 
 def values_of(*lines):
@@ -31,14 +31,28 @@ def test_only_clear_print_is_sure_and_no_words_ask_for_review(text, is_printed, 
     assert (shown(value), value.text, value.status) == (result, "", "other")
 
 
+def test_one_unclear_letter_makes_print_a_guess():
+    name = cell("?", is_printed=True, words=Words("ERDOČAN", 0.95, weakest=0.6))
+    assert [shown(value) for value in values_of([name])] == ["ERDOČAN?"]
+
+
+@pytest.mark.parametrize(
+    ("said", "result", "label"),
+    [("31", "31", "Votes"), ({"31": 0.7}, "31?", "Votes"), ("-", "Votes?", "")],
+)
+def test_print_that_shares_a_cell_with_handwriting_is_not_lost(said, result, label):
+    both = replace(worded("Votes"), writings=worded("Votes").writings + cell(said).writings)
+    assert [(shown(value), value.label) for value in values_of([both])] == [(result, label)]
+
+
 def test_words_end_a_doubt_about_print_but_not_about_handwriting():
-    said, words = {"151": 0.6, "?": 0.3}, Candidate("1st", 0.99)
+    said, words = {"151": 0.6, "?": 0.3}, Words("1st", 0.99)
     line = cell(said, is_printed=True, words=words), cell(said, words=words)
     assert [shown(value) for value in values_of(line)] == ["1st", "151?"]
 
 
 def test_a_printed_code_is_words_but_one_misread_letter_leaves_a_number():
-    codes = (cell("63", is_printed=True, words=Candidate(text, 0.99)) for text in ("63-CN", "6B"))
+    codes = (cell("63", is_printed=True, words=Words(text, 0.99)) for text in ("63-CN", "6B"))
     assert [shown(value) for value in values_of(codes)] == ["63-CN", "63"]
 
 

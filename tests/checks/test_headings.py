@@ -59,6 +59,15 @@ def test_a_number_in_a_heading_s_phrase_is_part_of_its_words():
     assert (table.cells[1].value.words, table.cells[1].value.text) == ("Game 2", "")
 
 
+def test_printed_years_are_a_heading_though_they_are_ticked_off():
+    page = table_of("'Year|'1941|'1942|'1943", "'May|3.72|8.98|5.92", "'June|2.06|.31|4.44")
+    for column in 2, 3:
+        writings = cell(str(1939 + column), is_printed=True).writings + cell({"1": 0.4}).writings
+        page = changed(page, 1, column, writings=writings)
+    top = Checks().checked(page).tables[0].rows[0][1:]
+    assert [(c.value.text, c.value.flags) for c in top] == [(str(n), ()) for n in range(1941, 1944)]
+
+
 def test_no_rule_applies_to_a_heading():
     page = table_of("'Hole|'1|'2|'3", "Ann|45|53|47", fields="abcd")
     fields = [FieldRules("a"), *(FieldRules(name, pattern=r"\d\d") for name in "bcd")]

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from importlib.metadata import distribution
 
 import numpy as np
 from made_up import cell
@@ -8,10 +9,10 @@ from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFont
 
 from numerink.checks import Checks
-from numerink.page import Line, Page, Writing
+from numerink.page import Candidate, Line, Page, Writing
 from numerink.reader import cell_words
 from numerink.reader.cells import WORDS
-from numerink.reader.words import read_words
+from numerink.reader.words import MODEL, read_words
 
 
 def printed(*placed, size=(700, 300)):
@@ -26,7 +27,7 @@ def test_each_frame_gives_its_words_whichever_way_it_lies():
     picture = printed(("Total weight", (150, 60)), ("No", (150, 160)))
     upright = read_words(picture, [(150, 60, 180, 38, 0), (150, 160, 50, 38, 0)])
     (turned,) = read_words(np.rot90(picture, -1).copy(), [(240, 150, 180, 38, np.pi / 2)])
-    assert [text for text, _ in [*upright, turned]] == ["Total weight", "No", "Total weight"]
+    assert [text for text, *_ in [*upright, turned]] == ["Total weight", "No", "Total weight"]
     assert read_words(picture, []) == []
 
 
@@ -42,6 +43,36 @@ def test_a_cell_is_read_line_by_line_and_numbers_are_not_shown(monkeypatch):
     assert not any(other.words for other in others)
 
 
+def test_the_model_reads_as_it_does_in_rapidocr():
+    from rapidocr import RapidOCR
+
+    picture = printed(("Pellet 1100, mm", (150, 60)))
+    (ours,) = read_words(picture, [(150, 60, 240, 48, 0)])
+    path = distribution("rapidocr").locate_file(MODEL)
+    engine = RapidOCR(params={"Rec.model_path": str(path), "Rec.rec_img_shape": [3, 48, 48]})
+    theirs = engine.recognize_txt([picture[36:84, 30:270, ::-1]])
+    assert ours.text == theirs.txts[0] == "Pellet 1100, mm"
+    assert ours.weakest > 0.9 and ours.confidence >= theirs.scores[0] - 1e-3
+
+
+def words_in(picture, *writings):
+    page = Page("", 1, (Line((replace(cell(""), writings=writings),)),))
+    (read,) = cell_words.with_words(Checks().checked(page), picture).cells
+    return read.words.text
+
+
+def test_beside_a_number_only_the_print_is_read():
+    picture = printed(("Votes", (100, 60)), ("31", (170, 60)))
+    number = Writing((170, 60, 50, 38, 0), (Candidate("31", 1),))
+    assert words_in(picture, Writing((100, 60, 80, 38, 0), WORDS, True), number) == "Votes"
+
+
+def test_lines_that_run_upwards_are_read_in_their_order():
+    picture = np.rot90(printed(("Rain", (100, 60)), ("in mm", (100, 100)))).copy()
+    second, first = (Writing((x, 600, 90, 38, -np.pi / 2), WORDS, True) for x in (100, 60))
+    assert words_in(picture, second, first) == "Rain in mm"
+
+
 def test_reading_words_opens_no_socket_and_turns_telemetry_off_in_time():
     script = """
 import os, sys, numpy
@@ -52,10 +83,6 @@ def hear(event, details):
         if not os.environ.get("ORT_DISABLE_TELEMETRY"):
             os._exit(4)
 sys.addaudithook(hear)
-from numerink.checks import Checks
-from numerink.page import Line, Page, Writing
-from numerink.reader import cell_words
-from numerink.reader.cells import WORDS
 from numerink.reader.words import read_words
 read_words(numpy.zeros((50, 90, 3), numpy.uint8), [(45, 25, 80, 40, 0)])
 """

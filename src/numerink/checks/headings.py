@@ -5,15 +5,17 @@ No word is looked up, so it works in any language, and where words are not read.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise, takewhile
 from statistics import median
+
+from msgspec.structs import replace
 
 from numerink.checks.candidates import candidates_of
 from numerink.checks.values import value_of
 from numerink.checks.words import LIKELY_NUMBER, has_letters, worded
 from numerink.doubts import Doubt
-from numerink.page import Cell, Content, Table, Value
+from numerink.page import Cell, Content, Status, Table, Value
 
 LOWEST_ROW = 12  # A form may have boxes of its own above the heading.
 MOST_ROWS = 4
@@ -22,18 +24,26 @@ LONGEST_NAME = 40  # Letters. More, over other names, is an instruction.
 SHORTEST_COUNT = {True: 3, False: 5}  # In print, and by hand.
 
 
-@dataclass(frozen=True)
 class _Row:
-    cells: list[Cell]
-    words: list[Cell]
-    numbers: list[tuple[Cell, Value]]
+    """A row's cells, with the values that they have before their columns have a say."""
 
-    @property
+    def __init__(self, cells: list[Cell], threshold: float) -> None:
+        self.cells = cells
+        self.values = [_first_value(cell, threshold) for cell in cells]
+        self.words: list[Cell] = []
+        self.numbers: list[tuple[Cell, Value]] = []
+        for cell, value in zip(cells, self.values, strict=True):
+            if _is_words(cell, value):
+                self.words.append(cell)
+            elif value.text:
+                self.numbers.append((cell, value))
+
+    @cached_property
     def is_printed(self) -> bool:
         written = [*self.words, *(cell for cell, _ in self.numbers)]
-        return 0 < len(written) <= 2 * sum(cell.is_printed for cell in written)
+        return 0 < len(written) <= 2 * sum(cell.has_print for cell in written)
 
-    @property
+    @cached_property
     def counted(self) -> set[int]:
         """The columns whose numbers go up by one, if most do, as over days or questions."""
         whole = [(c.column, int(v.text)) for c, v in self.numbers if v.text.isdecimal()]
@@ -42,7 +52,7 @@ class _Row:
         fewest = max(SHORTEST_COUNT[self.is_printed], 0.6 * len(self.numbers))
         return columns if len(columns) >= fewest else set()
 
-    @property
+    @cached_property
     def has_data(self) -> bool:
         """Whether it has a sure number, other than the odd one among many printed words."""
         sure = [cell.column for cell, value in self.numbers if not value.flags]
@@ -50,6 +60,13 @@ class _Row:
             return False
         is_odd = self.is_printed and len(self.words) >= WORDS_PER_NUMBER * len(sure)
         return not is_odd or sure[0] < self.words[0].column
+
+    @cached_property
+    def runs_on(self) -> bool:
+        """Whether it is print, much of it in the same boxes as the row above."""
+        unparted = sum(cell.lacks_lines[1] for cell in self.words)
+        is_filled_in = any(not (cell.is_printed or value.flags) for cell, value in self.numbers)
+        return self.is_printed and not is_filled_in and unparted >= max(2, len(self.words) / 3)
 
     def heads(self, columns: set[int]) -> bool:
         """Tell whether it names at least half of some columns of numbers, and is no row of them."""
@@ -65,33 +82,28 @@ def heading_of(table: Table, threshold: float) -> dict[int, Value]:
     """Return the value of each cell in the heading rows, by its place in the table."""
     if table.cells[-1].row == 1:
         return {}
-    values = {id(cell): _first_value(cell, threshold) for cell in table.cells}
-    rows = [_row_of(cells, values) for cells in table.rows]
-    heading = {id(cell): row for row in _heading_rows(rows) for cell in row.cells}
-    return {
-        place: _as_heading(cell, values[id(cell)], heading[id(cell)])
-        for place, cell in enumerate(table.cells)
-        if id(cell) in heading
-    }
+    rows = [_Row(cells, threshold) for cells in table.rows]
+    if not (heading := _heading_rows(rows)):
+        return {}
+    start = sum(len(row.cells) for row in rows[: rows.index(heading[0])])
+    values = (
+        _as_heading(cell, value, row)
+        for row in heading
+        for cell, value in zip(row.cells, row.values, strict=True)
+    )
+    return dict(enumerate(values, start))
 
 
 def _first_value(cell: Cell, threshold: float) -> Value:
     value = value_of(candidates_of(cell), threshold)
-    if len(cell.writings) > 1 and cell.words and cell.typed is None:  # Such as `Game 2`.
-        is_phrase = any(w.is_printed for w in cell.writings) and has_letters(cell.words.text)
-        value = Value("", Content.WORDS) if is_phrase else value
+    if len(cell.writings) > 1 and cell.has_print and cell.typed is None:
+        if cell.words and has_letters(cell.words.text):
+            value = Value("", Content.WORDS)  # Such as `Game 2`.
+        elif value.status is not Status.OK:  # A year or a day may be ticked off.
+            alone = replace(cell, writings=tuple(w for w in cell.writings if w.is_printed))
+            if (printed := value_of(candidates_of(alone), threshold)).status is Status.OK:
+                return printed
     return worded(cell, value)
-
-
-def _row_of(cells: list[Cell], values: dict[int, Value]) -> _Row:
-    row = _Row(cells, [], [])
-    for cell in cells:
-        value = values[id(cell)]
-        if _is_words(cell, value):
-            row.words.append(cell)
-        elif value.text:
-            row.numbers.append((cell, value))
-    return row
 
 
 def _is_words(cell: Cell, value: Value) -> bool:
@@ -130,7 +142,9 @@ def _heading_rows(rows: Sequence[_Row]) -> list[_Row]:
 
 
 def _is_under(row: _Row, above: _Row, columns: set[int]) -> bool:
-    """Tell whether a row parts the merged cells above it, or gives their units."""
+    """Tell whether a row goes on with the names above it, parts them, or gives their units."""
+    if row.runs_on:
+        return True
     if row.has_data:
         return False
     number = row.cells[0].row

@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from numerink.doubts import OF_READING, Doubt, Flag
 from numerink.numbers import UNKNOWN, has_digits, meanings
-from numerink.page import Cell, Content, Status, Value
+from numerink.page import Cell, Content, Status, Value, Words
 
 LEGIBLE, SURE = 0.8, 0.9
+SURE_LETTER = 0.75
 LIKELY_NUMBER = 0.6
 
 _LETTER = re.compile(r"[^\W\d_½²³]")
@@ -18,32 +19,47 @@ def has_letters(text: str) -> bool:
     return bool(_LETTER.search(text))
 
 
+def may_be_part_of_print(cell: Cell, value: Value) -> bool:
+    """Tell whether what is hardly legible as a number beside print may be a sign such as `%`."""
+    is_unlikely = not value.text or value.confidence < LIKELY_NUMBER
+    is_about_reading = {flag.doubt for flag in value.flags} <= OF_READING - {Doubt.STRUCK}
+    return cell.has_print and bool(value.flags) and is_about_reading and is_unlikely
+
+
 def worded(cell: Cell, value: Value) -> Value:
     """Give a value the words that were read in its cell. Only clear print is more than a guess."""
-    if not cell.words or cell.words.probability < LEGIBLE or cell.typed not in (None, UNKNOWN):
+    words = cell.words
+    if not words or words.confidence < LEGIBLE or cell.typed not in (None, UNKNOWN):
         return value
-    text, confidence = cell.words
-    is_sure = cell.is_printed and confidence >= SURE
-    if is_sure and has_letters(text):  # Print such as `1st` is no number.
-        flags = tuple(flag for flag in value.flags if flag.doubt not in OF_READING)
-        is_number = value.status is Status.OK and len(_LETTER.findall(text)) < 2
-        return value if is_number else Value("", Content.WORDS, value.confidence, flags, text)
-    if _is_all_label(cell, value, text):
-        return Value("", Content.WORDS, value.confidence, words=text, is_suggestion=True)
+    if cell.is_printed and words.confidence >= SURE and has_letters(words.text):
+        return _as_print(words, value)
+    if cell.has_print and has_letters(words.text):
+        return _beside_print(cell, words, value)
     is_unread = cell.typed is None and not (cell.is_printed or value.text)
-    if is_unread and confidence >= SURE and meanings(text):
+    if is_unread and words.confidence >= SURE and meanings(words.text):
         return value.flagged(Flag(Doubt.UNCLEAR))  # A number must not be lost among the words.
     # A lone sign is what a tick or a scribble is read as, and handwritten digits are not its job.
-    is_word = has_letters(text) and (len(text) > 1 or text.isascii())
-    if value.content is not Content.WORDS or not (is_sure or is_word):
+    is_word = has_letters(words.text) and (len(words.text) > 1 or words.text.isascii())
+    is_sign = cell.is_printed and words.confidence >= SURE
+    if value.content is not Content.WORDS or not (is_word or is_sign):
         return value
-    return replace(value, words=text, is_suggestion=not is_sure or has_digits(text))
+    return replace(value, words=words.text, is_suggestion=is_word or has_digits(words.text))
 
 
-def _is_all_label(cell: Cell, value: Value, words: str) -> bool:
-    """Tell whether what was hardly legible as a number beside print is part of that print."""
-    is_unlikely = not value.text or value.confidence < LIKELY_NUMBER
-    is_beside_print = any(writing.is_printed for writing in cell.writings)
-    is_about_reading = {flag.doubt for flag in value.flags} <= OF_READING - {Doubt.STRUCK}
-    is_words = has_letters(words) and not has_digits(words)
-    return bool(value.flags) and is_about_reading and is_unlikely and is_beside_print and is_words
+def _as_print(words: Words, value: Value) -> Value:
+    """Take print such as `1st` for words, but let one stray letter leave a clear number."""
+    if value.status is Status.OK and len(_LETTER.findall(words.text)) < 2:
+        return value
+    flags = tuple(flag for flag in value.flags if flag.doubt not in OF_READING)
+    is_guess = words.weakest < SURE_LETTER
+    return Value("", Content.WORDS, value.confidence, flags, words.text, is_guess)
+
+
+def _beside_print(cell: Cell, words: Words, value: Value) -> Value:
+    """Give the words of a cell that has handwriting beside its print, or unclear print."""
+    if may_be_part_of_print(cell, value) and not has_digits(words.text):
+        return Value("", Content.WORDS, value.confidence, words=words.text, is_suggestion=True)
+    if value.text:
+        return value if cell.is_printed else replace(value, label=words.text)
+    # A dash after a label is the line to write on, or says that nothing was.
+    return replace(value, content=Content.WORDS, words=words.text, is_suggestion=True)

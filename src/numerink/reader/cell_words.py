@@ -1,17 +1,18 @@
-"""Choosing the cells of a page whose words are read, and reading them line by line."""
+"""Choosing the writing of a page whose words are read, and reading it line by line."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 import numpy as np
 from msgspec.structs import replace
 
 from numerink.checks.candidates import LEAST_PLAUSIBLE, candidates_of, chance_of_no_number
+from numerink.checks.words import LEGIBLE, may_be_part_of_print
 from numerink.nn import Array
-from numerink.page import Candidate, Cell, Content, Page, Role, Table, Writing
+from numerink.page import Cell, Content, Line, Page, Role, Table, Words, Writing
 from numerink.reader.words import read_words
 from numerink.vision.boxes import ANGLE, HEIGHT, WIDTH, axes, corners, from_corners
+from numerink.vision.layout.alignment import lines_of
 
 # In heights of a frame.
 SAME_LINE, WIDEST_GAP, WIDEST_DIGIT = 0.3, 1.5, 0.7
@@ -21,45 +22,74 @@ _LEADERS = re.compile(r"\.( ?\.)+|[_…]{2,}|^_|_$|…")  # The dots or line to 
 
 
 def with_words(page: Page, picture: Array) -> Page:
-    """Read the cells of a checked page that hold words, or print that may be no number."""
-    lines = {id(cell): list(_lines_of(cell.writings)) for cell in _wanted(page)}
-    found = iter(read_words(picture, np.array([frame for own in lines.values() for frame in own])))
-    words = {key: _together(list(islice(found, len(own)))) for key, own in lines.items()}
-    return page.with_cells(lambda cell: replace(cell, words=words.get(id(cell))))
+    """Read the words of a checked page: its headings, names and labels."""
 
-
-def _wanted(page: Page) -> Iterator[Cell]:
-    for block in page.blocks:
+    def read(block: Table | Line) -> Table | Line:
         roles = dict(block.roles) if isinstance(block, Table) else {}
-        for cell in block.cells:
-            is_phrase = roles.get(cell.row) is Role.HEADING and len(cell.writings) > 1
-            if is_phrase or cell.value.content is Content.WORDS or _may_be_printed_words(cell):
-                yield cell
+        cells = (replace(c, words=_words_in(c, roles.get(c.row), picture)) for c in block.cells)
+        return replace(block, cells=tuple(cells))
+
+    return replace(page, blocks=tuple(map(read, page.blocks)))
+
+
+def _wanted(cell: Cell, role: Role | None) -> Sequence[Writing]:
+    """Return the writings of a cell that may be words. A number beside print is left out."""
+    is_phrase = role is Role.HEADING and len(cell.writings) > 1
+    if is_phrase or cell.value.content is Content.WORDS or may_be_part_of_print(cell, cell.value):
+        return cell.writings
+    if cell.is_printed:
+        return cell.writings if _may_be_printed_words(cell) else ()
+    return [writing for writing in cell.writings if writing.is_printed]
 
 
 def _may_be_printed_words(cell: Cell) -> bool:
-    """Its number is doubtful, or too short to fill it, as when the letters of a code are missed."""
-    if not cell.is_printed:  # What seems handwritten beside print may be a sign of it, as `%` is.
-        return bool(cell.value.flags) and any(writing.is_printed for writing in cell.writings)
+    """Tell whether a printed number is doubtful, or too short to fill its place, as in a code."""
     length = sum(writing.frame[WIDTH] / writing.frame[HEIGHT] for writing in cell.writings)
     if length > WIDEST_DIGIT * len(cell.value.text) + WIDEST_GAP * len(cell.writings):
         return True
     return bool(cell.value.flags) and chance_of_no_number(candidates_of(cell)) > LEAST_PLAUSIBLE
 
 
-def _lines_of(writings: Sequence[Writing]) -> Iterator[Array]:
-    """Yield one frame for each run of writings that follow each other on a line."""
-    line = None
-    for frame in np.array([writing.frame for writing in writings]):
-        if line is not None and _goes_on(line, frame):
-            first, last = corners(np.array([line, frame]))
-            line = from_corners(np.array([first[0], last[1], last[2], first[3]]))
-            continue
-        if line is not None:
-            yield line
-        line = frame
-    if line is not None:
-        yield line
+def _words_in(cell: Cell, role: Role | None, picture: Array) -> Words | None:
+    """Read and join the lines of a cell. Each counts towards the confidence by its length."""
+    if not (writings := _wanted(cell, role)):
+        return None
+    frames, are_printed = zip(*_lines_of(writings), strict=True)
+    lines = read_words(picture, frames)
+    if cell.has_print and not cell.value.flags:  # A tick or a scribble must not spoil the print.
+        pairs = zip(lines, are_printed, strict=True)
+        lines = [line for line, is_printed in pairs if is_printed or line.confidence >= LEGIBLE]
+    if not (text := " ".join(_LEADERS.sub(" ", " ".join(line.text for line in lines)).split())):
+        return None
+    confidence = np.average([line.confidence for line in lines], 0, [len(t) for t, *_ in lines])
+    return Words(text, round(float(confidence), 4), round(min(line.weakest for line in lines), 4))
+
+
+def _lines_of(writings: Sequence[Writing]) -> Iterator[tuple[Array, bool]]:
+    """Yield one frame for each run of writings on a line, and whether it has any print."""
+    first, *others = _in_reading_order(writings)
+    line, is_printed = np.array(first.frame), first.is_printed
+    for writing in others:
+        frame = np.array(writing.frame)
+        if _goes_on(line, frame):
+            start, end = corners(np.array([line, frame]))
+            line = from_corners(np.array([start[0], end[1], end[2], start[3]]))
+            is_printed |= writing.is_printed
+        else:
+            yield line, is_printed
+            line, is_printed = frame, writing.is_printed
+    yield line, is_printed
+
+
+def _in_reading_order(writings: Sequence[Writing]) -> Sequence[Writing]:
+    """Sort writings the way that the longest of them runs, which in a heading may be upwards."""
+    if len(writings) < 2:
+        return writings
+    frames = np.array([writing.frame for writing in writings])
+    longest = frames[frames[:, WIDTH].argmax()].copy()
+    frames[:, :2] = frames[:, :2] @ np.transpose(axes(longest))
+    frames[:, ANGLE] -= longest[ANGLE]
+    return [writings[n] for line in lines_of(frames) for n in line]
 
 
 def _goes_on(line: Array, frame: Array) -> bool:
@@ -69,12 +99,3 @@ def _goes_on(line: Array, frame: Array) -> bool:
     return bool(
         is_level and 0 < ahead < half_widths + WIDEST_GAP and 2 * half_widths < LONGEST_LINE
     )
-
-
-def _together(lines: list[Candidate]) -> Candidate | None:
-    """Join the lines of a cell. Each counts towards the confidence by its length."""
-    if not (letters := sum(len(text) for text, _ in lines)):
-        return None
-    confidence = sum(len(text) * probability for text, probability in lines) / letters
-    text = " ".join(_LEADERS.sub(" ", " ".join(text for text, _ in lines)).split())
-    return Candidate(text, round(confidence, 4)) if text else None

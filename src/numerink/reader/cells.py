@@ -72,7 +72,8 @@ def cells_in(
         }
         flags = tuple(Flag(doubt) for doubt, holds in doubts.items() if holds)
         place = slot.row + 1, slot.column + 1, slot.row_span, slot.column_span
-        return Cell(tuple(map(tuple, next(outlines))), *place, own, flags)
+        outline = tuple(map(tuple, next(outlines)))
+        return Cell(outline, *place, own, flags, lacks_lines=slot.lacks_lines)
 
     return list(map(cell_of, slots))
 

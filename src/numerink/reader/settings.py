@@ -17,6 +17,7 @@ from numerink.reader.cell_words import with_words
 from numerink.reader.forms.columns import ColumnReader
 from numerink.reader.model import SHIPPED, load_reader
 from numerink.reader.pages import PageReader
+from numerink.reader.tidying import tidied
 from numerink.reader.words import can_read_words
 from numerink.records import Layout
 
@@ -42,7 +43,7 @@ class Pipeline:
             page = self.reader.read(picture)
         except InputError as problem:  # One stray page must not cost the others of its PDF.
             return FailedPage(file, number, str(InputError(str(problem), place_of(file, number))))
-        page = self.checks.checked(replace(page, file=file, number=number, dpi=scan.dpi))
+        page = self.checks.checked(replace(tidied(page), file=file, number=number, dpi=scan.dpi))
         # Only checking tells which cells hold words.
         return self.checks.checked(with_words(page, picture)) if self.words else page
 

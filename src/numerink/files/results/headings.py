@@ -27,8 +27,11 @@ def preamble_of(rows: Sequence[Row]) -> list[Row]:
 
 
 def _is_title(row: Row) -> bool:
-    spans = [cell.column_span for cell in written(row.cells)]
-    return len(spans) == 1 and spans[0] >= max(2, TITLE_SHARE * len(row.cells))
+    """A title is alone and wide. What leaves out only the first columns names the others."""
+    if len(cells := written(row.cells)) != 1:
+        return False
+    before, span = cells[0].column - 1, cells[0].column_span
+    return span >= max(2, TITLE_SHARE * len(row.cells)) and before <= len(row.cells) - before - span
 
 
 def headings_of(rows: Sequence[Row]) -> list[list[tuple[Row, Cell]]]:

@@ -183,7 +183,7 @@ def _said_in(picture: Array, phrases: Array) -> list[str]:
     if not can_read_words():
         return [""] * len(phrases)
     frames = grown(from_corners(corners_round(phrases)), LABEL_MARGINS)
-    return [text if sureness > LEGIBLE else "" for text, sureness in read_words(picture, frames)]
+    return [text if sure > LEGIBLE else "" for text, sure, _ in read_words(picture, frames)]
 
 
 def _sums(form: Template, copies: list[_Copy], pages: PageReader) -> dict[int, list[int]]:

@@ -46,6 +46,8 @@ class Slot:
     may_be_several: bool = False
     """Whether digits that were joined, or parted, may be meant otherwise."""
     is_between_rows: bool = False
+    lacks_lines: tuple[bool, bool] = False, False
+    """Whether a line that is drawn elsewhere is missing at its left, and above it."""
 
     @property
     def is_panel(self) -> bool:
@@ -63,6 +65,8 @@ def slots_of(grid: Grid, rules: Rules, size: float) -> list[Slot]:
     is_floored = coverage(rules[Y], ys, xs, size) > 0.5
     grid, was_parted = _parted_at_walls(grid, is_walled)
     is_open = _open(grid, is_walled, X), _open(grid, is_floored.T, Y).T
+    no_wall = ~is_walled & is_walled.any(axis=0)
+    no_floor = ~is_floored & is_floored.any(axis=1, keepdims=True)
     owners = np.full((len(ys) - 1, len(xs) - 1), -1)
     spans: list[tuple[int, int, int, int]] = []
     for row, column in np.ndindex(owners.shape):
@@ -83,7 +87,8 @@ def slots_of(grid: Grid, rules: Rules, size: float) -> list[Slot]:
     slots, nothing = [], grid.boxes[:0]
     for owner, (row, column, bottom, right) in enumerate(spans):
         area = np.array([xs[column], ys[row], xs[right], ys[bottom]])
-        slot = Slot(area, nothing, row, column, bottom - row, right - column)
+        lacks = bool(no_wall[row:bottom, column].all()), bool(no_floor[row, column:right].all())
+        slot = Slot(area, nothing, row, column, bottom - row, right - column, lacks_lines=lacks)
         if (own := members.get(owner)) is not None:
             slot = filled(slot, grid.boxes[own])
             level = np.average(grid.boxes[own, Y], weights=grid.boxes[own, WIDTH])
