@@ -5,7 +5,6 @@ import pytest
 from drawing import written
 from PIL import Image, ImageDraw
 
-from numerink.digits import Doubt
 from numerink.digits.classifier import SHIPPED, Classifier
 from numerink.digits.loading import dense_network
 from numerink.digits.preparation import PictureInput
@@ -23,7 +22,7 @@ def seven():
 def test_the_trace_is_the_arithmetic_done_by_hand(seven):
     classifier = load_dense()
     traced, arrays = trace(classifier, seven), classifier.net.arrays()
-    assert traced.label == "7"
+    assert (traced.label, traced.doubts) == ("7", [])
     assert [layer.width for layer in traced.layers] == [16, 16, 10]
 
     x = classifier.predict(seven).seen.ravel()
@@ -58,13 +57,20 @@ def test_a_convolutional_network_is_refused():
         load_dense(SHIPPED)
 
 
-def test_two_digits_that_touch_are_several():
+@pytest.mark.parametrize(
+    "strokes",
+    [
+        [[(50, 90), (150, 90), (90, 250)],
+         [(160, 120), (210, 90), (250, 130), (160, 250), (260, 250)]],
+        [[(100, 67), (100, 269)], [(111, 84), (235, 84), (168, 269)]],
+    ],
+    ids=["72", "17"],
+)  # fmt: skip
+def test_two_digits_that_touch_get_no_sure_answer(strokes):
     picture, content = Image.new("L", (336, 336), 255), io.BytesIO()
-    seven = [(50, 90), (150, 90), (90, 250)]
-    two = [(160, 120), (210, 90), (250, 130), (160, 250), (260, 250)]
-    for stroke in seven, two:
+    for stroke in strokes:
         ImageDraw.Draw(picture).line(stroke, 40, 22, "curve")
         for point in stroke:
             ImageDraw.Draw(picture).circle(point, 11, 40)
     picture.save(content, "PNG")
-    assert Doubt.SEVERAL in trace(load_dense(), content.getvalue()).doubts
+    assert trace(load_dense(), content.getvalue()).doubts

@@ -1,19 +1,23 @@
 """What happens inside a dense network while it names a picture."""
 
+import string
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from numerink import nn
 from numerink.digits import Classifier, Doubt, load_classifier
+from numerink.digits.inputs import example_in
 from numerink.digits.preparation import PictureInput
 from numerink.errors import InputError
+from numerink.numbers import digits_of
+from numerink.reader.model import shipped_reader
 
 SHIPPED = Path(__file__).parent.parent / "data" / "dense.safetensors"
 UNITS_SHOWN = 16
 CONNECTIONS_SHOWN = 48
+LEAST_AGREEMENT = 0.2
 
 
 @dataclass(frozen=True)
@@ -67,21 +71,24 @@ def trace(classifier: Classifier, picture: bytes | None) -> Trace:
         layers.append(LayerTrace(len(output), units.tolist(), output[units].tolist(), connections))
         before, senders = output, units
     label, doubts = (prediction.label, set(prediction.doubts)) if prediction else (None, set())
-    if picture and label and label.isdecimal() and _has_several_digits(picture):
-        doubts.add(Doubt.SEVERAL)
+    if picture and label and classifier.labels == tuple(string.digits):
+        doubts |= _second_opinion(picture, classifier, label)
     pixels = seen[..., 0].astype(float).round(2).tolist()
     return Trace(label, sorted(doubts), classifier.labels, pixels, layers)
 
 
-def _has_several_digits(picture: bytes) -> bool:
-    """Ask the convolutional network, which tells touching digits apart better than a dense one."""
-    prediction = _convolutional().predict(picture)
-    return prediction is not None and Doubt.SEVERAL in prediction.doubts
-
-
-@cache
-def _convolutional() -> Classifier:
-    return load_classifier()
+def _second_opinion(picture: bytes, classifier: Classifier, label: str) -> set[Doubt]:
+    """Ask the recogniser, which has seen digits touch. A classifier has seen only lone ones."""
+    example = example_in(picture, classifier.preparation)
+    if not (example and example.glyph):
+        return set()
+    height = len(ink := example.glyph.ink)
+    paper = np.pad(255 - 255 * ink.clip(0, 1), [[height // 4], [height // 2]], constant_values=255)
+    (candidates,) = shipped_reader().recognise([paper.astype(np.uint8)])
+    if sum(p for text, p in candidates if len(digits_of(text)) > 1) > 0.5:
+        return {Doubt.SEVERAL}
+    agreement = sum(p for text, p in candidates if digits_of(text) == label)
+    return {Doubt.UNSURE} if agreement < LEAST_AGREEMENT else set()
 
 
 def _weights_and_outputs(
