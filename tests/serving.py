@@ -81,8 +81,8 @@ def settled(client):
 
 
 @contextmanager
-def served(path, settings=GridSettings(), port=0):
-    """Gives a client of the server."""
+def served(path, settings=GridSettings(), port=0, waits=True):
+    """Gives a client of the server, once it has read the folder if it `waits`."""
     with (
         patch("numerink.batch.workers.Workers", SameProcess),
         patch("numerink.batch.jobs._keep_to_one_thread"),
@@ -94,7 +94,8 @@ def served(path, settings=GridSettings(), port=0):
         thread.start()
         try:
             with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
-                settled(client)
+                if waits:
+                    settled(client)
                 yield client
         finally:
             server.should_exit = True

@@ -1,12 +1,16 @@
 """Checking cells in real Chromium, with a stand-in reader."""
 
 import io
+import threading
 
 import openpyxl
 import pytest
+from made_up import page_of
 from playwright.sync_api import expect
-from reviewing import cell, click_on, download, downloaded_rows, drag_over, press, saved
-from serving import GridSettings, png, served
+from reviewing import cell, click_on, download, downloaded_rows, drag_over, press, records, saved
+from serving import GridReader, GridSettings, png, served
+
+from numerink.web import work
 
 
 @pytest.fixture
@@ -59,6 +63,32 @@ def test_upload_correct_restart_download(page, tmp_path):
         assert [row for row in rows if row[0] in (12, 3)] == [(12, 71, None), (3, 66, 4.5)]
 
 
+def test_a_change_waits_until_a_restarted_server_has_read_its_page(page, scans, monkeypatch):
+    with served(scans) as client:
+        opened(page, client)
+    page.keyboard.type("38\n")
+    expect(page.locator("#saved")).to_have_text("Not saved yet")
+
+    gate, read = threading.Event(), work.read_stack
+    monkeypatch.setattr(work, "read_stack", lambda *a, **k: gate.wait(60) and read(*a, **k))
+    with served(scans, port=client.base_url.port, waits=False):
+        page.wait_for_event("response", lambda response: response.url.endswith("/changes"))
+        gate.set()
+        saved(page)
+        assert numbers(page) == ["12|7?|", "38|6|4.5"]
+
+
+def test_enter_in_the_table_accepts_doubtful_words_as_words(page, scans, monkeypatch):
+    table = page_of(["12", {"?": 0.55, "7": 0.45}], ["5", "6"])
+    monkeypatch.setattr(GridReader, "read", lambda *_: table)
+    with served(scans) as client:
+        opened(page, client)
+        expect(cell(page, 1, 2)).to_have_class("review")
+        cell(page, 1, 2).press("Enter")
+        saved(page)
+        assert records(client)[1]["status"] == "other"
+
+
 def test_skip_edit_add_remove_and_undo(page, scans):
     with served(scans) as client:
         opened(page, client)
@@ -82,9 +112,10 @@ def test_skip_edit_add_remove_and_undo(page, scans):
             "13": (115, 85, 185, 115),
             "2025": (105, 244, 195, 277),
         }
-        for text, box in drags.items():
+        offers = "to add it", "in place of 12", "in place of 2024"
+        for (text, box), offer in zip(drags.items(), offers, strict=True):
             drag_over(page, *box)
-            expect(page.locator("#why")).to_contain_text("Accept to")
+            expect(page.locator("#why")).to_contain_text(offer)
             page.keyboard.type(f"{text}\n")
             saved(page)
         assert numbers(page)[:2] == ["13|7?|5", "3?|6|9"]
@@ -217,6 +248,7 @@ def test_columns_get_names_and_rules_that_hold_after_a_restart(page, scans):
         press(page, "Name the columns of this page's table")
         page.keyboard.type("plot\ntrees\nrain")
         page.get_by_label("to", exact=True).last.fill("4")
+        page.reload()
         press(page, "Use this form")
         expect(page.locator("#left")).to_have_text("3 cells to check")
     with served(scans) as client:
@@ -227,6 +259,14 @@ def test_columns_get_names_and_rules_that_hold_after_a_restart(page, scans):
         content = download(page).decode()
         assert "plot,trees,rain" in content
         assert "3?,6,4.5?" in content
+
+
+def test_a_table_that_lacks_a_column_of_its_form_shows_its_lines(page, scans):
+    with served(scans) as client:
+        client.put("/api/form", json={"fields": [{"name": name} for name in "abcd"]})
+        page.goto(str(client.base_url))
+        press(page, "Mend its lines")
+        expect(page.locator("#lines .column")).to_have_count(4)
 
 
 def test_a_damaged_taught_reader_is_passed_over_with_a_word(page, scans):

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 from numerink.checks import Checks
 from numerink.checks.rules import FieldRules
 from numerink.page import Cell, Content, Line, Page, Table, outline_of
+from numerink.vision.boxes import bounds
 from numerink.web.corrections.edits import Correction
 from numerink.web.corrections.landing import corrected, without_removed
+from numerink.web.corrections.places import frame_round
 
 TABLE = page_of(["12", {"7": 0.5}, ""], [{"3": 0.5}, "?", "4.5"])
 LINES = Page("a.jpg", 1, tuple(Line(tuple(row)) for row in page_of("123", "4").tables[0].rows))
@@ -56,6 +58,18 @@ def test_a_box_inside_an_empty_cell_fills_it():
 
 def test_it_takes_the_place_of_all_the_pieces_of_its_number():
     assert rows(LINES, ((100, 40, 300, 80), "12")) == ["12|3", "4"]
+
+
+def test_it_takes_the_place_of_as_many_pieces_as_it_has_digits():
+    spaced = Page("", 1, (Line(page_of("61418").tables[0].cells),))
+    assert rows(spaced, ((100, 40, 600, 80), "61418")) == ["61418"]
+
+
+@pytest.mark.parametrize("page", [TABLE, LINES], ids=["table", "lines"])
+def test_what_was_carried_from_an_earlier_file_is_doubted_unless_it_reads_so_now(page):
+    read, moved = next(page.cells).writings[0].candidates[0].text, (103, 42, 201, 79)
+    for typed, expected in (read, read), ("9", "9?"):
+        assert rows(page, (moved, typed, False, None, None, True))[0].split("|")[0] == expected
 
 
 def test_ink_that_may_be_counted_twice_or_lost_is_doubted():
@@ -133,3 +147,10 @@ def test_no_typed_number_is_ever_lost_or_doubled(boxes):
     page = replace(TABLE, blocks=(*TABLE.blocks, Line((cell("5", 4), cell("6", 4, 2)))))
     written = " ".join(rows(page, *typed)).replace("|", " ").replace("?", "").split()
     assert sorted(text for text in written if text.startswith("90")) == [text for _, text in typed]
+
+
+def test_a_crop_shows_the_writing_that_leaves_its_cell():
+    sliver = Cell(outline_of((0, 56, 900, 64)), writings=cell("12").writings)
+    left, top, right, bottom = bounds(frame_round(sliver))
+    assert (top, bottom) == (45, 75)
+    assert 0 < left < 110 < 190 < right < 300

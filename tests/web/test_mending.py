@@ -115,8 +115,10 @@ def test_an_edited_scan_says_so_and_keeps_what_is_on_the_same_writing(
     with served(tmp_path, REAL) as client:
         opened(page, client)
         cell(page, 3, 3).fill("7001")
-        page.keyboard.press("Enter")
-        saved(page)
+        press(page, "Lines")
+        press(page, "Add rows")
+        click_on(page, *np.add(middle_of_left_wall(client, 6, 2), [40, 75]))
+        expect(cell(page, 7, 1)).to_be_attached()
         with Image.open(logbook) as picture:
             picture.load()
         if not is_same_sheet:
@@ -125,10 +127,11 @@ def test_an_edited_scan_says_so_and_keeps_what_is_on_the_same_writing(
         edited = ImageEnhance.Brightness(picture).enhance(1.1).rotate(3, Image.Resampling.BICUBIC)
         edited.crop((15, 20, *edited.size)).save(logbook)
         expect(page.locator("#notices")).to_contain_text("Changed since you corrected it")
-        press(page, "Carry the corrections over")
-        expect(page.locator("#notices")).to_contain_text(f"{is_same_sheet:d} of 1 correction")
+        expect(page.locator("#news")).to_contain_text(f"{2 * is_same_sheet} of your 2 changes")
+        expect(cell(page, 7, 1)).to_be_attached(attached=is_same_sheet)
+        assert (table_rows(page)[2][2] == "7001") == is_same_sheet
+        press(page, "OK")
         expect(page.locator("#news")).to_be_hidden()
-        assert f"131/86|{7001 if is_same_sheet else 75}|81.2" in "|".join(table_rows(page)[2])
 
 
 def test_teaching_reads_the_rest_anew_and_its_score_outlasts_a_restart(page, tmp_path, rng):
@@ -182,6 +185,11 @@ def test_a_form_is_drafted_named_ruled_used_and_placed_by_hand(page, examples, t
         page.get_by_text("More rules").last.click()
         for part in "q1", "q2", "q3":
             page.get_by_label(part, exact=True).check()
+        dot = page.locator("#field-boxes circle").last
+        before = dot.get_attribute("cx")
+        dot.drag_to(dot, target_position={"x": 0, "y": 5}, force=True)
+        expect(dot).not_to_have_attribute("cx", before)
+        page.reload()
         press(page, "Use this form")
         expect(page.locator("#form")).to_have_text("Form in use")
         settled(client)

@@ -1,11 +1,13 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up import cell, page_of
 
-from numerink.page import Cell, Table, outline_of
+from numerink.doubts import Doubt, Flag
+from numerink.page import Cell, Line, Page, Table, outline_of
 from numerink.web.mending.meshes import Mesh
 from numerink.web.mending.regridding import mesh_of_outline, with_table
 
@@ -41,3 +43,25 @@ def test_all_writing_outside_a_new_table_stays_once(edges):
         if not (box[0] <= writing.frame[0] <= box[2] and box[1] <= writing.frame[1] <= box[3])
     ]
     assert Counter(writing for one in mended.cells for writing in one.writings) == Counter(outside)
+
+
+def test_a_new_table_leaves_an_empty_one_and_a_doubt_that_lie_elsewhere():
+    doubt = Line((Cell(outline_of((0, 300, 90, 390)), flags=(Flag(Doubt.NO_LAYOUT, "30"),)),))
+    page, new = Page("", 1, (*page_of(["", ""]).blocks, doubt)), Table((cell("5"),))
+    mended = with_table(page, new, mesh_of_outline(outline_of((0, 150, 90, 190))))
+    assert mended.blocks == (page.blocks[0], new, doubt)
+
+
+GRID = Mesh(np.stack(np.meshgrid([-90, -10, 30, 70], [0, 20, 40]), axis=-1).astype(float))
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+def test_lines_stay_on_the_paper_when_the_page_is_turned(turn):
+    turned = GRID.upright(turn)
+    assert turned.corners.tolist() == list(map(list, outline_of((-90, 0, 70, 40), turn)))
+    assert turned.upright(0).rounded() == GRID.rounded()
+
+
+def test_a_crop_leaves_no_rows_or_columns_outside_it():
+    assert GRID.within(100, 25).rounded() == tuple(((-10, y), (30, y), (70, y)) for y in (0, 20))
+    assert GRID.within(5, 100) is None

@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import io
 import json
 import os
@@ -19,11 +20,12 @@ from typer.testing import CliRunner
 from numerink.cli.main import app
 from numerink.errors import InputError
 from numerink.files.labelled import read_labels
-from numerink.forms.form import load_form
+from numerink.forms.form import FormField, load_form
 from numerink.reader.settings import Settings
 from numerink.reader.teaching import Taught
 from numerink.web import work
 from numerink.web.folder import Folder
+from numerink.web.forms import DrawnField
 from numerink.web.guard import LARGEST_UPLOAD
 
 SEVEN, THREE = "200-80-300-120", "100-120-200-160"
@@ -126,6 +128,37 @@ def test_corrections_survive_a_restart_and_a_new_name_and_reach_every_result(sca
         assert table_of(client)[0] == ["12", "7?", ""]
 
 
+def test_a_pdf_that_gains_a_page_keeps_the_edits_of_the_others(tmp_path):
+    def save(*shades):
+        first, *others = (Image.new("L", (288, 192), shade) for shade in shades)
+        first.save(tmp_path / "a.pdf", save_all=True, append_images=others)
+
+    save(100, 150)
+    with served(tmp_path) as client:
+        client.put(f"{page_of(client)}/counted?is_counted=false")
+        client.put(f"{page_of(client, 1)}/boxes/{SEVEN}", json={"text": "71"})
+    (tmp_path / "a.pdf").rename(tmp_path / "b.pdf")
+    with served(tmp_path):
+        save(200, 100, 150)
+        (tmp_path / "a.pdf").replace(tmp_path / "b.pdf")
+    for _ in range(2):
+        with served(tmp_path) as client:
+            assert [row[1] for row in table_of(client)] == ["7?", "6", "71", "6"]
+            assert not any(page["carried"] for page in settled(client)["pages"])
+
+
+def test_damaged_choices_are_told(scans):
+    (scans / ".numerink").mkdir()
+    (scans / ".numerink" / "choices.json").write_text('{"form": "fo')
+    with served(scans) as client:
+        assert "choose it again" in settled(client)["notices"][0]
+
+
+def test_the_page_can_keep_every_rule_of_a_form():
+    kept = {field.name for field in dataclasses.fields(DrawnField)} | {"range", "decimal_mark"}
+    assert {field.name for field in dataclasses.fields(FormField)} <= kept
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere every name is Unicode")
 def test_a_name_that_is_not_unicode_costs_nothing(scans):
     (scans / "a.png").rename(scans / os.fsdecode(b"caf\xe9.png"))
@@ -220,7 +253,8 @@ def test_a_bad_form_is_explained_and_not_saved(unchanging, fields, cause):
 def test_a_form_keeps_its_rules_and_replaces_only_one_that_the_page_wrote(scans):
     (scans / "form.toml").write_text("[fields.mine]")
     rules = {"least": 0.5, "step": 0.5, "pattern": "\\d'\"", "one_of": ["07"], "unique": True}
-    fields = [{"name": 'Zoë "A"', **rules}, {"name": "b"}, {"name": "c", "sum": ["b"], "most": 9}]
+    fields = [{"name": 'Zoë "A"', **rules}, {"name": "b", "total": True}]
+    fields.append({"name": "c", "sum": ["b"], "most": 9})
     with served(scans) as client:
         for _ in range(2):
             assert client.put("/api/form", json={"fields": fields}).json()["name"] == "form-2.toml"

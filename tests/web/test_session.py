@@ -1,8 +1,10 @@
+import shutil
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
 from made_up import page_of
+from msgspec.structs import replace
 from serving import png
 
 from numerink.errors import InputError
@@ -10,10 +12,11 @@ from numerink.files.digests import digest_of
 from numerink.forms.form import Form, FormField
 from numerink.page import Status
 from numerink.reader.settings import Settings
-from numerink.web.corrections.changes import Change
+from numerink.web.corrections.changes import Change, StaleError
 from numerink.web.folder import Folder
 from numerink.web.mending.mender import Mender
-from numerink.web.session import ReviewSession
+from numerink.web.review_page import ReviewPage
+from numerink.web.session import MissingPageError, ReviewSession
 
 FIELDS = (
     FormField("roll", unique=True, required=True),
@@ -37,8 +40,16 @@ def session_of(folder, *rows, settings=SHEET):
             for line in row.split("/")
         )
         page = page_of(*said, fields=NAMES if settings.form else (), file=str(file))
-        session.lay(settings.checks.checked(page), digest_of(file), Mender(settings, session.scan))
+        lay(session, settings.checks.checked(page), settings)
     return session
+
+
+def lay(session, page, settings=SHEET):
+    session.lay(ReviewPage.of(page, digest_of(page.file), session.folder.path, Mender(settings)))
+
+
+def texts_of(page):
+    return [cell.value.text for cell in page.result.cells]
 
 
 def type_in(session, field, text, page=0):
@@ -121,3 +132,51 @@ def test_no_crop_is_taken_from_a_file_that_has_been_replaced(tmp_path):
     (tmp_path / "0.png").write_bytes(png(7))
     with pytest.raises(InputError, match="has changed"):
         type_in(session, "a", "7")
+
+
+def test_neither_undo_nor_a_late_change_reaches_another_sheet_under_the_same_name(tmp_path):
+    session = session_of(tmp_path, "7|2|3|5")
+    type_in(session, "roll", "70")
+    type_in(session, "roll", "71")
+    (old,), file = session.pages, tmp_path / "0.png"
+    file.write_bytes(png(7))
+    session.arrange([str(file)], outdated=[str(file)])
+    lay(session, SHEET.checks.checked(page_of("8112", fields=NAMES, file=str(file))))
+    session.undo()
+    with pytest.raises(MissingPageError):
+        session.correct([Change(old.id, old.records[0]["box"], "7", seen="7")])
+    assert texts_of(session.pages[0]) == ["8", "1", "1", "2"]
+
+
+@pytest.mark.parametrize("box", [(100, 40, 200, 80), (100, 300, 200, 340)], ids=["read", "added"])
+def test_what_was_typed_comes_back_after_a_dismissal(tmp_path, box):
+    session = session_of(tmp_path, "7|2|3|5", settings=Settings())
+    id = session.pages[0].id
+    session.correct([Change(id, box, "20")])
+    typed = texts_of(session.pages[0])
+    session.correct([Change(id, box, None)])
+    session = session_of(tmp_path, "7|2|3|5", settings=Settings())
+    assert "20" not in texts_of(session.pages[0])
+    session.correct([Change(id, box, None, seen="", takes_back=True)])
+    assert texts_of(session.pages[0]) == typed
+    session.correct([Change(id, box, None, seen="20", takes_back=True)])
+    assert texts_of(session.pages[0]) == ["7", "2", "3", "5"]
+
+
+def test_an_answer_for_a_cell_that_has_since_been_split_is_refused(tmp_path):
+    session = session_of(tmp_path, "7|2|3|5", settings=Settings())
+    with pytest.raises(StaleError, match="laid out anew"):
+        session.correct([Change(session.pages[0].id, (100, 40, 300, 80), "72", seen="72")])
+    assert texts_of(session.pages[0]) == ["7", "2", "3", "5"]
+
+
+def test_a_counted_copy_is_asked_about_once_and_takes_answers_with_its_original(tmp_path):
+    session = session_of(tmp_path, "7?|2?|3|5", settings=Settings())
+    (original,), file = session.pages, shutil.copy(tmp_path / "0.png", tmp_path / "copy.png")
+    session.arrange([original.source.file, str(file)], ())
+    lay(session, replace(original.as_read, file=str(file)), Settings())
+    session.count(copy := session.pages[1].id, True)
+    assert [len(page.doubtful) for page in session.pages] == [2, 0]
+    first, second = (record["box"] for record in original.doubtful)
+    session.correct([Change(original.id, first, "1"), Change(copy, second, "9")])
+    assert list(map(texts_of, session.pages)) == [["1", "9", "3", "5"]] * 2

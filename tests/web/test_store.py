@@ -8,6 +8,7 @@ from numerink.errors import InputError
 from numerink.files.labelled import read_labels
 from numerink.web.corrections.edits import Correction, Edits
 from numerink.web.corrections.store import EditStore
+from numerink.web.mending.mends import Mends
 
 KEY = "0123456789abcdef-1"
 
@@ -26,6 +27,22 @@ def test_format_1_opens_whole(tmp_path):
         Correction((400, 40, 500, 80), "Zoë"),
     ]
     assert labels_in(folder) == ["012,5"]
+
+
+def test_format_2_opens_whole(tmp_path):
+    folder = shutil.copytree(Path(__file__).with_name("format-2"), tmp_path / "corrections")
+    outline = (100, 41), (200, 40), (199, 80), (101, 80)
+    assert EditStore(folder).of(KEY) == Edits(
+        (
+            Correction((100, 40, 200, 80), "186", True, outline),
+            Correction((200, 40, 300, 80), None),
+        ),
+        Mends(90, (5, 5, 500, 300), ((((0, 0), (90, 0)), ((0, 40), (90, 40))),)),
+        is_removed=True,
+        counted_copies=("log (2).jpg",),
+        settled=("fedcba9876543210-1",),
+        width=600,
+    )
 
 
 def put(store, key, *texts):

@@ -1,7 +1,8 @@
 """Choosing the writing of a page whose words are read, and reading it line by line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,6 +15,8 @@ from numerink.reader.words import read_words
 from numerink.vision.boxes import ANGLE, HEIGHT, WIDTH, axes, corners, from_corners
 from numerink.vision.layout.alignment import lines_of
 
+ReadsWords: TypeAlias = Callable[[Array, Sequence[Sequence[float]] | Array], list[Words]]
+
 # In heights of a frame.
 SAME_LINE, WIDEST_GAP, WIDEST_DIGIT = 0.3, 1.5, 0.7
 LONGEST_LINE = 60  # Time and memory grow with its square.
@@ -21,15 +24,18 @@ LONGEST_LINE = 60  # Time and memory grow with its square.
 _LEADERS = re.compile(r"\.( ?\.)+|[_…]{2,}|^_|_$|…")  # The dots or line to write on.
 
 
-def with_words(page: Page, picture: Array) -> Page:
+def with_words(page: Page, picture: Array, read: ReadsWords = read_words) -> Page:
     """Read the words of a checked page: its headings, names and labels."""
 
-    def read(block: Table | Line) -> Table | Line:
+    def worded(block: Table | Line) -> Table | Line:
         roles = dict(block.roles) if isinstance(block, Table) else {}
-        cells = (replace(c, words=_words_in(c, roles.get(c.row), picture)) for c in block.cells)
+        cells = (
+            replace(cell, words=_words_in(cell, roles.get(cell.row), picture, read))
+            for cell in block.cells
+        )
         return replace(block, cells=tuple(cells))
 
-    return replace(page, blocks=tuple(map(read, page.blocks)))
+    return replace(page, blocks=tuple(map(worded, page.blocks)))
 
 
 def _wanted(cell: Cell, role: Role | None) -> Sequence[Writing]:
@@ -50,12 +56,12 @@ def _may_be_printed_words(cell: Cell) -> bool:
     return bool(cell.value.flags) and chance_of_no_number(candidates_of(cell)) > LEAST_PLAUSIBLE
 
 
-def _words_in(cell: Cell, role: Role | None, picture: Array) -> Words | None:
+def _words_in(cell: Cell, role: Role | None, picture: Array, read: ReadsWords) -> Words | None:
     """Read and join the lines of a cell. Each counts towards the confidence by its length."""
     if not (writings := _wanted(cell, role)):
         return None
     frames, are_printed = zip(*_lines_of(writings), strict=True)
-    lines = read_words(picture, frames)
+    lines = read(picture, frames)
     if cell.has_print and not cell.value.flags:  # A tick or a scribble must not spoil the print.
         pairs = zip(lines, are_printed, strict=True)
         lines = [line for line, is_printed in pairs if is_printed or line.confidence >= LEGIBLE]

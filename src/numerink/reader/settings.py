@@ -13,12 +13,12 @@ from numerink.files.documents import Scan, place_of
 from numerink.forms.form import Form
 from numerink.nn import Array
 from numerink.page import FailedPage, Page
-from numerink.reader.cell_words import with_words
+from numerink.reader.cell_words import ReadsWords, with_words
 from numerink.reader.forms.columns import ColumnReader
 from numerink.reader.model import SHIPPED, load_reader
 from numerink.reader.pages import PageReader
 from numerink.reader.tidying import tidied
-from numerink.reader.words import can_read_words
+from numerink.reader.words import can_read_words, read_words
 from numerink.records import Layout
 
 TURNS = 0, 90, 180, 270
@@ -43,9 +43,12 @@ class Pipeline:
             page = self.reader.read(picture)
         except InputError as problem:  # One stray page must not cost the others of its PDF.
             return FailedPage(file, number, str(InputError(str(problem), place_of(file, number))))
-        page = self.checks.checked(replace(tidied(page), file=file, number=number, dpi=scan.dpi))
-        # Only checking tells which cells hold words.
-        return self.checks.checked(with_words(page, picture)) if self.words else page
+        return self.finished(replace(page, file=file, number=number, dpi=scan.dpi), picture)
+
+    def finished(self, page: Page, picture: Array, read: ReadsWords = read_words) -> Page:
+        """Check a page that is laid out and recognised, and `read` its words."""
+        page = self.checks.checked(tidied(page))  # Only checking tells which cells hold words.
+        return self.checks.checked(with_words(page, picture, read)) if self.words else page
 
 
 @dataclass(frozen=True)

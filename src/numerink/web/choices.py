@@ -49,10 +49,10 @@ class Choices:
         given.pipeline()  # Bad settings are refused here, and not later in the page.
         self._folder, self._file = folder, folder.own / "choices.json"
         self.given = self.settings = given
-        self.stored = self._load()
         self.form_name = "given at the start" if given.form else None
         self.notices: list[str] = []
         """What was chosen once, and cannot be used now."""
+        self.stored = self._load()
         if given.model == SHIPPED and self.stored.uses_taught and folder.taught_reader.exists():
             try:
                 self._use_taught(True)
@@ -77,7 +77,10 @@ class Choices:
         self._save(replace(self.stored, own_form=digest))
 
     def use_taught(self, is_used: bool) -> None:
-        self._use_taught(is_used)
+        try:
+            self._use_taught(is_used)
+        except InputError:
+            raise InputError("that reader is damaged or gone; teach it again") from None
         self._save(replace(self.stored, uses_taught=is_used))
 
     def learn(self, taught: Taught) -> None:
@@ -112,7 +115,10 @@ class Choices:
     def _load(self) -> _Stored:
         try:
             return msgspec.json.decode(self._file.read_bytes(), type=_Stored)
-        except (FileNotFoundError, msgspec.DecodeError):
+        except FileNotFoundError:
+            return _Stored()
+        except msgspec.DecodeError:
+            self._say("The stored choices are damaged. If a form was in use, choose it again.")
             return _Stored()
 
     def _save(self, stored: _Stored) -> None:

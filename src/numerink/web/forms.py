@@ -35,6 +35,7 @@ class DrawnField:
     required: bool = False
     unique: bool = False
     sum: tuple[str, ...] = ()
+    total: bool = False
 
     @classmethod
     def of(cls, field: FormField) -> "DrawnField":
@@ -42,7 +43,7 @@ class DrawnField:
         least, most, step = (float(n) if n is not None and n.is_finite() else None for n in numbers)
         return cls(
             field.name, field.box, least, most, step,
-            field.pattern, field.one_of, field.required, field.unique, field.sum,
+            field.pattern, field.one_of, field.required, field.unique, field.sum, field.total,
         )  # fmt: skip
 
     def lines(self) -> Iterator[str]:
@@ -54,7 +55,7 @@ class DrawnField:
         if self.step is not None:
             yield f"step = {_number(self.step, 0)}"
         values = vars(self) | {"sum": [part.strip() for part in self.sum]}
-        for key in "box", "pattern", "one_of", "required", "unique", "sum":
+        for key in "box", "pattern", "one_of", "required", "unique", "sum", "total":
             if values[key]:
                 yield f"{key} = {json.dumps(values[key], ensure_ascii=False)}"
 

@@ -1,15 +1,24 @@
 """One page in a review session: as it was read, and as it now stands."""
 
+import hashlib
+import os
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from numerink.doubts import Doubt
-from numerink.page import Box, Cell, FailedPage, Outline, Page, Status
+from numerink.errors import InputError
+from numerink.files.results.rows import name_of
+from numerink.page import Box, Cell, FailedPage, Page, Status, outline_of
 from numerink.records import readings_of
 from numerink.web.corrections.edits import Edits, text_of
 from numerink.web.corrections.landing import Answer, corrected, without_removed
-from numerink.web.mending.mender import Mender, Mends, Source
+from numerink.web.corrections.places import Places
+from numerink.web.mending.mender import Mender
+from numerink.web.mending.mends import Mends
+from numerink.web.mending.meshes import Mesh, Points
+from numerink.web.sources import Source
 
 ID_LENGTH = 16
 Record = dict[str, Any]
@@ -18,9 +27,9 @@ Record = dict[str, Any]
 @dataclass(frozen=True)
 class ReviewPage:
     id: str
+    """It differs for each content of its file, so that a change never reaches another sheet."""
     name: str
     source: Source
-    """With its file's digest as it was read, so that no other picture is shown with its cells."""
     mender: Mender
     """It has the settings that the page was read by."""
     as_read: Page | FailedPage
@@ -32,18 +41,39 @@ class ReviewPage:
     copy_of: str | None = None
     """The name of the page that has the same content, and is the one to count."""
 
+    @classmethod
+    def of(
+        cls, read: Page | FailedPage, digest: str | None, folder: Path, mender: Mender
+    ) -> "ReviewPage":
+        """`digest` is that of its file as it was read, if it could be."""
+        file, number = read.file, read.number or 1
+        name = name_of(Path(file).relative_to(folder).as_posix(), number)
+        name = name.encode(errors="replace").decode()  # A file's name need not be Unicode.
+        id = hashlib.sha256(os.fsencode(f"{file} {number} {digest}")).hexdigest()[:ID_LENGTH]
+        return cls(id, name, Source(file, number, digest or id), mender, read, read, read)
+
     def edited(self, edits: Edits) -> "ReviewPage":
         """Return it with other edits. Only other mends make it read the picture again."""
+        if edits == self.edits:
+            return self
         mended, answers = self.mended, dict[Box, Answer]()
         if edits.mends != self.edits.mends:
             is_mended = edits.mends != Mends()
             mended = self.mender.read(self.source, edits.mends) if is_mended else self.as_read
         checked = mended
         if isinstance(mended, Page) and edits.corrections:
-            kept = [one for one in edits.corrections if _is_within(one.box, edits.mends.crop)]
+            kept = [one for one in edits.corrections if edits.mends.keeps(one.box)]
             typed, answers = corrected(mended, kept, self.is_sheet)
             checked = self.mender.settings.checks.checked(typed)
         return replace(self, mended=mended, checked=checked, edits=edits, answers=answers)
+
+    def with_stored(self, edits: Edits) -> "ReviewPage":
+        """Like `edited`, but for edits that cannot be refused: it becomes a page that failed."""
+        try:
+            return self.edited(edits)
+        except InputError as error:
+            failed = FailedPage(self.source.file, self.source.number, str(error))
+            return replace(self, mended=failed, checked=failed, edits=edits)
 
     @property
     def key(self) -> str:
@@ -52,8 +82,7 @@ class ReviewPage:
 
     @property
     def is_sheet(self) -> bool:
-        form = self.mender.settings.form
-        return bool(form and form.page)
+        return bool(self.mender.sheet)
 
     @property
     def is_counted(self) -> bool:
@@ -68,15 +97,45 @@ class ReviewPage:
 
     @property
     def rotation(self) -> int:
-        if isinstance(self.mended, Page):
-            return self.mended.rotation
+        if self._laid_out:
+            return self._laid_out.rotation
         turn = self.edits.mends.turn
         return (self.mender.settings.turn or 0) if turn is None else turn
+
+    @property
+    def grids(self) -> list[Points]:
+        """The lines that a person can move."""
+        if self.is_sheet:
+            return list(filter(None, [self.edits.mends.fields_at]))
+        tables = self._laid_out.tables if self._laid_out else ()
+        return [Mesh.of(table).rounded() for table in tables]
 
     @property
     def result(self) -> Page | FailedPage:
         page = self.checked
         return without_removed(page, self.answers) if isinstance(page, Page) else page
+
+    @cached_property
+    def cells(self) -> dict[Box, Cell]:
+        cells = self.checked.cells if isinstance(self.checked, Page) else ()
+        return {cell.box: cell for cell in cells}
+
+    def cells_under(self, box: Box) -> tuple[Cell | None, list[Cell]]:
+        """Return the table's cell that a dragged box would fill, and those with writing in it."""
+        if not isinstance(self.checked, Page):
+            raise InputError("this page was not read, so it has no cells", self.name)
+        width, height = self.source.picture().size
+        left, top, right, bottom = box
+        is_on = 0 <= left <= min(right, width) and 0 <= top <= min(bottom, height)
+        if not (is_on and max(box) < 2 * max(width, height) and self.edits.mends.keeps(box)):
+            raise InputError("that box is off the picture; drag one inside it", self.name)
+        places, outline = Places(self.checked), outline_of(box, self.rotation)
+        pieces = places.writing_in(outline)
+        host = places.table_cell_for(outline, pieces)
+        if host is None and self.is_sheet and (host := places.nearest(outline)) is None:
+            raise InputError("that is far from every field; choose the field, and type its number")
+        covered = dict.fromkeys(piece.cell for piece in pieces if not piece.is_printed)
+        return None if host is None else places.cells[host], [places.cells[n] for n in covered]
 
     @cached_property
     def records(self) -> list[Record]:
@@ -94,20 +153,32 @@ class ReviewPage:
         return records
 
     @cached_property
-    def outlines(self) -> dict[Box, Outline]:
-        cells = self.checked.cells if isinstance(self.checked, Page) else ()
-        return {cell.box: cell.outline for cell in cells}
-
-    @cached_property
     def doubtful(self) -> list[Record]:
         doubtful = (record for record in self.records if record["status"] is Status.REVIEW)
-        return sorted(doubtful, key=lambda record: record["rank"]) if self.is_counted else []
+        return sorted(doubtful, key=lambda record: record["rank"]) if self._is_asked_about else []
 
     @cached_property
     def unseen(self) -> list[Record]:
         """The sure handwritten numbers that nobody has checked."""
-        sure = (r for r in self.records if r["status"] is Status.OK and self.is_counted)
+        sure = (r for r in self.records if r["status"] is Status.OK and self._is_asked_about)
         return [record for record in sure if not {"check", "is_printed"} & set(record)]
+
+    @property
+    def _is_asked_about(self) -> bool:
+        """A copy has its answers from the original, unless that is left out."""
+        return self.is_counted and (not self.copy_of or self.edits.is_removed)
+
+    @cached_property
+    def _laid_out(self) -> Page | None:
+        """Its tables, also where none has the columns that a form names."""
+        if isinstance(self.mended, Page):
+            return self.mended
+        if self.is_sheet or not self.mender.settings.form:
+            return None
+        try:
+            return self.mender.laid_out(self.source, self.edits.mends)
+        except InputError:
+            return None
 
     def _more_of(self, cell: Cell) -> Record:
         answer = self.answers.get(cell.box)
@@ -115,8 +186,3 @@ class ReviewPage:
         return {"outline": cell.outline, "as_typed": text_of(cell.value)} | {
             key: value for key, value in more.items() if value
         }
-
-
-def _is_within(box: Box, crop: Box | None) -> bool:
-    """Tell whether the middle of a box is in the part of the picture that is kept."""
-    return not crop or all(crop[n] <= (box[n] + box[n + 2]) / 2 <= crop[n + 2] for n in (0, 1))

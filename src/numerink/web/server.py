@@ -78,7 +78,7 @@ def server_for(app: FastAPI) -> uvicorn.Server:
     return uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3))
 
 
-def _explain(_: Request, error: Exception) -> Response:
+def _explain(request: Request, error: Exception) -> Response:
     match error:
         case HTTPException():
             return problem(error.detail, error.status_code)
@@ -87,6 +87,8 @@ def _explain(_: Request, error: Exception) -> Response:
             if isinstance(cause := first.get("ctx", {}).get("error"), InputError):
                 return problem(str(cause), 400)
             return problem(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", 400)
+        case MissingPageError() if request.app.state.work.is_reading:
+            return problem("that page may not have been read yet; try again", 503)
         case MissingPageError():
             return problem(str(error), 404)
         case StaleError():

@@ -1,42 +1,39 @@
 """The pages of a folder as they now stand, and what a person can do to them."""
 
-import hashlib
-import os
 import secrets
 import threading
 from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
-from contextlib import closing
+from contextlib import suppress
 from dataclasses import replace as changed
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from PIL import Image
 
 from numerink.checks.repeats import Repeats
 from numerink.errors import InputError
-from numerink.files.documents import PageOpener, Scan
-from numerink.files.results.rows import name_of
-from numerink.page import Box, FailedPage, Page
-from numerink.web.corrections.carrying import carried, thumbnail_of
+from numerink.page import Box
 from numerink.web.corrections.changes import Change, Correcting
-from numerink.web.corrections.edits import Correction, Edits
+from numerink.web.corrections.edits import Edits
 from numerink.web.corrections.store import EditStore
+from numerink.web.corrections.versions import followed, known
 from numerink.web.folder import Folder
-from numerink.web.mending.mender import Mender, Mends, Source
-from numerink.web.review_page import ID_LENGTH, ReviewPage
+from numerink.web.mending.mends import Mends
+from numerink.web.review_page import ReviewPage
 
-PICTURES_KEPT = 3  # This page, the next one in the queue, and the last.
 STEPS_KEPT = 1000
+
+
+class MissingPageError(InputError):
+    """A page has gone, is not read yet, or never was."""
 
 
 class Step(NamedTuple):
     """What it takes to undo one thing that a person did."""
 
     before: dict[str, Edits]
-    """By the ids of the pages."""
+    """By the keys of the pages, so that it never reaches another sheet under the same name."""
     box: Box | None
 
 
@@ -50,8 +47,7 @@ class ReviewSession:
         self.steps: deque[Step] = deque(maxlen=STEPS_KEPT)
         self._pages: dict[str, ReviewPage] = {}
         self._order: dict[str, int] = {}
-        self._changing, self._opening = threading.RLock(), threading.Lock()
-        self._scan = lru_cache(PICTURES_KEPT)(_scan)
+        self._changing = threading.RLock()
         self._standing = lru_cache(1)(self._standing_at)
         self._touch()
 
@@ -60,17 +56,16 @@ class ReviewSession:
         """All of them, in the order of their files."""
         return list(self._standing(self.version).values())
 
+    def pages_from(self, id: str) -> list[ReviewPage]:
+        """Return those in the results, from one page round to the one before it."""
+        pages = self.pages
+        first = next((n for n, page in enumerate(pages) if page.id == id), 0)
+        return [page for page in pages[first:] + pages[:first] if page.is_counted]
+
     def page(self, id: str) -> ReviewPage:
         if not (page := self._standing(self.version).get(id)):
-            raise MissingPageError("that page is no longer in the folder")
+            raise MissingPageError("its file has been changed, renamed or removed")
         return page
-
-    def scan(self, source: Source) -> Scan:
-        with self._opening:  # Many crops of one page are asked for at once.
-            return self._scan(source)
-
-    def picture(self, page: ReviewPage) -> Image.Image:
-        return self.scan(page.source).picture
 
     def arrange(self, files: Sequence[str], outdated: Collection[str]) -> None:
         """Keep the pages of these files, in this order, but not of those that are `outdated`."""
@@ -80,117 +75,74 @@ class ReviewSession:
             self._pages = {id: p for id, p in self._pages.items() if p.source.file in kept}
             self._touch()
 
-    def lay(self, read: Page | FailedPage, digest: str | None, mender: Mender) -> None:
+    def lay(self, page: ReviewPage) -> None:
         """Add a page that has been read, or replace its former reading."""
-        file, number = read.file, read.number or 1
-        name = name_of(Path(file).relative_to(self.folder.path).as_posix(), number)
-        name = name.encode(errors="replace").decode()  # A file's name need not be Unicode.
-        id = hashlib.sha256(os.fsencode(f"{file} {number}")).hexdigest()[:ID_LENGTH]
-        page = ReviewPage(id, name, Source(file, number, digest or id), mender, read, read, read)
         with self._changing:
-            if file in self._order:
-                self._pages[id] = self._with_stored_edits(page)
-                self._touch()
+            self._pages[page.id] = page.with_stored(self.store.of(page.key))
+            self._touch()
 
     def correct(self, changes: Sequence[Change]) -> None:
         """Make all the changes, as one step, or none."""
-        by_page = defaultdict(list)
-        for change in changes:
-            by_page[change.page].append(change)
         with self._changing:
-            edits = {}
-            for id, own in by_page.items():
-                page = self.page(id)
-                picture, correcting = self.picture(page), Correcting(page, own)
-                if any(not _is_on(change.box, picture) for change in own):
-                    raise InputError("that box is off the picture; drag one inside it", page.name)
-                for box, crop in correcting.examples(picture):
-                    self.store.save_crop(page.key, box, crop)
-                edits[id] = replace(self._with_thumbnail(page), corrections=correcting.corrections)
+            by_key, edits = defaultdict(list), {}
+            for change in changes:
+                by_key[self.page(change.page).key].append(change)
+            for key, own in by_key.items():
+                page = self.page(own[0].page)
+                correcting = Correcting(page, own)
+                for box, crop in correcting.examples():
+                    self.store.save_crop(key, box, crop)
+                edits[key] = replace(known(page, self.store), corrections=correcting.corrections)
             self._step(edits, changes[0].box if changes else None)
 
     def mend(self, id: str, mends: Mends) -> None:
         with self._changing:
-            self._step({id: replace(self.page(id).edits, mends=mends)})
+            page = self.page(id)
+            self._step({page.key: replace(known(page, self.store), mends=mends)})
 
     def count(self, id: str, is_counted: bool) -> None:
         """Take a page into the results, or out of them. Its copies stay as they are."""
         with self._changing:
             page = self.page(id)
-            edits = replace(page.edits, is_removed=not is_counted)
+            edits = replace(known(page, self.store), is_removed=not is_counted)
             if page.copy_of:
                 others = [name for name in page.edits.counted_copies if name != page.name]
                 edits = replace(page.edits, counted_copies=(*others, *[page.name] * is_counted))
-            self._step({id: edits})
-
-    def earlier(self) -> dict[str, str]:
-        """Return, by page, the key of the corrections that were made before its file changed."""
-        pages = self.pages
-        gone = self.store.corrected_pages(apart_from={page.key for page in pages})
-        return {
-            page.id: key
-            for page in pages
-            for key in gone.get(page.name, ())
-            if key not in page.edits.settled and not page.error
-        }
-
-    def settle(self, id: str, carries: bool) -> tuple[int, int]:
-        """Carry a file's earlier corrections over, or not. Return how many went, of how many."""
-        with self._changing:
-            file, edits, kept, total = self.page(id).source.file, {}, 0, 0
-            for page, key in [(self.page(other), key) for other, key in self.earlier().items()]:
-                if page.source.file == file:
-                    moved = self._carried(key, page) if carries else []
-                    edits[page.id] = replace(
-                        self._with_thumbnail(page),
-                        corrections=(*moved, *page.edits.corrections),
-                        settled=tuple(self.store.corrected_pages({page.key})[page.name]),
-                    )
-                    kept, total = kept + len(moved), total + len(self.store.of(key).corrections)
-            self._step(edits)
-            return kept, total
+            self._step({page.key: edits})
 
     def undo(self) -> Step:
         with self._changing:
             if not self.steps:
                 raise InputError("there is nothing to undo")
-            step = self.steps.pop()
-            self._save(step.before)
-            return step
+            self._save(self.steps[-1].before)
+            return self.steps.pop()
 
-    def _with_thumbnail(self, page: ReviewPage) -> Edits:
-        """Keep what it takes to know a page again after its file is edited."""
-        if not page.edits.width:
-            self.store.save_thumbnail(page.key, thumbnail_of(self.picture(page)))
-        return replace(page.edits, width=self.picture(page).width)
+    def follow_files(self) -> None:
+        """Once all files are read, keep the edits with those that were renamed or changed."""
+        with self._changing:
+            for key, edits in followed(self.pages, self.store):
+                with suppress(InputError):  # It has changed again, and will be read again.
+                    self._save({key: edits})
 
-    def _carried(self, key: str, page: ReviewPage) -> list[Correction]:
-        old, thumbnail = self.store.of(key), self.store.thumbnail(key)
-        if not (thumbnail and old.width):
-            return []
-        return carried(old.corrections, thumbnail, old.width, self.picture(page))
+    def acknowledge(self, id: str) -> None:
+        """Stop saying that a page's edits were carried over."""
+        with self._changing:
+            page = self.page(id)
+            self._save({page.key: replace(page.edits, carried=None)})
 
     def _step(self, edits: dict[str, Edits], box: Box | None = None) -> None:
-        if before := {id: self.page(id).edits for id in edits}:
+        if before := {key: self.store.of(key) for key in edits}:
             self._save(edits)
             self.steps.append(Step(before, box))
 
     def _save(self, edits: dict[str, Edits]) -> None:
         """The one way to the disk. Nothing is shown that is not there yet."""
-        for id, own in edits.items():
-            page = self.page(id)
-            copies = [copy.edited(own) for copy in self._pages.values() if copy.key == page.key]
-            self.store.save(page.key, page.copy_of or page.name, own)
+        for key, own in edits.items():
+            copies = [page.edited(own) for page in self._pages.values() if page.key == key]
+            name = min(copies, key=_originality).name if copies else self.store.name_of(key)
+            self.store.save(key, name, own)
             self._pages.update((copy.id, copy) for copy in copies)
             self._touch()
-
-    def _with_stored_edits(self, page: ReviewPage) -> ReviewPage:
-        edits = self.store.of(page.key)
-        try:
-            return page.edited(edits)
-        except InputError as error:  # Its file has gone since it was read.
-            failed = FailedPage(page.source.file, page.source.number, str(error))
-            return changed(page, mended=failed, checked=failed, edits=edits)
 
     def _touch(self) -> None:
         self.version = secrets.token_hex(8)
@@ -202,15 +154,13 @@ class ReviewSession:
         return {page.id: page for page in _with_repeats(_with_copies(ordered))}
 
 
-class MissingPageError(InputError):
-    """A page has gone, or never was."""
+def _originality(page: ReviewPage) -> tuple[int, str]:
+    """Of pages with one content, that with the shortest name is taken for the original."""
+    return len(page.name), page.name
 
 
 def _with_copies(pages: list[ReviewPage]) -> list[ReviewPage]:
-    """Of pages with one content, that with the shortest name is taken for the original."""
-    originals: dict[str, ReviewPage] = {}
-    for page in sorted(pages, key=lambda page: len(page.name)):
-        originals.setdefault(page.key, page)
+    originals = {page.key: page for page in sorted(pages, key=_originality, reverse=True)}
     return [
         page if (first := originals[page.key]) is page else changed(page, copy_of=first.name)
         for page in pages
@@ -231,17 +181,3 @@ def _with_repeats(pages: list[ReviewPage]) -> list[ReviewPage]:
         else changed(page, checked=marked)
         for page in pages
     ]
-
-
-def _is_on(box: Box, picture: Image.Image) -> bool:
-    left, top, right, bottom = box
-    return (
-        0 <= left <= min(right, picture.width)
-        and 0 <= top <= min(bottom, picture.height)
-        and max(box) < 2 * max(picture.size)
-    )
-
-
-def _scan(source: Source) -> Scan:
-    with closing(PageOpener()) as opener:
-        return opener.page(*source)

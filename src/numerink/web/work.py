@@ -14,12 +14,13 @@ from numerink.batch.jobs import failure
 from numerink.batch.journal import journal_for
 from numerink.batch.stack import ReadPage, read_stack
 from numerink.errors import InputError, NumerinkError
-from numerink.page import FailedPage
+from numerink.page import FailedPage, Page
 from numerink.reader.model import load_reader
 from numerink.reader.teaching import FEWEST_EXAMPLES, Teaching, load_examples
 from numerink.web.choices import Choices
 from numerink.web.folder import Stamp
 from numerink.web.mending.mender import Mender
+from numerink.web.review_page import ReviewPage
 from numerink.web.session import ReviewSession
 
 log = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ class Work:
         self.problem: str | None = None
         """Why the last job broke off."""
         self._session = session
-        self._mender = Mender(choices.settings, session.scan)
+        self._mender = Mender(choices.settings)
         self._stamps: dict[str, Stamp | FailedPage] = {}
         self._looked_at = -float("inf")
         self._unread: set[str] = set()
@@ -81,7 +82,7 @@ class Work:
         """Read all pages by the settings that are chosen now. Those of another form go at once."""
         with self._listing:
             is_same_form = self.choices.settings.form == self._mender.settings.form
-            self._mender = Mender(self.choices.settings, self._session.scan)
+            self._mender = Mender(self.choices.settings)
             if not is_same_form:
                 self._session.arrange(list(self._stamps), outdated=self._stamps)
             self._ask_for(set(self._stamps))
@@ -128,17 +129,23 @@ class Work:
         with self._listing:
             mender, stamps, unread, self._unread = self._mender, self._stamps, self._unread, set()
         files = [s if isinstance(s, FailedPage) else f for f, s in stamps.items() if f in unread]
-        last_file = ""
         if not files:
             return
+        last_file, session = "", self._session
 
-        def lay(read: ReadPage) -> None:
-            """Take a page before the rule `unique` is applied, as that must follow corrections."""
-            nonlocal last_file
+        def lay(read: Page | FailedPage, digest: str | None) -> None:
+            page = ReviewPage.of(read, digest, session.folder.path, mender)
+            page = page.with_stored(session.store.of(page.key))  # Mends are slow: hold no lock.
             with self._listing:
                 if mender is not self._mender:
                     raise _StoppedError
-                self._session.lay(read.page, read.digest, mender)
+                if self._stamps.get(read.file) == stamps[read.file]:
+                    session.lay(page)
+
+        def watch(read: ReadPage) -> None:
+            """Take a page before the rule `unique` is applied, as that must follow corrections."""
+            nonlocal last_file
+            lay(read.page, read.digest)
             if read.page.file != last_file:
                 unread.discard(last_file)
             last_file = read.page.file
@@ -146,18 +153,20 @@ class Work:
 
         try:
             with (
-                journal_for(self._session.folder.own / "readings", mender.settings) as journal,
-                closing(read_stack(files, mender.settings, journal=journal, watch=lay)) as pages,
+                journal_for(session.folder.own / "readings", mender.settings) as journal,
+                closing(read_stack(files, mender.settings, journal=journal, watch=watch)) as pages,
             ):
                 deque(pages, maxlen=0)
         except _StoppedError:
             raise
         except Exception:  # The results must not lack these in silence.
-            for file in unread:
+            for file in unread & set(stamps):
                 cause = "reading broke off before its end; stop numerink and start it again"
-                self._session.lay(failure(file, None, cause), None, mender)
+                lay(failure(file, None, cause), None)
             raise
         self.look()  # A file may have been renamed meanwhile.
+        if not self._unread:
+            session.follow_files()
 
     def _teach(self) -> None:
         """Start from the given reader, which has seen none of the examples that are set aside."""

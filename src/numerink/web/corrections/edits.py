@@ -7,7 +7,7 @@ from msgspec import Struct
 from numerink.numbers import NO_VALUE, UNKNOWN, is_well_formed
 from numerink.page import Box, Content, Outline, Value
 from numerink.reader.teaching import LONGEST_LABEL
-from numerink.web.mending.mender import Mends
+from numerink.web.mending.mends import Mends
 
 
 def text_of(value: Value) -> str:
@@ -34,6 +34,15 @@ class Correction(Struct, frozen=True, omit_defaults=True):
     """Whether it was accepted as it was shown, so that no rule may doubt it again."""
     outline: Outline | None = None
     """The place within its box, and which way was up. Format 1 has none."""
+    was: str | None = None
+    """For a removal, the text that had been typed there."""
+    is_carried: bool = False
+    """Whether it was made on an earlier version of the file, whose writing may have differed."""
+
+    @property
+    def typed(self) -> str:
+        """Its text, also while it is removed."""
+        return self.text or self.was or ""
 
     @property
     def is_void(self) -> bool:
@@ -56,6 +65,13 @@ class Edits(Struct, frozen=True, omit_defaults=True):
     counted_copies: tuple[str, ...] = ()
     """The names of the copies of its file that are in the results as well."""
     settled: tuple[str, ...] = ()
-    """The keys of earlier versions of its file whose corrections have been offered."""
+    """The keys of earlier versions of its file whose edits have been carried over."""
     width: int | None = None
     """That of its picture, once it has a thumbnail by which to know it in a later version."""
+    carried: tuple[int, int] | None = None
+    """How many edits were carried over and of how many, mends as one, until that has been seen."""
+
+    @property
+    def has_places(self) -> bool:
+        """Whether it has anything to lose when its file is edited."""
+        return bool(self.corrections) or self.mends != Mends()

@@ -18,7 +18,7 @@ from numerink.page import Box, Cell, Line, Outline, Page, Table, Writing, outlin
 from numerink.web.corrections.edits import Check, Correction, text_of
 from numerink.web.corrections.places import Piece, Places, run_alike, upright_centre
 
-MOST_PIECES = 4  # An outline round more was not meant for one number.
+MOST_PIECES = 4  # An outline round more, and more than its characters, is not one number's.
 COVERED = 0.6  # Of a loose piece's length. With less, the rest of it may be another number.
 OVERLAPS, READ_ANEW = Flag(Doubt.OVERLAPS_TYPED), Flag(Doubt.READ_ANEW)
 
@@ -45,7 +45,7 @@ def corrected(
         blocks.append(replace(block, cells=tuple(cell for kept in own for cell in kept)))
     blocks = [block for block in blocks if block.cells]
     for correction in () if is_sheet else landing.additions:
-        _add(landing.loose_cell(correction, Check.ADDED), blocks, page.rotation)
+        _add(landing.loose_cell(correction), blocks, page.rotation)
     return replace(page, blocks=tuple(map(_numbered, blocks))), landing.answers
 
 
@@ -91,7 +91,7 @@ class _Landing:
     def cell(self, n: int, is_sheet: bool) -> list[Cell]:
         """Return what becomes of a cell. Loose writing gives way to the corrections over it."""
         cell = self.places.cells[n]
-        stand_ins = [self.loose_cell(c, Check.CORRECTED) for c in self._stand_ins[n]]
+        stand_ins = [self.loose_cell(correction, cell) for correction in self._stand_ins[n]]
         if n in self._exact:
             others = (correction for correction in self._hosted[n] if not correction.is_void)
             cell = self._typed(cell, [self._exact[n], *others])
@@ -105,16 +105,19 @@ class _Landing:
             cell = _flagged(cell, OVERLAPS if cell.typed is None else READ_ANEW)
         return sorted([cell, *stand_ins], key=self._across) if stand_ins else [cell]
 
-    def loose_cell(self, correction: Correction, check: Check) -> Cell:
-        cell = self._typed(Cell(outline_of(correction.box, self._rotation)), [correction])
-        if correction.text is not None:
-            self.answers[cell.box] = Answer(check, (correction,))
+    def loose_cell(self, correction: Correction, read: Cell | None = None) -> Cell:
+        """Return a cell of its own for a correction, in place of one that was `read` or of none."""
+        cell = Cell(outline_of(correction.box, self._rotation))
+        cell = replace(cell, value=read.value, words=read.words) if read else cell
+        cell = self._typed(cell, [correction])
+        if not read and correction.text is not None:
+            self.answers[cell.box] = Answer(Check.ADDED, (correction,))
         return replace(cell, outline=cell.outline if cell.flags else self._outline(correction))
 
     def _land(self, correction: Correction, pieces: list[Piece]) -> None:
         pieces = [piece for piece in pieces if not piece.is_printed] or pieces
         cells = {piece.cell for piece in pieces}
-        if len(cells) > MOST_PIECES:
+        if are_too_many := len(cells) > max(MOST_PIECES, len(correction.typed)):
             if correction.is_void:
                 return
             self._doubted |= cells
@@ -126,15 +129,15 @@ class _Landing:
                 self._claimed[piece.cell] += piece.writings
             elif not piece.is_loose:
                 self._doubted |= {piece.cell, piece.cell if host is None else host}
-            elif is_whole and len(cells) <= MOST_PIECES:
+            elif is_whole and not are_too_many:
                 self._replaced.add(piece.cell)
             elif not correction.is_void:
                 self._doubted.add(piece.cell)
         if host is not None:
             self._hosted[host].append(correction)
-        elif loose and (correction.text or loose[0].cell in self._replaced - set(self._exact)):
+        elif loose and (correction.typed or loose[0].cell in self._replaced - set(self._exact)):
             self._stand_ins[loose[0].cell].append(correction)
-        elif correction.text:
+        elif correction.typed:
             self.additions.append(correction)
 
     def _moved_into(self, cell: Cell, n: int, is_sheet: bool) -> Cell:
@@ -161,7 +164,8 @@ class _Landing:
             Check.REMOVED if first.text is None else check, tuple(corrections)
         )
         # Upside down, 806 is accepted as 908.
-        if others or (is_turned and check is not Check.ACCEPTED):
+        is_unsure = is_turned or (first.is_carried and not first.is_void)
+        if others or (is_unsure and check is not Check.ACCEPTED):
             return replace(cell, typed=text, flags=(READ_ANEW,))
         is_confirmed = first.confirmed or check is Check.ACCEPTED
         return replace(cell, typed=text, flags=(), is_confirmed=is_confirmed)

@@ -7,8 +7,10 @@ import numpy as np
 
 from numerink.nn import Array
 from numerink.page import Cell, Line, Outline, Page, Writing
-from numerink.vision.boxes import corners, from_corners, grown
+from numerink.vision.boxes import HEIGHT, WIDTH, axes, corners, corners_of, from_corners, grown
 from numerink.vision.crops import LEAST_MARGINS
+
+REACH = 3  # In heights of the writing. A digit that was missed is no further from the others.
 
 
 class Piece(NamedTuple):
@@ -83,6 +85,23 @@ class Places:
         if not options and not pieces and sum(o.of_outline for o in under.values()) > 0.3:
             return max(under, key=lambda n: under[n].of_outline)
         return max(options, key=lambda n: fits.get(n, 0), default=None)
+
+
+def frame_round(cell: Cell) -> Array:
+    """Return the tilted box in which to see a cell: all its writing, also beyond its lines.
+
+    Of a long cell it takes only the stretch round the writing, which would otherwise be tiny.
+    """
+    frame = from_corners(np.array(cell.outline, float))
+    if not cell.writings:
+        return frame
+    own_axes, half = np.array(axes(frame)), frame[[WIDTH, HEIGHT]] / 2
+    inks = corners(np.array([writing.frame for writing in cell.writings]))
+    inks = (inks.reshape(-1, 2) - frame[:2]) @ own_axes.T
+    first, last = inks.min(axis=0), inks.max(axis=0)
+    reach = REACH * (last - first)[1]
+    low, high = (-half).clip(first - reach, first), half.clip(last, last + reach)
+    return from_corners(corners_of(*low, *high) @ own_axes + frame[:2])
 
 
 def upright_centre(cell: Cell, rotation: int) -> Array:

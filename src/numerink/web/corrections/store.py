@@ -6,7 +6,6 @@ docs/browser.md describes the format. Every later release must open it whole.
 import json
 import logging
 import os
-from collections import defaultdict
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from PIL import Image
 
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
+from numerink.files.digests import digest_of
 from numerink.files.labelled import LABELS
 from numerink.files.listing import entries_of
 from numerink.files.pictures import open_picture, save_picture
@@ -46,6 +46,10 @@ class EditStore:
     def of(self, key: str) -> Edits:
         return self._edits.get(key, Edits())
 
+    def name_of(self, key: str) -> str:
+        """Return what a page was called when it was last saved."""
+        return self._names[key]
+
     @property
     def example_count(self) -> int:
         return sum(map(len, self._labels.copy().values()))
@@ -55,22 +59,23 @@ class EditStore:
         files = (f"{self.folder / 'pages' / key}.json" for key in sorted(self._damaged))
         return [f"The corrections in {file} are damaged, and are left out." for file in files]
 
-    def corrected_pages(self, apart_from: set[str]) -> dict[str, list[str]]:
-        """Return the keys that have corrections, by the name that their page had."""
-        keys = defaultdict(list)
-        for key, name in self._names.copy().items():
-            if key not in apart_from and self.of(key).corrections:
-                keys[name].append(key)
-        return keys
+    @property
+    def edited(self) -> list[str]:
+        """The keys of the pages that have edits, the one that was saved last at the end."""
+        return [key for key in self._names.copy() if self.of(key) != Edits()]
 
     def thumbnail(self, key: str) -> Image.Image | None:
         try:
-            return open_picture(self.folder / "thumbnails" / f"{key}.jpg").convert("L")
+            return open_picture(self._thumbnail_file(key)).convert("L")
         except InputError:  # Format 1 kept none.
             return None
 
+    def looks_of(self, key: str) -> str | None:
+        """Return the digest of a page's thumbnail, if it has one."""
+        return digest_of(self._thumbnail_file(key))
+
     def save_thumbnail(self, key: str, thumbnail: Image.Image) -> None:
-        save_picture(thumbnail, self.folder / "thumbnails" / f"{key}.jpg")
+        save_picture(thumbnail, self._thumbnail_file(key))
 
     def save_crop(self, key: str, box: Box, crop: Image.Image) -> None:
         """Keep the picture that makes a correction in that box an example to teach with."""
@@ -85,9 +90,14 @@ class EditStore:
             self._damaged.remove(key)
         with replacing(file) as path:
             path.write_text(json.dumps(content) + "\n", encoding="utf-8")
+        self._names.pop(key, None)  # The latest stays last.
         self._names[key], self._edits[key] = name, edits
-        self._labels[key] = self._labels_of(key)
-        self._save_labels()
+        if (labels := self._labels_of(key)) != self._labels.get(key, []):
+            self._labels[key] = labels
+            self._save_labels()
+
+    def _thumbnail_file(self, key: str) -> Path:
+        return self.folder / "thumbnails" / f"{key}.jpg"
 
     def _save_labels(self) -> None:
         rows = (row for key in sorted(self._labels) for row in self._labels[key])

@@ -1,151 +1,124 @@
 """From a page's picture and its mends to its cells."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from dataclasses import replace as changed
 from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
+from numerink.batch.jobs import failure
 from numerink.errors import InputError
-from numerink.files.documents import Scan
 from numerink.nn import Array
-from numerink.page import Box, Cell, FailedPage, Outline, Page
+from numerink.page import Box, Cell, FailedPage, Outline, Page, Words
 from numerink.reader.detector import load_detector
 from numerink.reader.forms.columns import with_columns_named
 from numerink.reader.model import Reader, load_reader
-from numerink.reader.settings import TURNS, Pipeline, Settings
+from numerink.reader.settings import Pipeline, Settings
+from numerink.reader.words import read_words
 from numerink.vision.detection import Detection
-from numerink.web.mending.meshes import Mesh, Points
-from numerink.web.mending.placing import fields_in, turn_of
+from numerink.web.mending.mends import WHOLE, Mends
+from numerink.web.mending.meshes import Mesh, Points, turn_of
+from numerink.web.mending.placing import fields_in
 from numerink.web.mending.regridding import proposed_mesh, table_in, with_table
+from numerink.web.sources import Source
 
-MOST_CELLS = 50_000
-SMALLEST_CROP = 16  # Pixels.
-FARTHEST = 10**6
-WHOLE = 0, 0, FARTHEST, FARTHEST
-PAGES_KEPT = 4
+PARTS_KEPT = 4
+FRAME_STEPS = np.array([1, 1, 1, 1, 0.005])  # In pixels, and then in radians.
 
 
-@dataclass(frozen=True)
-class Mends:
-    """All places are in the pixels of the whole picture."""
+class Part:
+    """What a crop keeps of a page, one way up, and all that has been found on it so far.
 
-    turn: int | None = None
-    """Degrees anticlockwise that make it upright."""
-    crop: Box | None = None
-    grids: tuple[Points, ...] = ()
-    """Each takes the place of whatever is found inside it, earlier grids included."""
-    fields_at: Points | None = None
-    """The corners of the box round all of a form's fields, for a sheet that does not match it."""
+    Moving a line changes none of this, so only the numbers of the tables are read again.
+    """
 
-    def __post_init__(self) -> None:
-        if self.turn not in (None, *TURNS):
-            raise InputError(f"the turn is {self.turn}; give 0, 90, 180 or 270")
-        left, top, right, bottom = self.crop or WHOLE
-        if min(left, top) < 0 or min(right - left, bottom - top) < SMALLEST_CROP:
-            raise InputError("that part is too small, or off the picture; drag a larger one")
-        for points in (*self.grids, *filter(None, [self.fields_at])):
-            _check_grid(points)
-        if sum(len(points) * len(points[0]) for points in self.grids) > MOST_CELLS:
-            raise InputError(f"there are over {MOST_CELLS:,} cells; remove some lines")
+    def __init__(
+        self, source: Source, turn: int | None, crop: Box | None, read: Callable[[Array], Page]
+    ) -> None:
+        left, top, right, bottom = crop or WHOLE
+        self.pixels = np.ascontiguousarray(source.pixels()[top:bottom, left:right])
+        if not self.pixels.size:
+            raise InputError("the part that is kept is off the picture; crop it again")
+        self.origin, self.turn, self._read = np.array([left, top]), turn, read
+        self._words: dict[tuple[float, ...], Words] = {}
 
+    @cached_property
+    def page(self) -> Page:
+        return self._read(self.pixels)
 
-class Source(NamedTuple):
-    """A page of a file with a known content."""
+    @cached_property
+    def detection(self) -> Detection:
+        return load_detector().detect(self.pixels, self.turn)
 
-    file: str
-    number: int
-    digest: str
+    def read_words(self, picture: Array, frames: Sequence[Sequence[float]] | Array) -> list[Words]:
+        """Read each frame once. They are rounded first, as other lines shift them a little."""
+        keys = [tuple(np.rint(frame / FRAME_STEPS) * FRAME_STEPS) for frame in np.asarray(frames)]
+        unread = list(set(keys) - set(self._words))
+        self._words.update(zip(unread, read_words(picture, unread), strict=True))
+        return [self._words[key] for key in keys]
 
 
 class Mender:
-    """Reads mended pages by one run's settings. Moving a line reads only its table again."""
+    """Reads mended pages by one run's settings."""
 
-    def __init__(self, settings: Settings, scan_of: Callable[[Source], Scan]) -> None:
-        self.settings, self._scan_of = settings, scan_of
-        self._page = lru_cache(PAGES_KEPT)(self._page_afresh)
-        self._detection = lru_cache(PAGES_KEPT)(self._detection_afresh)
-        self._pipeline_for = cache(self._pipeline_afresh)
+    def __init__(self, settings: Settings) -> None:
+        self.settings, form = settings, settings.form
+        self.sheet = form if form and form.page else None
+        """The form, if it has a picture."""
+        self._columns = None if self.sheet else form
+        self._part = lru_cache(PARTS_KEPT)(self._new_part)
+        self._pipeline = cache(self._new_pipeline)
 
     def read(self, source: Source, mends: Mends) -> Page | FailedPage:
-        reader, checks = _Mended(self, source, mends), self.settings.checks
-        pipeline = changed(self._pipeline_for(self.settings.turn), reader=reader, checks=checks)
-        return pipeline.read(self._scan_of(source), source.file, source.number)
+        part = self.part(source, mends)
+        try:
+            page = self.laid_out(source, mends)
+            page = with_columns_named(page, self._columns) if self._columns else page
+        except InputError as problem:
+            return failure(source.file, source.number, str(problem))
+        page = replace(page, file=source.file, number=source.number, dpi=source.scan().dpi)
+        return self._pipeline(self.settings.turn).finished(page, source.pixels(), part.read_words)
+
+    def laid_out(self, source: Source, mends: Mends) -> Page:
+        """Return the page before its columns are named, and before it is checked."""
+        part = self.part(source, mends)
+        if self.sheet and mends.fields_at:
+            corners = Mesh(mends.fields_at - part.origin).corners
+            row = fields_in(corners, self.sheet, part.detection, part.pixels, self._recogniser)
+            page = Page("", 1, (row,), turn_of(corners))
+        else:
+            page = part.page
+        for points in () if self.sheet else mends.grids:
+            mesh = Mesh(np.subtract(points, part.origin, dtype=float)).upright(part.turn)
+            if kept := mesh.within(*part.pixels.shape[1::-1]):
+                table = table_in(kept, part.detection, part.pixels, self._recogniser)
+                page = with_table(page, table, kept)
+        return page.with_cells(lambda cell: _cell_shifted(cell, part.origin))
 
     def proposed_grid(self, source: Source, mends: Mends, outline: Outline) -> Points:
         """Return a first grid for a table that a person has dragged a box round."""
-        origin, detection = _origin(mends.crop), self._detection(source, *self._framing(mends))
-        points = proposed_mesh(_shifted(outline, -origin), detection).points
-        return Mesh(points + origin).rounded()
+        part = self.part(source, mends)
+        points = proposed_mesh(_shifted(outline, -part.origin), part.detection).points
+        return Mesh(points + part.origin).rounded()
 
-    def page_of(self, source: Source, mends: Mends) -> Page:
-        """Return the page before it is named and checked."""
-        form, origin = self.settings.form, _origin(mends.crop)
-        framing, picture = self._framing(mends), self.part(source, mends.crop)
-        if form and form.page and mends.fields_at:
-            corners = np.subtract(mends.fields_at, origin)[[0, 0, -1, -1], [0, -1, -1, 0]]
-            detection = self._detection(source, turn := turn_of(corners), mends.crop)
-            row = fields_in(corners, form, detection, picture, self._recogniser)
-            page = Page("", 1, (row,), turn)
-        else:
-            page = self._page(source, *framing)
-        for points in () if form and form.page else mends.grids:
-            mesh = Mesh(np.subtract(points, origin, dtype=float))
-            table = table_in(mesh, self._detection(source, *framing), picture, self._recogniser)
-            page = with_table(page, table, mesh)
-        page = page.with_cells(lambda cell: _cell_shifted(cell, origin))
-        return with_columns_named(page, form) if form and not form.page else page
+    def part(self, source: Source, mends: Mends) -> Part:
+        turn = self.settings.turn if mends.turn is None else mends.turn
+        if self.sheet and mends.fields_at:
+            turn = turn_of(Mesh(np.array(mends.fields_at)).corners)
+        return self._part(source, turn, mends.crop)
 
-    def _framing(self, mends: Mends) -> tuple[int | None, Box | None]:
-        return self.settings.turn if mends.turn is None else mends.turn, mends.crop
+    def _new_part(self, source: Source, turn: int | None, crop: Box | None) -> Part:
+        return Part(source, turn, crop, lambda pixels: self._pipeline(turn).reader.read(pixels))
 
-    def part(self, source: Source, crop: Box | None) -> Array:
-        """Return the pixels that a crop keeps of a page."""
-        picture = np.asarray(self._scan_of(source).picture.convert("RGB"))
-        left, top, right, bottom = crop or WHOLE
-        if min((part := picture[top:bottom, left:right]).shape[:2]) < 1:
-            raise InputError("the part that is kept is off the picture; crop it again")
-        return np.ascontiguousarray(part)
-
-    def _page_afresh(self, source: Source, turn: int | None, crop: Box | None) -> Page:
-        return self._pipeline_for(turn).reader.read(self.part(source, crop))
-
-    def _detection_afresh(self, source: Source, turn: int | None, crop: Box | None) -> Detection:
-        return load_detector().detect(self.part(source, crop), turn)
-
-    def _pipeline_afresh(self, turn: int | None) -> Pipeline:
-        """Columns are named last, since the table that lacks one is the one to mend."""
-        form = self.settings.form
-        sheet = form if form and form.page else None
-        return changed(self.settings, turn=turn, form=sheet).pipeline()
+    def _new_pipeline(self, turn: int | None) -> Pipeline:
+        """Its reader names no columns, since the table that lacks one is the one to mend."""
+        pipeline = changed(self.settings, turn=turn, form=self.sheet).pipeline()
+        return changed(pipeline, checks=self.settings.checks)
 
     @cached_property
     def _recogniser(self) -> Reader:
         return load_reader(self.settings.model)
-
-
-class _Mended(NamedTuple):
-    mender: Mender
-    source: Source
-    mends: Mends
-
-    def read(self, picture: Array) -> Page:
-        return self.mender.page_of(self.source, self.mends)
-
-
-def _check_grid(points: Points) -> None:
-    lengths = {len(row) for row in points}
-    if len(lengths) != 1 or min(len(points), *lengths) < 2 or np.abs(points).max() > FARTHEST:
-        raise InputError("a grid is two or more equal rows of two or more points")
-    if Mesh(np.array(points, float)).is_folded:
-        raise InputError("the lines cross each other; move that one back")
-
-
-def _origin(crop: Box | None) -> Array:
-    return np.array(crop[:2] if crop else (0, 0))
 
 
 def _shifted(outline: Outline, by: Array) -> Outline:

@@ -60,6 +60,24 @@ class Mesh:
         return self.to_picture(self.size / 2)
 
     @property
+    def corners(self) -> Array:
+        """The outer ones, clockwise from the upper left of the writing."""
+        return np.asarray(self.points[[0, 0, -1, -1], [0, -1, -1, 0]])
+
+    def upright(self, turn: int | None) -> "Mesh":
+        """Return the same lines, with the rows that they have on a page that needs this turn."""
+        quarters = 0 if turn is None else (turn - turn_of(self.corners)) // 90
+        return Mesh(np.rot90(self.points, quarters))
+
+    def within(self, width: int, height: int) -> "Mesh | None":
+        """Return the rows and columns that have the middle of a cell on a picture of this size."""
+        middles = (self.points[1:, 1:] + self.points[:-1, :-1]) / 2
+        rows, columns = np.nonzero(((middles >= 0) & (middles < (width, height))).all(axis=-1))
+        if not len(rows):
+            return None
+        return Mesh(self.points[rows.min() : rows.max() + 2, columns.min() : columns.max() + 2])
+
+    @property
     def is_folded(self) -> bool:
         """Whether any of its lines cross their neighbours, or it has no area."""
         across, down = np.diff(self.points, axis=1)[1:], np.diff(self.points, axis=0)[:, 1:]
@@ -85,6 +103,12 @@ class Mesh:
         """Tell which points of the picture lie inside it."""
         flat = self.from_picture(points)
         return np.asarray(((flat >= 0) & (flat <= self.size)).all(axis=-1))
+
+
+def turn_of(corners: Array) -> int:
+    """Return the quarter turn that makes the writing in an outline upright."""
+    across, down = corners[1] - corners[0]
+    return 90 * round(float(np.degrees(np.arctan2(down, across))) / 90) % 360
 
 
 def _edges_of(starts: Array, ends: Array, sizes: Array) -> Array:

@@ -14,12 +14,6 @@ from numerink.vision.layout import Slot
 from numerink.vision.layout.cells import filled
 
 
-def turn_of(corners: Array) -> int:
-    """Return the quarter turn that makes the writing in an outline upright."""
-    across, down = corners[1] - corners[0]
-    return 90 * round(float(np.degrees(np.arctan2(down, across))) / 90) % 360
-
-
 def fields_in(
     corners: Array, form: Form, detection: Detection, picture: Array, reader: Reader
 ) -> Table:

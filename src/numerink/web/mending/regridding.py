@@ -123,17 +123,22 @@ def without_covered(grids: tuple[Points, ...]) -> tuple[Points, ...]:
 
 def _follows(block: Table | Line, mesh: Mesh) -> bool:
     """Tell whether a block comes after a mesh in reading order."""
-    x, y = mesh.from_picture(np.mean(block.cells[0].outline, axis=0))
-    width, height = mesh.size
-    return bool(y > height or (y > 0 and x > 0) or (x > width and isinstance(block, Table)))
+    ends = np.mean([block.cells[0].outline, block.cells[-1].outline], axis=1)
+    ((x, y), (_, last_y)), (width, height) = mesh.from_picture(ends), mesh.size
+    is_beside = isinstance(block, Table) and x > width and last_y > 0
+    return bool(y > height or (y > 0 and x > 0) or is_beside)
 
 
 def _outside(block: Table | Line, mesh: Mesh) -> list[Table | Line]:
     """Return what a mesh leaves of a block. A table leaves one on each side that has writing."""
     centres = [writing.frame[:2] for cell in block.cells for writing in cell.writings]
-    (x, y), (width, height) = mesh.from_picture(np.reshape(centres, (-1, 2))).T, mesh.size
+    if not centres:  # An empty table, a doubt about a whole area, or the one cell of a blank page.
+        is_covered = mesh.holds(np.mean([cell.outline for cell in block.cells], axis=1)).any()
+        is_blank = isinstance(block, Line) and not block.cells[0].flags
+        return [] if is_covered or is_blank else [block]
+    (x, y), (width, height) = mesh.from_picture(np.array(centres)).T, mesh.size
     sides = np.select([x < 0, x > width, y < 0, y > height], [LEFT, RIGHT, ABOVE, BELOW], INSIDE)
-    if len(sides) and INSIDE not in sides:
+    if INSIDE not in sides:
         return [block]
     kept = [sides != INSIDE] if isinstance(block, Line) else [sides == side for side in AROUND]
     return [_with_only(block, own) for own in kept if own.any()]

@@ -38,12 +38,11 @@ def state(session: TheSession, work: TheWork) -> dict[str, Any]:
     work.look(unless_within=SECONDS_BETWEEN_LOOKS)
     # First, so that whoever sees no activity also sees all that the last job did.
     activity, choices = work.activity, work.choices
-    version, earlier = session.version, session.earlier()
     return {
         "activity": activity,
         "problem": work.problem,
         "notices": session.store.notices + choices.notices,
-        "version": version,
+        "version": session.version,
         "can_undo": bool(session.steps),
         "form": choices.form_name,
         "lesson": msgspec.to_builtins(choices.stored.lesson),
@@ -54,20 +53,15 @@ def state(session: TheSession, work: TheWork) -> dict[str, Any]:
         "fewest_examples": FEWEST_EXAMPLES,
         "largest_upload": LARGEST_UPLOAD,
         "folder": session.folder.path.resolve().name,
-        "pages": [summary(page) | {"has_earlier": page.id in earlier} for page in session.pages],
+        "pages": [summary(page) for page in session.pages],
     }
 
 
 @router.get("/queue")
 def queue(session: TheSession, limit: Limit = 1000, start: str = "") -> dict[str, Any]:
     """The doubtful cells, page by page from the page `start` on, and column by column."""
-    pages = session.pages
-    first = next((n for n, page in enumerate(pages) if page.id == start), 0)
-    cells = (
-        {"page": page.id, "record": record}
-        for page in pages[first:] + pages[:first]
-        for record in page.doubtful
-    )
+    pages = session.pages_from(start)
+    cells = ({"page": page.id, "record": record} for page in pages for record in page.doubtful)
     return {"total": sum(len(page.doubtful) for page in pages), "cells": [*islice(cells, limit)]}
 
 
@@ -88,7 +82,8 @@ def change(session: TheSession, changes: list[Change]) -> None:
 @router.post("/undo")
 def undo(session: TheSession) -> dict[str, Any]:
     step = session.undo()
-    return {"page": next(iter(step.before)), "box": step.box}
+    pages = sorted(session.pages, key=lambda page: bool(page.copy_of))
+    return {"page": next((p.id for p in pages if p.key in step.before), None), "box": step.box}
 
 
 @router.post("/files", status_code=202)

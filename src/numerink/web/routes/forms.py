@@ -21,7 +21,7 @@ from numerink.reader.pages import PageReader
 from numerink.web.forms import DrawnField, form_path, save_drawn_form
 from numerink.web.review_page import ReviewPage
 from numerink.web.routes.given import ThePage, TheSession, TheWork
-from numerink.web.routes.pages import PICTURE_SIDE, jpeg
+from numerink.web.routes.pictures import jpeg
 
 
 @dataclass
@@ -47,16 +47,14 @@ def form(session: TheSession, work: TheWork) -> dict[str, Any]:
 
 @router.get("/form/picture")
 def picture(session: TheSession, work: TheWork, is_draft: bool = False) -> Response:
-    return jpeg(_picture_of(session, work, is_draft), PICTURE_SIDE)
+    return jpeg(_picture_of(session, work, is_draft))
 
 
 @router.post("/form/draft")
 def draft(session: TheSession, work: TheWork, start: str = "") -> dict[str, Any]:
     """A blank, straight picture of the form on the pages from `start` on, and its likely fields."""
-    pages = [page for page in session.pages if page.is_counted]
-    first = next((n for n, page in enumerate(pages) if page.id == start), 0)
     reader = PageReader(load_reader(work.choices.settings.model))
-    made = drafted(_upright_pictures(pages[first:] + pages[:first]), reader)
+    made = drafted(_upright_pictures(session.pages_from(start)), reader)
     save_picture(blank := Image.fromarray(made.picture), session.folder.draft)
     tables = replace(reader, turn=0).read(made.picture).tables
     return {
@@ -89,7 +87,7 @@ def choose(work: TheWork, name: str) -> dict[str, str]:
 def save_on_page(session: TheSession, page: ThePage, fields: list[DrawnField]) -> dict[str, str]:
     """Save a form with this page for its picture, without using it."""
     save_drawn_form(
-        path := form_path(session.folder), session.folder, session.picture(page), fields
+        path := form_path(session.folder), session.folder, page.source.picture(), fields
     )
     return {"form": str(path), "folder": str(session.folder.path)}
 
@@ -97,7 +95,7 @@ def save_on_page(session: TheSession, page: ThePage, fields: list[DrawnField]) -
 def _upright_pictures(pages: list[ReviewPage]) -> Iterator[Array]:
     for page in pages:
         with suppress(InputError):  # The page itself says that it cannot be opened.
-            kept = page.mender.part(page.source, page.edits.mends.crop)
+            kept = page.mender.part(page.source, page.edits.mends).pixels
             yield np.ascontiguousarray(np.rot90(kept, round(page.rotation / 90)))
 
 

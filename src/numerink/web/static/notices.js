@@ -4,11 +4,19 @@ import { $, html } from "./dom.js";
 
 const list = $("#notices ul");
 
-export function notify(message, kind = "news") {
-  [...list.children].find((item) => item.textContent === message)?.remove();
-  list.prepend(html("li", { class: kind }, message));
+function add(subject, kind, content) {
+  [...list.children].find((item) => item.dataset.subject === subject)?.remove();
+  list.prepend(html("li", { class: kind, "data-subject": subject }, content));
   list.scrollTop = 0;
   $("#notices").hidden = false;
+}
+
+export const notify = (message, kind = "news") => add(message, kind, message);
+
+/** One line that unfolds to its `notes`. It takes the place of the last on the same subject. */
+export function report(subject, summary, notes) {
+  const lines = notes.map((note) => html("p", {}, note));
+  add(subject, "news", html("details", {}, html("summary", {}, summary), ...lines));
 }
 
 export const complain = ({ message }) =>

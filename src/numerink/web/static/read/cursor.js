@@ -1,7 +1,7 @@
 // Which page and which cell are shown. Once a cell has been shown, only the person moves on.
 
 import { api } from "../api.js";
-import { complain } from "../notices.js";
+import { complain, notify } from "../notices.js";
 import { boxName, isSame, pathOf, typedAs } from "./records.js";
 import { act, correct, keepDraft } from "./saving.js";
 import { refresh, state, subscribe, update } from "./store.js";
@@ -9,6 +9,7 @@ import { refresh, state, subscribe, update } from "./store.js";
 const visited = [];
 let hasBegun = false;
 let awaitedFile = null;
+let lastName = null;
 
 function show(wanted, cell) {
   keepDraft();
@@ -82,21 +83,26 @@ export async function undo() {
   let undone;
   await act("Undoing…", async () => {
     undone = await api("POST", "undo");
-    state.wanted = undone.page;
+    state.wanted = undone.page ?? state.wanted;
+    if (!undone.page) notify("That undid a change to a page that is no longer here.");
   });
   const record = state.page?.records.find((one) => boxName(one) === undone?.box?.join("-"));
-  if (record && undone.box) select({ page: undone.page, record });
+  if (record && undone.page && undone.box) select({ page: undone.page, record });
   dispatchEvent(new Event("undone"));
 }
 
 function follow() {
-  const { folder, queue, cell, wanted, tool } = state;
-  const arrived = folder.pages.find((page) => page.name.replace(/, page 1$/, "") === awaitedFile);
+  const { folder, queue, cell, page, wanted, tool } = state;
+  lastName = page?.name ?? lastName;
+  const arrived = folder.pages.find(({ name }) => name.replace(/, page 1$/, "") === awaitedFile);
   if (arrived) awaitedFile = null;
-  if (cell || tool !== "cells") return;
+  if (cell || (tool !== "cells" && wanted)) return;
   if (arrived) openPage(arrived.id);
   else if (!hasBegun && queue.length) select(queue[0]);
-  else if (!wanted && folder.pages.length) show(folder.pages[0].id);
+  else if (!wanted && folder.pages.length) {
+    // A file that has been changed comes back under its name, as a new page.
+    show((folder.pages.find(({ name }) => name === lastName) ?? folder.pages[0]).id);
+  }
 }
 
 subscribe(({ folder }) => folder && queueMicrotask(follow));

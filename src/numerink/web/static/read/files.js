@@ -2,7 +2,7 @@
 
 import { api, request } from "../api.js";
 import { $, counted, html } from "../dom.js";
-import { complain, notify } from "../notices.js";
+import { complain, report } from "../notices.js";
 import { awaitFile } from "./cursor.js";
 import { keepDraft } from "./saving.js";
 import { refresh, state, subscribe, update, whenSent } from "./store.js";
@@ -52,7 +52,8 @@ async function download(ending) {
   const href = URL.createObjectURL(await response.blob());
   html("a", { href, download: `${state.folder.folder}.${ending}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  for (const notice of JSON.parse(response.headers.get("Numerink-Notices"))) notify(notice);
+  const notes = JSON.parse(response.headers.get("Numerink-Notices"));
+  if (notes.length) report("download", `Downloaded, with ${counted(notes.length, "note")}.`, notes);
 }
 
 $("#add").onclick = $("#choose").onclick = () => $("#files").click();

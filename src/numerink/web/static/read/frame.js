@@ -51,7 +51,7 @@ function showNews(folder) {
   }
   if (folder.activity?.kind === "reading") return;
   tell(folder, "Left out as a copy of another page", (page) => page.copy_of && !page.is_counted);
-  tell(folder, "Changed since you corrected it", (page) => page.has_earlier, "problem");
+  tell(folder, "Changed since you corrected it", (page) => page.carried);
   tell(folder, "Could not be read", (page) => page.error && page.is_counted, "problem");
 }
 

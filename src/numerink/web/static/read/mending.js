@@ -1,8 +1,7 @@
 // What can be done to a page as a whole, and what there is to say about it.
 
-import { api, request } from "../api.js";
+import { request } from "../api.js";
 import { $, counted, html } from "../dom.js";
-import { notify } from "../notices.js";
 import { tools } from "./paper.js";
 import { act, keepDraft, mend } from "./saving.js";
 import { state, subscribe, update } from "./store.js";
@@ -15,18 +14,14 @@ function count(isCounted) {
   act("Saving…", () => request("PUT", path));
 }
 
-function settle(carries) {
-  const path = `pages/${state.page.id}/earlier?carries=${carries}`;
-  act("Looking for the writing…", async () => {
-    const { carried, total } = await api("POST", path);
-    const rest =
-      carried < total ? " The writing of the others was not found; check those cells again." : "";
-    if (carries) notify(`${carried} of ${counted(total, "correction")} carried over.${rest}`);
-  });
+function carryingOf([kept, total]) {
+  const rest = kept < total ? " The writing looks different now, so check the page again." : "";
+  const carried = `${kept} of your ${counted(total, "change")} carried over`;
+  return `This file has changed since you corrected it: ${carried}.${rest}`;
 }
 
 /** Gives a sentence, and buttons as pairs of a label and what it does. */
-function newsOf({ copy_of, is_counted, error, size, is_sheet }, hasEarlier) {
+function newsOf({ id, copy_of, is_counted, carried, error, size, is_sheet }, folder) {
   if (copy_of && !is_counted) {
     return [
       `This is a copy of ${copy_of}, so it is left out.`,
@@ -39,29 +34,26 @@ function newsOf({ copy_of, is_counted, error, size, is_sheet }, hasEarlier) {
       ["Bring it back", () => count(true)],
     ];
   }
-  if (error && size && is_sheet) {
-    return [`${error}.`, ["Place the fields by hand", () => update({ tool: "lines" })]];
-  }
-  if (error) return [`${error}.`];
-  if (hasEarlier) {
+  if (carried) {
     return [
-      "This file has changed since you corrected it.",
-      ["Carry the corrections over", () => settle(true)],
-      ["Start afresh", () => settle(false)],
+      carryingOf(carried),
+      ["OK", () => act("Saving…", () => request("DELETE", `pages/${id}/carried`))],
     ];
   }
+  if (error && size && (is_sheet || folder.form)) {
+    const label = is_sheet ? "Place the fields by hand" : "Mend its lines";
+    return [`${error}.`, [label, () => update({ tool: "lines" })]];
+  }
+  if (error) return [`${error}.`];
   return copy_of
     ? [`This is a copy of ${copy_of}. Both are counted, and they share their corrections.`]
     : [];
 }
 
 function showNews(page, folder) {
-  const [sentence, ...choices] = newsOf(
-    page,
-    folder.pages.find(({ id }) => id === page.id)?.has_earlier,
-  );
-  if (sentence === said) return;
-  said = sentence;
+  const [sentence, ...choices] = newsOf(page, folder);
+  if (said === page.id + sentence) return;
+  said = page.id + sentence;
   const buttons = choices.map(([label, onclick]) =>
     Object.assign(html("button", {}, label), { onclick }),
   );
@@ -78,13 +70,21 @@ subscribe(({ page, folder, tool }) => {
   $("#workspace").classList.toggle("left-out", !page.is_counted);
   $("#leave-out").disabled = !page.is_counted;
   $("#tools [data-tool=lines]").textContent = page.is_sheet ? "Fields" : "Lines";
+  // A sheet that has its fields lies the way that they do.
+  if (page.is_sheet && !page.error) $("#turn-left").disabled = $("#turn-right").disabled = true;
   $("#uncrop").disabled = !page.mends.crop;
   showNews(page, folder);
 });
 
+const turned = (rotation, quarters = 0) => (90 * (Math.round(rotation / 90) + quarters)) % 360;
+
 function crop(box) {
   update({ tool: "cells" });
-  mend(() => ({ crop: box }));
+  // It stays the way up that it is shown, which a small part alone may not tell.
+  mend(({ rotation, is_sheet }) => ({
+    crop: box,
+    ...(box && !is_sheet && { turn: turned(rotation) }),
+  }));
 }
 
 tools.crop = { drag: crop };
@@ -98,15 +98,8 @@ for (const button of toolButtons) {
     });
   };
 }
-for (const [id, quarters] of [
-  ["#turn-left", 1],
-  ["#turn-right", 3],
-]) {
-  // Lines that were drawn for one way up do not hold for another.
-  const turned = (rotation) => (90 * (Math.round(rotation / 90) + quarters)) % 360;
-  $(id).onclick = () =>
-    mend(({ rotation }) => ({ turn: turned(rotation), grids: [], fields_at: null }));
-}
+$("#turn-left").onclick = () => mend(({ rotation }) => ({ turn: turned(rotation, 1) }));
+$("#turn-right").onclick = () => mend(({ rotation }) => ({ turn: turned(rotation, 3) }));
 $("#uncrop").onclick = () => crop(null);
 $("#leave-out").onclick = () => {
   update({ tool: "cells" });

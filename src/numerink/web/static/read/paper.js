@@ -58,7 +58,7 @@ subscribe(({ page, form, tool }) => {
   if (form?.picture) showPicture(form.picture, form.size, 0);
   else if (page?.size) {
     const part = tool === "crop" ? null : page.mends.crop;
-    showPicture(`api/pages/${page.id}/picture?${page.key}`, page.size, page.rotation, part);
+    showPicture(`api/pages/${page.id}/picture`, page.size, page.rotation, part);
   }
 });
 

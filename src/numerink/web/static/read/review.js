@@ -6,6 +6,7 @@ import { cropOf, isSame, lookOf, placeOf, textOf } from "./records.js";
 import { correct, dropDraft, keepTyping } from "./saving.js";
 import { state, subscribe, update } from "./store.js";
 
+const TEXTS_SHOWN = 3;
 const CHECKS = {
   accepted: "You accepted this.",
   corrected: "You corrected this.",
@@ -24,8 +25,14 @@ export function focusAnswer() {
 
 const isElsewhere = () => document.activeElement.closest("#tables, #pages, dialog");
 
+function offer({ replaces = [], table }) {
+  if (replaces.length > TEXTS_SHOWN) return `Accept to replace ${replaces.length} numbers by it.`;
+  if (replaces.length) return `Accept to put it in place of ${replaces.join(" and ")}.`;
+  return table ? "Accept to put it in its cell." : "Accept to add it.";
+}
+
 function why({ record, isNew }) {
-  if (isNew) return record.table ? "Accept to put it in its cell." : "Accept to add it.";
+  if (isNew) return offer(record);
   if (record.check && record.status === "review")
     return `This ${record.reason}. Accept to keep it.`;
   if (record.check) return CHECKS[record.check];
@@ -33,6 +40,12 @@ function why({ record, isNew }) {
     return record.suggested ? "" : `This says “${record.words}”.`;
   const doubt = record.status === "review" ? `This ${record.reason}. ` : "";
   return `${doubt}Confidence\u00a0${percent(record.confidence)}.`;
+}
+
+function removal({ record: { check }, isNew }) {
+  if (isNew) return "Cancel";
+  if (!check) return "Remove";
+  return check === "removed" ? "Bring back" : "Take back";
 }
 
 function showCell(cell, pages) {
@@ -56,11 +69,7 @@ function showCell(cell, pages) {
   $("#suggestion").hidden = !cell.record.suggested;
   $("#suggestion").textContent = `Take “${cell.record.words}”`;
   $("#where").textContent = [name, placeOf(cell.record)].filter(Boolean).join(" · ");
-  $("#remove span").textContent = cell.isNew
-    ? "Cancel"
-    : cell.record.check
-      ? "Take back"
-      : "Remove";
+  $("#remove span").textContent = removal(cell);
 }
 
 function rest({ doubtful, folder, unsaved }) {

@@ -20,6 +20,7 @@ export function ruleInputs(field, rules, allFields) {
     one_of: text("0412 0413 0415"),
     required: tick(rules.required),
     unique: tick(rules.unique),
+    total: tick(rules.total),
   };
   inputs.step.removeAttribute("aria-label");
   for (const name of ["least", "most", "step", "pattern"]) inputs[name].value = rules[name] ?? "";
@@ -32,6 +33,7 @@ export function ruleInputs(field, rules, allFields) {
     summary,
     labelled("Must be filled in", inputs.required),
     labelled("Differs on every sheet or row", inputs.unique),
+    ...(field.box ? [] : [labelled("The last row is this column's total", inputs.total)]),
     labelled("In steps of", inputs.step),
     labelled("Fits the pattern", inputs.pattern),
     labelled("Is one of", inputs.one_of),
@@ -77,6 +79,7 @@ export function rulesOf({ inputs, parts }, fields) {
     one_of: inputs.one_of.value.split(/[,;]?\s+|;/).filter(Boolean),
     required: inputs.required.checked,
     unique: inputs.unique.checked,
+    total: inputs.total.checked,
     sum: fields.filter((field) => parts.has(field)).map((field) => field.name.value),
   };
 }

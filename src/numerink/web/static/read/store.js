@@ -2,7 +2,7 @@
 //
 // Requests take turns, so that no answer is older than a change that was sent before it.
 
-import { api, NoAnswer } from "../api.js";
+import { api, NoAnswer, NotYet } from "../api.js";
 import { complain } from "../notices.js";
 import { boxName, isSame, typedAs } from "./records.js";
 
@@ -50,7 +50,7 @@ export const whenSent = () => lastTurn;
 
 export const refresh = () => inTurn(fetchAll);
 
-/** Makes a request until the server answers, so that a restart loses nothing. */
+/** Makes a request until the server can answer, so that a restart loses nothing. */
 export async function patiently(ask) {
   for (;;) {
     try {
@@ -59,7 +59,7 @@ export async function patiently(ask) {
       return answer;
     } catch (error) {
       update({ isOffline: error instanceof NoAnswer });
-      if (!state.isOffline) throw error;
+      if (!state.isOffline && !(error instanceof NotYet)) throw error;
       await new Promise((resolve) => setTimeout(resolve, BUSY_MILLISECONDS));
     }
   }
@@ -111,10 +111,11 @@ export function withUnsaved(page, unsaved) {
   return { ...page, records };
 }
 
+/** Gives a cell as it is on a page now, or null if the page no longer has it. */
 export function renewed(cell, page) {
-  if (!cell || cell.page !== page.id) return cell;
+  if (!cell || cell.isNew || cell.page !== page.id) return cell;
   const record = page.records.find((other) => boxName(other) === boxName(cell.record));
-  return record ? { page: page.id, record, isQueued: cell.isQueued } : cell;
+  return record ? { ...cell, record } : null;
 }
 
 addEventListener("focus", refresh);

@@ -149,10 +149,10 @@ container.addEventListener("focusin", ({ target }) => {
 container.addEventListener("keydown", (event) => {
   const { target: input, key } = event;
   if (!inputs.includes(input)) return;
-  const isDoubtful = cellOf(input).record.status === "review";
+  const { record } = cellOf(input);
   if (key === "Escape") dropDraft(input);
-  if (key === "Enter" && !event.repeat && !keepDraft() && isDoubtful)
-    correct(cellOf(input), input.value);
+  if (key === "Enter" && !event.repeat && !keepDraft() && record.status === "review")
+    correct(cellOf(input), textOf(record));
   const step = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[key];
   if (!step) return;
   event.preventDefault();
