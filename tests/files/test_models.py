@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save_file
 
 from numerink import InputError, nn
 from numerink.digits import load_classifier
-from numerink.files.models import LAYERS, Model, load_model, read_tensors, save_model
+from numerink.files.models import LAYERS, Model, _checksum, load_model, read_tensors, save_model
 
 RELEASED = Path(__file__).with_name("format-1.safetensors")
 
@@ -48,7 +48,8 @@ def test_transposed_weights_are_saved_as_they_read(tmp_path):
 def rewritten(folder, change):
     arrays, header = read_tensors(RELEASED)
     change(arrays, header)
-    save_file(arrays, folder / "model", {"numerink": json.dumps(header)})
+    checksum = _checksum(arrays, header)
+    save_file(arrays, folder / "model", {"numerink": json.dumps({**header, "checksum": checksum})})
     return folder / "model"
 
 
@@ -73,6 +74,13 @@ def rewritten(folder, change):
 def test_a_flawed_model_is_refused_with_its_cause(change, message, tmp_path):
     with pytest.raises(InputError, match=message):
         load_classifier(rewritten(tmp_path, change))
+
+
+def test_a_model_without_its_checksum_is_damaged(tmp_path):
+    arrays, header = read_tensors(RELEASED)
+    save_file(arrays, tmp_path / "model", {"numerink": json.dumps(header)})
+    with pytest.raises(InputError, match="'checksum' is missing"):
+        load_model(tmp_path / "model")
 
 
 def test_other_programs_files_are_refused(tmp_path):

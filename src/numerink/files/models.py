@@ -129,8 +129,7 @@ def read_tensors(path: StrPath) -> tuple[dict[str, nn.Array], dict[str, Any]]:
         header = json.loads(metadata[HEADER_KEY])
         if header["format"] > FORMAT_VERSION:
             raise InputError("a later numerink made this model; upgrade to open it", path)
-        # The first models were saved without one.
-        if "checksum" in header and header.pop("checksum") != _checksum(arrays, header):
+        if header.pop("checksum") != _checksum(arrays, header):
             raise ValueError("it has changed since it was saved")
         return arrays, header
 
