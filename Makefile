@@ -16,7 +16,7 @@ test: $(VENV)/installed
 test-lowest: $(VENV)/installed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --no-deps pyproject.toml \
-		--extra cluster --extra lab --extra onnx --extra web --extra words > $(LOWEST)/pins.txt
+		--extra cluster --extra estimators --extra lab --extra onnx --extra web --extra words > $(LOWEST)/pins.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt --editable '.[dev]'
 	OPENBLAS_NUM_THREADS=1 $(LOWEST)/bin/pytest $(PYTEST_OPTIONS)
 

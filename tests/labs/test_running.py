@@ -183,7 +183,8 @@ def test_bad_input(numerink, saved, tmp_path, monkeypatch, arguments, code, mess
     assert not list(tmp_path.rglob("*.json"))
 
 
-def test_a_missing_extra_says_how_to_install_it():
-    script = "import sys; sys.modules['fpdf'] = None; import numerink.labs.report"
+@pytest.mark.parametrize("missing", ["fpdf", "scipy"])
+def test_a_missing_extra_says_how_to_install_it(missing):
+    script = f"import sys; sys.modules['{missing}'] = None; import numerink.labs.running"
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert 'pip install "numerink[lab]"' in run.stderr

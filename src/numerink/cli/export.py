@@ -6,7 +6,6 @@ import typer
 
 from numerink.cli.messages import figures, say
 from numerink.errors import InputError
-from numerink.files.atomic import check_output
 
 if TYPE_CHECKING:
     from numerink.export import RegressionReport, Report
@@ -41,6 +40,7 @@ def export(
     """Hand a trained network to a runtime without Python."""
     from numerink.digits import classifier, load_predictor
     from numerink.export import export_text
+    from numerink.files.atomic import check_output
     from numerink.reader import detector
     from numerink.reader import model as reader
 

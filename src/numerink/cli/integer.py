@@ -1,10 +1,10 @@
 import sys
 
-from numerink.basics.integer import answer
-from numerink.files.text import decoded
-
 
 def integer() -> None:
     """Run a two-layer integer network from standard input, and print a class for each vector."""
+    from numerink.basics.integer import answer
+    from numerink.files.text import decoded
+
     for predicted in answer("\n".join(decoded(sys.stdin.buffer, "standard input"))):
         print(predicted)

@@ -6,7 +6,6 @@ import typer
 
 from numerink.cli.messages import complain, say
 from numerink.errors import InputError
-from numerink.files.atomic import check_output
 
 if TYPE_CHECKING:
     from numerink.digits import Classifier, Prediction, Predictor, Regressor
@@ -33,6 +32,7 @@ def predict(
 ) -> None:
     """Name the one digit in each picture, or answer for each row. Doubt is shown by '?'."""
     from numerink.digits import Regressor, load_predictor
+    from numerink.files.atomic import check_output
 
     if seen:
         check_output(seen, model, *files)

@@ -8,7 +8,6 @@ import typer
 from numerink.cli.evaluate import summary
 from numerink.cli.messages import follow_training, say
 from numerink.errors import InputError
-from numerink.files.atomic import claiming
 
 if TYPE_CHECKING:
     from numerink.digits import Training
@@ -46,6 +45,7 @@ def train(
 ) -> None:
     """Train a classifier or a regressor. After Ctrl-C, the same command goes on."""
     from numerink.digits import Task, prepare_training
+    from numerink.files.atomic import claiming
     from numerink.files.datasets import load_data
     from numerink.files.labelled import has_labels
     from numerink.files.models import check_model_output

@@ -69,6 +69,13 @@ def evaluate(predictor: Predictor, data: Dataset) -> Evaluation | RegressionEval
     return _evaluate_classifier(predictor, data)
 
 
+def confusion_matrix(truth: Array, predicted: Array, classes: int) -> Array:
+    """Count the examples, with a row for each true class and a column for each predicted one."""
+    confusion = np.zeros((classes, classes), int)
+    np.add.at(confusion, (truth, predicted), 1)
+    return confusion
+
+
 def targets_for(regressor: Regressor, data: Dataset) -> Array:
     """Return the data's targets, which must be as many as the regressor's."""
     targets, wanted = data.quantities, len(regressor.scale.mean)
@@ -109,8 +116,7 @@ def _evaluate_classifier(classifier: Classifier, data: Dataset) -> Evaluation:
     probabilities = classifier.probabilities(scores)
     predicted, sureness = probabilities.argmax(axis=1), probabilities.max(axis=1)
 
-    confusion = np.zeros((len(labels), len(labels)), int)
-    np.add.at(confusion, (truth, predicted), 1)
+    confusion = confusion_matrix(truth, predicted, len(labels))
     wrong = np.flatnonzero(predicted != truth)
     names = _example_names(data)
     mistakes = [

@@ -8,14 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from numerink.basics.truth_table import XOR, read_data
-from numerink.errors import InputError
+from numerink.errors import InputError, MissingExtraError
 from numerink.files.models import Model, save_model
 from numerink.files.opening import StrPath
-from numerink.labs import distances, momentum, perceptron, primes, regression, sgd, write_ups, xor
+from numerink.labs import momentum, primes, regression, sgd
 from numerink.labs.course import Course, find_course, truth_table_in
 from numerink.labs.digit_data import load_digits
 from numerink.labs.report import Illustration, WriteUp, check_author, report_pdf
 from numerink.labs.saving import Folder, results_json, save_pickle, save_weights
+
+try:
+    from numerink.labs import distances, perceptron, write_ups, xor
+except ModuleNotFoundError as error:
+    raise MissingExtraError("lab") from error
 
 RESULTS, REPORT = "results.json", "report.pdf"
 JOINT_REPORTS = {

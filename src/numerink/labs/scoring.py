@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import confusion_matrix
 
+from numerink.digits.evaluation import confusion_matrix
 from numerink.nn import Array
 
 
@@ -24,7 +24,7 @@ class TrainAndTest:
 
 
 def scored(truth: Array, predicted: Array, labels: list[str]) -> Scored:
-    confusion = confusion_matrix(truth, predicted, labels=range(len(labels)))
+    confusion = confusion_matrix(truth, predicted, len(labels))
     by_class = [
         (label, float(right / count))
         for label, right, count in zip(
