@@ -31,14 +31,14 @@ def test_each_frame_gives_its_words_whichever_way_it_lies():
     assert read_words(picture, []) == []
 
 
-def test_a_cell_is_read_line_by_line_and_numbers_are_not_shown(monkeypatch):
+def test_a_cell_is_read_line_by_line_and_numbers_are_not_shown():
     picture = printed(("Dry", (100, 60)), ("weight", (175, 60)), ("in grams....", (140, 100)))
     frames = (100, 60, 60, 38, 0), (175, 60, 96, 38, 0), (140, 100, 170, 38, 0)
     heading = replace(cell(""), writings=tuple(Writing(f, WORDS, True) for f in frames))
     numbers = cell("12"), cell({"12": 0.5, "?": 0.4}), cell({"12": 0.6, "17": 0.4}, is_printed=True)
     page, shown = Checks().checked(Page("", 1, (Line((heading, *numbers)),))), []
-    monkeypatch.setattr(cell_words, "read_words", lambda p, f: shown.extend(f) or read_words(p, f))
-    first, *others = cell_words.with_words(page, picture).cells
+    page = cell_words.with_words(page, picture, lambda p, f: shown.extend(f) or read_words(p, f))
+    first, *others = page.cells
     assert (first.words.text, len(shown)) == ("Dry weight in grams", 2)
     assert not any(other.words for other in others)
 

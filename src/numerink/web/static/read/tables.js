@@ -117,6 +117,7 @@ subscribe(({ page, cell }) => {
     const places = page.records.map((r) => [r.box, r.row, r.column, Boolean(isShown(r)), r.field]);
     const newLayout = JSON.stringify([page.id, places]);
     const isNew = newLayout !== layout;
+    if (page.id !== shown?.id) container.scrollTo(0, 0);
     [shown, layout] = [page, newLayout];
     if (isNew) build(page);
     container.inert = !page.is_counted;
