@@ -34,6 +34,7 @@ class Doubt(Enum):
     AMONG_WORDS = "is a number in a column of words"
     STANDS_OUT = "is unlike the rest of its column, such as {}"
     OFF_TOTAL = "may be misread, as its line comes to {}"
+    OFF_COUNT = "breaks the count of its column, which gives {}"
     WRONG_PRODUCT = "is not the product of its factors, which is {}"
     # About the rules that a user gave.
     PATTERN = "does not fit {}"

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from made_up import page_of
 
 from numerink.checks import Checks
-from numerink.checks.candidates import LEAST_PLAUSIBLE
+from numerink.checks.beliefs import SLIP, Beliefs
+from numerink.checks.equations import Equation
 from numerink.checks.repeats import Repeats
-from numerink.checks.sums import weighed_by_sums
 from numerink.forms.form import Form, FormField
 from numerink.page import Candidate, Status
 from numerink.records import readings_of
@@ -68,6 +68,8 @@ def test_only_a_required_field_may_not_be_blank():
         (("", "5", "5"), ["", "5", "5"]),
         (("4", "5", ""), ["4", "5", ""]),
         (("4", "5", {"10": 0.995, "9": 0.005}), ["4?", "5?", "10?"]),
+        (("4", "5", {"10": 0.93, "9": 0.07}), ["4?", "5?", "10?"]),
+        (("12345678901", "1", "12345678902"), ["12345678901", "1", "12345678902"]),
         (("", "5", "9"), ["?", "5?", "9?"]),
         # Two ways to mend it are as good as none.
         (({"1": 0.55, "7": 0.45}, {"7": 0.55, "1": 0.45}, "8"), ["1?", "7?", "8"]),
@@ -114,10 +116,11 @@ def test_one_sum_gives_what_trying_every_combination_gives(fields):
     for values in product(*fields):
         weight = prod(each[value] for each, value in zip(fields, values, strict=True))
         for counter, value in zip(exact, values, strict=True):
-            counter[str(value)] += weight * (1 if values[0] == sum(values[1:]) else LEAST_PLAUSIBLE)
-    named = {str(n): [Candidate(str(v), p) for v, p in f.items()] for n, f in enumerate(fields)}
-    weighed = weighed_by_sums(named, {"0": list(named)[1:]}, dict.fromkeys(named))
-    for candidates, counter in zip(weighed.values(), exact, strict=True):
+            counter[str(value)] += weight * (1 if values[0] == sum(values[1:]) else SLIP)
+    readings = [[Candidate(str(v), p) for v, p in field.items()] for field in fields]
+    beliefs = Beliefs([Equation(tuple(range(1, len(fields))), 0)], readings, ".")
+    for place, counter in enumerate(exact):
+        candidates = beliefs.weighed(place, readings[place])
         assert dict(candidates) == pytest.approx(
             {t: p / counter.total() for t, p in counter.items()}
         )

@@ -105,7 +105,42 @@ def test_the_best_of_two_tries_is_no_sum_though_most_had_only_one(rng):
 
 
 def test_a_short_bill_of_round_prices_is_found():
-    assert totals_in([["3", "40", "120"], ["2", "270", "540"], ["5", "15", "75"]]).candidates
+    assert totals_in([["3", "40", "120"], ["2", "270", "540"], ["5", "15", "75"]]).confirmed
+
+
+def test_a_bill_of_three_lines_is_trusted_only_with_its_total():
+    lines = "'1|Tea|270|2|540", "'2|Oil|140|1|140", "'3|Ink|140|1|140", "'4||||"
+    bill = changed(table_of(*lines, "'5||||820", "'6||||"), 3, 4, said={"1": 0.7, "7": 0.3})
+    assert doubts_in(bill) == {}
+    assert Checks().checked(bill).tables[0].roles == ((5, Role.TOTAL),)
+    assert list(doubts_in(changed(bill, 5, 5, said=""))) == [(3, 4)]
+
+
+def test_a_long_sum_restores_a_lost_point_though_a_smudge_and_other_rows_are_near(rng):
+    days = rng.integers(10, 99, (30, 3))
+    rows = [[f".{n}" for n in day] for day in days]
+    rows += [[f"{n / 100:.2f}" for n in days.sum(0)], ["12", "7", "19"]]
+    rows.insert(9, ["", {"": 0.5, "4": 0.1}, ""])
+    page = changed(page_of(*rows), 3, 2, said={str(days[2, 1]): 0.7, rows[2][1]: 0.2})
+    assert (value_at(page, 3, 2).text, value_at(page, 3, 2).flags) == (rows[2][1], ())
+    assert Checks().checked(page).tables[0].roles == ((32, Role.TOTAL),)
+
+
+@pytest.mark.parametrize(
+    ("said", "text", "doubts"),
+    [
+        ({"19": 0.6, "14": 0.4}, "14", {}),
+        ({"44": 0.99}, "44", {(4, 1): "breaks the count of its column, which gives 14"}),
+    ],
+)
+def test_serial_numbers_check_each_other(said, text, doubts):
+    page = changed(table_of(*(f"{n}|Ann" for n in range(11, 19))), 4, 1, said=said)
+    assert (value_at(page, 4, 1).text, doubts_in(page)) == (text, doubts)
+
+
+def test_serial_numbers_may_skip_and_start_again():
+    serials = 1, 2, 3, 4, 5, 8, 9, 10, 11, 1, 2, 3, 4, 7
+    assert doubts_in(table_of(*(f"{n}|Ann" for n in serials))) == {}
 
 
 def test_a_total_that_a_person_has_kept_asks_no_more():
@@ -131,7 +166,7 @@ def test_totals_of_totals_are_found_and_their_rows_marked(rng):
 def test_a_total_may_stand_anywhere(rng, order):
     a, b, c = rng.integers(10, 99, (3, 8))
     columns = a, b, c, a + b + c * (order[0] == 3)
-    assert totals_in(np.array(columns)[[*order]].T.astype(str).tolist()).candidates
+    assert totals_in(np.array(columns)[[*order]].T.astype(str).tolist()).confirmed
 
 
 def test_thousands_and_halves_add_up():
@@ -155,7 +190,10 @@ def random_table(rng):
 
 
 def test_no_relation_is_found_in_tables_without_totals(rng):
-    assert [rows for _ in range(150) if totals_in(rows := random_table(rng)) != Totals()] == []
+    for _ in range(150):
+        totals = totals_in(rows := random_table(rng))
+        serials = range(0, len(rows) * len(rows[0]), len(rows[0]))
+        assert not (totals.flags or totals.rows or totals.confirmed.keys() - serials), rows
 
 
 def test_columns_that_add_up_only_by_being_constant_are_no_relation():

@@ -3,14 +3,14 @@
 candidates  a cell's candidates, and weighing them by other evidence
 formats     what a column's cells say about each other
 rules       what a field may hold; patterns has its regular expressions
-sums        what a total says about its parts
 values      one cell's value
 rows        the values of a form's row, under all its rules
 repeats     `unique`, which spans a whole stack
 words       what a cell's words say; labels gives them to the numbers beside them
 headings    the rows that name a table's columns
-totals      what a table's own sums and products say; relations finds them, equations weighs one,
-            and culprits picks the cells to look at where one fails
+equations   one sum or product; beliefs weighs readings by several, for rows and for totals
+totals      what a table's own arithmetic says; relations finds its sums and products, counts its
+            serial numbers, and culprits the cells to look at where a sum fails
 pages       all of that in order
 """
 

@@ -1,4 +1,4 @@
-"""One sum or product among a table's cells, and what it says about each of their readings.
+"""One sum or product among some cells, and what it says about each of their readings.
 
 Amounts are whole millionths, so that they add exactly and quickly.
 """
@@ -6,6 +6,7 @@ Amounts are whole millionths, so that they add exactly and quickly.
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import lru_cache
 from heapq import nlargest
 from itertools import accumulate, product
@@ -14,6 +15,7 @@ from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from numerink.checks.candidates import Candidates
+from numerink.checks.rules import shown
 from numerink.numbers import has_digits, meanings
 
 Chances: TypeAlias = dict[int, float]
@@ -26,7 +28,7 @@ MOST_SUBTOTALS = 48  # Only the likeliest are followed, so a long sum takes no l
 
 
 class Equation(NamedTuple):
-    """Its cells are known by their places in the table."""
+    """Its cells are known by their places in a table, or in a form's row."""
 
     terms: tuple[int, ...]
     result: int
@@ -80,11 +82,13 @@ def amount_of(text: str, separator: str) -> int | None:
     if not has_digits(text):
         return 0
     values = meanings(re.sub(r'[?#()"]', "", text))
-    return round(ONE * values.get(separator, min(values.values()))) if values else None
+    if not values:
+        return None
+    return round(ONE * Decimal(str(values.get(separator, min(values.values())))))
 
 
 def text_of(amount: int) -> str:
-    return f"{amount / ONE:.6f}".rstrip("0").rstrip(".")
+    return shown(Decimal(amount) / ONE)
 
 
 def chances_of(candidates: Candidates, separator: str) -> Chances:

@@ -96,14 +96,14 @@ def heading_of(table: Table, threshold: float) -> dict[int, Value]:
 
 def _first_value(cell: Cell, threshold: float) -> Value:
     value = value_of(candidates_of(cell), threshold)
-    if len(cell.writings) > 1 and cell.has_print and cell.typed is None:
-        if cell.words and has_letters(cell.words.text):
-            value = Value("", Content.WORDS)  # Such as `Game 2`.
-        elif value.status is not Status.OK:  # A year or a day may be ticked off.
-            alone = replace(cell, writings=tuple(w for w in cell.writings if w.is_printed))
-            if (printed := value_of(candidates_of(alone), threshold)).status is Status.OK:
-                return printed
-    return worded(cell, value)
+    if len(cell.writings) < 2 or not cell.has_print or cell.typed is not None:
+        return worded(cell, value)
+    letters = sum(map(has_letters, cell.words.text)) if cell.words else 0
+    if value.status is not Status.OK and letters < 2:  # A year or a day may be ticked off.
+        alone = replace(cell, writings=tuple(w for w in cell.writings if w.is_printed))
+        if (printed := value_of(candidates_of(alone), threshold)).status is Status.OK:
+            return printed
+    return worded(cell, Value("", Content.WORDS) if letters else value)  # Such as `Game 2`.
 
 
 def _is_words(cell: Cell, value: Value) -> bool:

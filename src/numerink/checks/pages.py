@@ -79,7 +79,7 @@ class Checks:
         for place, (group, own) in peers.items():
             candidates[place] = group.weighed(own)
         totals = totals_of(table, candidates, self.fields if table.fields else (), self.threshold)
-        candidates = [totals.candidates.get(place, own) for place, own in enumerate(candidates)]
+        candidates = [totals.confirmed.get(place, own) for place, own in enumerate(candidates)]
         if table.fields:
             values = list(self._values_by_form(table, candidates, totals.rows))
         else:
@@ -89,7 +89,7 @@ class Checks:
             if group.are_words and value.flags and not table.fields:
                 values[place] = Value("", Content.WORDS)
             elif value.text and not value.flags and cells[place].typed is None:
-                is_confirmed = place in totals.candidates
+                is_confirmed = place in totals.confirmed
                 values[place] = value.flagged(*() if is_confirmed else group.flags(own, value.text))
         for place, flag in totals.flags.items():
             if not (place in peers and peers[place][0].are_words):

@@ -6,8 +6,8 @@ with all candidates, as a likelihood ratio, and must make up for the number of g
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, combinations
 from math import gcd, inf, log, prod
@@ -57,6 +57,11 @@ class Grid:
         lines = ([0 if n is None else self.amounts[n] for n in line] for line in self.lines)
         return _spread([line for line in lines if len(line) - line.count(0) > 2])
 
+    def turned(self, columns: Iterable[int]) -> "Grid":
+        """Return the grid whose lines are some of these columns."""
+        lines = [[line[column] for line in self.lines] for column in columns]
+        return replace(self, lines=lines, lines_are_alike=True)
+
     def equations(self, relation: Relation) -> list[Equation]:
         """A line has one if its result is written, and what that comes from."""
         equations = []
@@ -69,23 +74,28 @@ class Grid:
         return equations
 
 
-def relations_in(grid: Grid, trusted: float = TRUSTED) -> list[Relation]:
-    """Once a total is found it stands in for its terms, so that totals of totals are runs too."""
+def relations_in(grid: Grid, least_odds: float) -> dict[Relation, float]:
+    """Return the relations whose log odds against chance pass a bound, with those odds.
+
+    Once a total is found it stands in for its terms, so that totals of totals are runs too.
+    """
     columns = [n for n, own in enumerate(zip(*grid.sample, strict=True)) if any(own)]
-    found: dict[int, Relation] = {}
+    found: dict[Relation, float] = {}
     for _ in range(LEVELS):
-        guesses = {r: cost for r, cost in _guesses(grid, columns).items() if r.result not in found}
+        results = {relation.result for relation in found}
+        guesses = {
+            r: cost for r, cost in _guesses(grid, columns).items() if r.result not in results
+        }
         odds = {relation: _evidence(grid, relation) - cost for relation, cost in guesses.items()}
         added: set[int] = set()
         for relation in sorted(odds, key=lambda one: -odds[one]):
-            is_new = not any(_is_same(relation, other) for other in found.values())
-            if odds[relation] > trusted and is_new:
-                found[relation.result] = relation
-                added.update(relation.terms)
+            if odds[relation] > least_odds and not any(_is_same(relation, one) for one in found):
+                found[relation] = odds[relation]
+                added.update(relation.terms if odds[relation] > TRUSTED else ())
         if not added:
             break
         columns = [column for column in columns if column not in added]
-    return list(found.values())
+    return found
 
 
 def _is_same(first: Relation, second: Relation) -> bool:
@@ -105,13 +115,14 @@ def _guesses(grid: Grid, columns: list[int]) -> dict[Relation, float]:
     ):
         for start, end, result in _runs(own):
             choices = (1 if start == 0 else 4 if start == 1 else count) * (1 + 4 * (result - end))
-            choices *= rarity * (2 if result == count - 1 else count)
+            choices *= rarity * min(2 * (count - result), count)  # It is usually last, or nearly.
             guesses[Relation(tuple(sorted(order[start:end])), order[result])] = log(choices)
     if not grid.lines_are_alike:
         choices = count * min(count - 1, 2 * REACH) * min(count - 2, 2 * REACH) // 2
         for first, second, result, is_product in _pairs(lines):
             relation = Relation((columns[first], columns[second]), columns[result], is_product)
-            guesses.setdefault(relation, log(choices))
+            is_as_on_a_bill = is_product and (first, second, result) == tuple(range(count)[-3:])
+            guesses.setdefault(relation, log(2 if is_as_on_a_bill else choices))
     return guesses
 
 
@@ -149,7 +160,9 @@ def _pairs(lines: list[list[int]]) -> list[tuple[int, int, int, bool]]:
                     hits[first, second, result, False] += 1
                 elif abs(a * b // ONE - amount) <= HALF_A_CENT and ONE not in (a, b):
                     hits[first, second, result, True] += 1
-    return [pair for pair, count in hits.most_common(MOST_GUESSES) if count > len(lines) / 16]
+    frequent = (each for each in hits.most_common(MOST_GUESSES) if each[1] > len(lines) / 16)
+    # One line cannot show that a scattered sum is meant, though a bill may have no more.
+    return [pair for pair, count in frequent if count > 1 or pair[-1]]
 
 
 def _evidence(grid: Grid, relation: Relation) -> float:
@@ -185,7 +198,7 @@ def _coincidences(grid: Grid, equations: list[Equation]) -> Iterator[float]:
     """Yield each equation's chance of holding anyway: one in as many results as there may be."""
     results = [grid.amounts[equation.result] for equation in equations]
     counts, middle = Counter(results), median(results or [0])
-    scatter = 4 * median(abs(result - middle) for result in results) if len(results) > 2 else inf
+    scatter = 4 * median(abs(result - middle) for result in counts) if len(results) > 2 else inf
     for equation, result in zip(equations, results, strict=True):
         amounts = [amount for place in equation.places if (amount := grid.amounts[place])]
         step = gcd(result, 100 * ONE) if equation.is_product else gcd(*amounts)

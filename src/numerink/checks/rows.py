@@ -1,10 +1,17 @@
 """The values of one row of a form: a sheet, or a line of a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from numerink.checks.candidates import Candidates, chance_of_no_number, merged
-from numerink.checks.rules import FieldRules, rule_of, shown, values_of
-from numerink.checks.sums import sum_of, weighed_by_sums
+from numerink.checks.beliefs import Beliefs, unless_clear
+from numerink.checks.candidates import (
+    LEAST_PLAUSIBLE,
+    Candidates,
+    chance_of_no_number,
+    merged,
+    weighed,
+)
+from numerink.checks.equations import Equation, amount_of, chances_of, text_of
+from numerink.checks.rules import FieldRules, Rule, rule_of
 from numerink.checks.values import value_of
 from numerink.doubts import Doubt, Flag
 from numerink.numbers import has_digits, is_ambiguous
@@ -15,44 +22,63 @@ def values_of_row(
     fields: Sequence[FieldRules], row: Sequence[Candidates], threshold: float
 ) -> list[Value]:
     """Return each field's value, from its candidates, its own rules and the sums that it is in."""
-    given = {field.name: merged(own) for field, own in zip(fields, row, strict=True)}
-    rules = {field.name: rule_of(field) for field in fields}
-    sums = {f.name: f.sum for f in fields if f.sum and has_digits(given[f.name][0].text)}
-    candidates = weighed_by_sums(given, sums, rules)
-
-    values = {}
-    for field in fields:
-        value = value_of(candidates[field.name], threshold, rules[field.name])
-        # A sum tells one number from another, not a number from a smudge or a crossing out.
-        if (
-            value.text
-            and not value.flags
-            and chance_of_no_number(candidates[field.name]) > 1 - threshold
-        ):
-            value = value.flagged(Flag(Doubt.UNCLEAR))
-        if field.required and not value.text:
-            value = value.flagged(Flag(Doubt.REQUIRED))
-        values[field.name] = value
-
-    for field in fields:
-        if field.name in sums:
-            for name, flag in _broken_sum(field, values):
-                values[name] = values[name].flagged(flag)
-    return list(values.values())
+    readings: list[Candidates] = [merged(own) for own in row]
+    rules = list(map(rule_of, fields))
+    places = {field.name: place for place, field in enumerate(fields)}
+    sums = [
+        Equation(tuple(places[part] for part in field.sum), place)
+        for place, field in enumerate(fields)
+        if field.sum and has_digits(readings[place][0].text)
+    ]
+    if sums:
+        beliefs = _beliefs(sums, list(map(_in_the_light_of, rules, readings)), fields[0].marks)
+        readings = [unless_clear(own, beliefs.weighed(n, own)) for n, own in enumerate(readings)]
+    values = [_value(*each, threshold) for each in zip(fields, readings, rules, strict=True)]
+    for equation in sums:
+        for place, flag in _flags_for(equation, fields[equation.result], values):
+            values[place] = values[place].flagged(flag)
+    return values
 
 
-def _broken_sum(total: FieldRules, values: Mapping[str, Value]) -> list[tuple[str, Flag]]:
-    """Return the flags for the fields of a sum that fails, any of which may be the misreading."""
-    texts = {name: values[name].text for name in (*total.sum, total.name)}
-    *parts, written = texts.values()
-    expected = {mark: sum_of(parts, mark) for mark in total.marks}
-    kept = [mark for mark, value in expected.items() if value in values_of(written, mark)]
-    if kept:
-        unsettled = [
-            name for name in texts if is_ambiguous(texts[name]) and len(kept) < len(expected)
-        ]
-        meant = {name: shown(min(values_of(texts[name], kept[0]))) for name in unsettled}
-        return [(name, Flag(Doubt.AMBIGUOUS, value)) for name, value in meant.items()]
-    said = " or ".join(map(shown, sorted({v for v in expected.values() if v is not None})))
-    flags = [(part, Flag(Doubt.WRONG_PART, total.name)) for part in total.sum]
-    return [(total.name, Flag(Doubt.WRONG_TOTAL, said or "unknown")), *flags]
+def _in_the_light_of(rule: Rule | None, own: Candidates) -> Candidates:
+    if not rule:
+        return own
+    return weighed(own, lambda text: LEAST_PLAUSIBLE if has_digits(text) and rule(text) else 1)
+
+
+def _beliefs(sums: Sequence[Equation], readings: Sequence[Candidates], marks: str) -> Beliefs:
+    """Weigh the sums under the decimal mark with which they are likelier to hold."""
+
+    def holding(mark: str) -> float:
+        return sum(e.chance([chances_of(readings[n], mark) for n in e.places]) for e in sums)
+
+    return Beliefs(sums, readings, max(marks, key=holding))
+
+
+def _value(field: FieldRules, own: Candidates, rule: Rule | None, threshold: float) -> Value:
+    value = value_of(own, threshold, rule)
+    # A sum tells one number from another, not a number from a smudge or a crossing out.
+    if value.text and not value.flags and chance_of_no_number(own) > 1 - threshold:
+        return value.flagged(Flag(Doubt.UNCLEAR))
+    return value.flagged(Flag(Doubt.REQUIRED)) if field.required and not value.text else value
+
+
+def _flags_for(
+    equation: Equation, total: FieldRules, values: Sequence[Value]
+) -> Iterator[tuple[int, Flag]]:
+    """Doubt all fields of a sum that fails, as any may be misread. It must hold under each mark."""
+    texts = [value.text for value in values]
+    expected, kept = set(), []
+    for mark in total.marks:
+        amounts = [amount_of(text, mark) for text in texts]
+        if all(amounts[place] is not None for place in equation.terms):
+            expected.add(amount := equation.expected([own or 0 for own in amounts]))
+            kept += [mark] if amount == amounts[equation.result] else []
+    if not kept:
+        said = " or ".join(map(text_of, sorted(expected)))
+        yield equation.result, Flag(Doubt.WRONG_TOTAL, said or "unknown")
+        yield from ((place, Flag(Doubt.WRONG_PART, total.name)) for place in equation.terms)
+    elif len(kept) < len(total.marks):
+        for place in equation.places:
+            if is_ambiguous(texts[place]):
+                yield place, Flag(Doubt.AMBIGUOUS, text_of(amount_of(texts[place], kept[0]) or 0))
