@@ -106,6 +106,7 @@ endstream endobj
 %s
 endstream endobj
 trailer <</Root 1 0 R>>
+%%%%EOF
 """ % (filters, len(data), data)
 
 
@@ -123,6 +124,16 @@ def test_a_scan_that_is_cut_short_is_an_error(kind, rng):
     assert np.mean(page.picture) == pytest.approx(49, abs=2)
     with pytest.raises(InputError, match=r"page 1: .* (cut short|damaged)"):
         pages_in(pdf_with_scan(data[: len(data) * 2 // 3], filters))
+
+
+def test_a_pdf_that_opens_though_it_breaks_off_gives_no_blank_page():
+    """A linearised PDF has a trailer at its start too."""
+    whole = pdf_with_scan(bytes(200 * 200), b"")
+    whole = whole.replace(b"1 0 obj", b"trailer <</Root 1 0 R>>\n%%EOF\n1 0 obj")
+    assert shade_of(pages_in(whole + bytes(9000))[0]) == 0  # Some scanners pad their files.
+    for length in 1000, 30_000:
+        with pytest.raises(InputError, match="the PDF is cut short"):
+            pages_in(whole[:length])
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,19 @@ def document_in(file: BinaryIO, name: str | None) -> Document:
             return _drawn(pdf[number - 1], place_of(name, number))
 
     with _opened(file, name) as pdf:
+        _check_end(pdf, file, name)
         return Document(len(pdf), page)
+
+
+def _check_end(pdf: Any, file: BinaryIO, name: str | None) -> None:
+    """Refuse a file that breaks off. PDFium may open its start, and draw lost scans as blank."""
+    from pypdfium2.raw import FPDF_DocumentHasValidCrossReferenceTable
+
+    if not FPDF_DocumentHasValidCrossReferenceTable(pdf):
+        file.seek(0)
+        content = file.read()
+        if content.rfind(b"%%EOF") < content.rfind(b"obj"):
+            raise InputError("the PDF is cut short; copy it again", name)
 
 
 def _drawn(page: Any, place: str) -> Scan:
