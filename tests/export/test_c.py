@@ -155,6 +155,9 @@ def test_rows_go_in_their_own_units(tmp_path):
     labels, scores = scores_from(compiled(tmp_path), beyond)
     assert (scores == net.scores(beyond)).all()
     assert np.mean(labels[: len(rows)] == data.labels) > 0.98
+    are_doubtful = [label.endswith("?") for label in labels]
+    assert are_doubtful == [False] * len(rows) + [True] * 10
+    assert are_doubtful == list(map(net.coding.is_beyond, beyond))
 
 
 def test_labels_stay_text_and_two_models_link_together(rng, tmp_path):

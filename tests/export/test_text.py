@@ -4,7 +4,7 @@ from exporting import dataset, for_rows, trained
 
 from numerink import InputError, nn
 from numerink.basics.inference import inference, read_weights_biases
-from numerink.digits import load_classifier, prepare_training
+from numerink.digits import load_classifier, load_predictor, prepare_training
 from numerink.export import export_text
 from numerink.files.datasets import load_data
 
@@ -14,17 +14,18 @@ def test_plain_lists_give_the_engines_scores(tmp_path):
     export_text(classifier, tmp_path / "weights.txt")
     scores = inference(ink.ravel().tolist(), *read_weights_biases(tmp_path / "weights.txt"))
     assert scores == pytest.approx(classifier.net.predict(ink[None])[0], abs=1e-4)
+    assert (tmp_path / "weights.txt").read_text().startswith("#w\n")
 
 
-def test_rows_go_in_their_own_units(rng, tmp_path, caplog):
+def test_rows_go_in_their_own_units(rng, tmp_path):
     rows = rng.normal([1000, -3, 0], [50, 0.01, 1], (40, 3))
     classifier = prepare_training(dataset(rows, ["no", "yes"] * 20), epochs=1).finish()
-    caplog.set_level("INFO")
     export_text(classifier, tmp_path / "weights.txt")
     scores = [inference(row, *read_weights_biases(tmp_path / "weights.txt")) for row in rows[:3]]
     expected = classifier.net.predict(classifier.preparation.from_rows(rows[:3]))
     assert np.allclose(scores, expected, atol=1e-5)
-    assert "no, yes" in caplog.text
+    again = load_classifier(tmp_path / "weights.txt").predict_rows(rows)
+    assert list(map(str, again)) == list(map(str, classifier.predict_rows(rows)))
 
 
 def test_a_regressor_gives_its_own_units(rng, tmp_path):
@@ -33,6 +34,8 @@ def test_a_regressor_gives_its_own_units(rng, tmp_path):
     export_text(regressor, tmp_path / "weights.txt")
     estimate = inference(rows[0], *read_weights_biases(tmp_path / "weights.txt"))
     assert estimate == pytest.approx(regressor.predict_rows(rows)[0])
+    again = load_predictor(tmp_path / "weights.txt")
+    assert again.predict_rows(rows) == pytest.approx(regressor.predict_rows(rows), rel=1e-4)
 
 
 def test_other_activations_are_refused(rng, tmp_path):

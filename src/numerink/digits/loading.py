@@ -17,7 +17,7 @@ from numerink.files.datasets.dataset import picture_side
 from numerink.files.models import Model, is_tensor_file, load_model, understanding
 from numerink.files.opening import StrPath
 from numerink.files.pickles import refuse_pickle
-from numerink.files.text_weights import read_text_weights
+from numerink.files.text_weights import read_text_header, read_text_weights
 from numerink.vision.framing import Framing
 
 MAX_INPUT_VALUES = 4_000_000
@@ -82,6 +82,13 @@ def dense_network(
     return nn.NeuralNet([nn.FlattenLayer(), *layers], nn.CrossEntropyLossLayer())
 
 
+def customary_input(size: int, binary: bool = False) -> Preparation:
+    """Give what bare weights are taken to expect: a picture framed like MNIST, or else a row."""
+    if side := picture_side(size):
+        return PictureInput(Framing(side, side, round(side * 20 / 28)), binary)
+    return RowInput.unscaled(size)
+
+
 def _from_array_weights(path: StrPath) -> Predictor:
     weights, biases, activation, labels = read_array_weights(path)
     net, inputs = dense_network(weights, biases, activation), len(weights[0])
@@ -92,20 +99,16 @@ def _from_array_weights(path: StrPath) -> Predictor:
     classes = max(len(biases[-1]), 2)
     if labels and len(labels) != classes:
         raise InputError(f"there are {len(labels)} labels for {classes} classes; name each", path)
-    preparation: Preparation = RowInput((0.0,) * inputs, (1.0,) * inputs)
-    if side := picture_side(inputs):
-        preparation = PictureInput(Framing(side, side, round(side * 20 / 28)))
-    return Classifier(net, labels or tuple(map(str, range(classes))), preparation)
+    return Classifier(net, labels or tuple(map(str, range(classes))), customary_input(inputs))
 
 
-def _from_text_weights(path: StrPath) -> Classifier:
+def _from_text_weights(path: StrPath) -> Predictor:
     weights, biases = read_text_weights(path)
     net = dense_network([np.array(w).T for w in weights], [np.array(b) for b in biases])
+    with understanding(path):
+        if header := read_text_header(path):
+            return _from_model(Model(net, header["kind"], header["details"]))
     inputs, outputs = len(weights[0][0]), len(biases[-1])
     if outputs == 1:
         raise InputError("one score cannot choose a class; give a layer with one for each", path)
-    # Text weights do not say what they take. By custom it is 0 and 1, framed like MNIST.
-    preparation: Preparation = RowInput((0.0,) * inputs, (1.0,) * inputs)
-    if side := picture_side(inputs):
-        preparation = PictureInput(Framing(side, side, round(side * 20 / 28)), binary=True)
-    return Classifier(net, tuple(map(str, range(outputs))), preparation)
+    return Classifier(net, tuple(map(str, range(outputs))), customary_input(inputs, binary=True))

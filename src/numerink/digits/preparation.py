@@ -84,6 +84,11 @@ class RowInput:
             tuple(rows.mean(axis=0, dtype=np.float64).tolist()), tuple(scale.tolist()), columns
         )
 
+    @classmethod
+    def unscaled(cls, size: int, columns: tuple[str, ...] = ()) -> "RowInput":
+        """Take rows of `size` values as they are."""
+        return cls((0.0,) * size, (1.0,) * size, columns)
+
     @property
     def shape(self) -> tuple[int, ...]:
         return (len(self.offset),)

@@ -30,6 +30,11 @@ class TargetScale:
         return cls(tuple(targets.mean(axis=0).tolist()), tuple(spread.tolist()))
 
     @classmethod
+    def unscaled(cls, targets: int) -> "TargetScale":
+        """Take so many outputs as they are."""
+        return cls((0.0,) * targets, (1.0,) * targets)
+
+    @classmethod
     def from_description(cls, entry: Mapping[str, Any]) -> "TargetScale":
         scale = cls(tuple(map(float, entry["mean"])), tuple(map(float, entry["spread"])))
         if not np.isfinite([scale.mean, scale.spread]).all() or min(scale.spread) <= 0:
@@ -66,7 +71,7 @@ class Regressor:
     @classmethod
     def unscaled(cls, net: nn.NeuralNet, inputs: int) -> "Regressor":
         """Wrap a network whose rows and one estimate are in their own units already."""
-        return cls(net, TargetScale((0.0,), (1.0,)), RowInput((0.0,) * inputs, (1.0,) * inputs))
+        return cls(net, TargetScale.unscaled(1), RowInput.unscaled(inputs))
 
     def predict(self, picture: PictureSource) -> nn.Array | None:
         """Estimate each target for a picture or a text image. None means that there is no ink."""

@@ -6,6 +6,7 @@ from numerink.digits import Predictor, Regressor
 from numerink.digits.preparation import RowInput
 from numerink.errors import InputError
 from numerink.export.c_source import SIGNATURE, c_sources, check_name
+from numerink.export.coding import RowCoding
 from numerink.export.integer import IntegerNet
 from numerink.export.measuring import RegressionReport, Report, measure
 from numerink.export.quantising import quantise
@@ -68,5 +69,9 @@ def _test_vectors(net: IntegerNet, values: Array) -> dict[str, str]:
     def line(numbers: Array) -> str:
         return ",".join(map(str, numbers.ravel().tolist())) + "\n"
 
-    outputs = (f"{net.answer(scores)}\t{line(scores)}" for scores in net.scores(values))
+    def output(example: Array, scores: Array) -> str:
+        is_doubtful = isinstance(net.coding, RowCoding) and net.coding.is_beyond(example)
+        return f"{net.answer(scores)}{'?' * is_doubtful}\t{line(scores)}"
+
+    outputs = map(output, values, net.scores(values))
     return {"test_inputs.txt": "".join(map(line, values)), "test_outputs.txt": "".join(outputs)}

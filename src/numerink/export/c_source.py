@@ -10,7 +10,7 @@ from string import Template
 import numpy as np
 
 from numerink.errors import InputError
-from numerink.export.coding import PixelCoding, RowCoding
+from numerink.export.coding import MARGIN, PixelCoding, RowCoding
 from numerink.export.integer import IntegerLayer, IntegerNet
 from numerink.nn import Array
 
@@ -55,7 +55,8 @@ def c_sources(net: IntegerNet, name: str) -> dict[str, str]:
     coding = net.coding
     if isinstance(coding, RowCoding):
         lows, gains = _macro_lines(coding.lows), _macro_lines(coding.gains)
-        about_input, to_byte = filled("row.h", lows=lows, gains=gains), filled("row.c")
+        about_input = filled("row.h", lows=lows, gains=gains)
+        to_byte = filled("row.c", margin=MARGIN)
     else:
         about_input, to_byte = filled("pixel.h", **_framing(coding)), filled("pixel.c")
     kind, facts = "targets" if net.scale else "classes", _about_outputs(net)

@@ -10,6 +10,7 @@ from numerink.export.stages import Stage
 from numerink.nn import Array
 
 LARGEST_BYTE = 255
+MARGIN = 12  # Levels, or a twentieth of its range, by which a value may pass an end without doubt.
 
 
 def rounded(values: Array) -> Array:
@@ -52,6 +53,11 @@ class RowCoding:
 
     def bytes(self, values: Array) -> Array:
         return np.clip(rounded((values - self.lows) * self.gains), 0, LARGEST_BYTE)
+
+    def is_beyond(self, row: Array) -> bool:
+        """Tell whether a value lies so far outside its column's range that its byte misleads."""
+        levels = (row - self.lows) * self.gains + 0.5
+        return bool(levels.min() < -MARGIN or levels.max() > LARGEST_BYTE + 1 + MARGIN)
 
     def taking_bytes(self, first: Stage) -> Stage:
         offset, scale = np.array(self.preparation.offset), np.array(self.preparation.scale)

@@ -1,9 +1,11 @@
 """A dense network as text: for each layer, a row of weights per neuron and a row of biases."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
@@ -16,6 +18,7 @@ Biases = list[list[float]]
 
 # A spreadsheet may quote a marker and pad it with empty cells.
 _MARKER = re.compile(r'[\s",;|]*#\s*+([wb]?)[\s",;|]*', re.IGNORECASE)
+_HEADER = "# numerink "  # To any other reader of the format, this is a comment.
 
 
 @dataclass
@@ -67,6 +70,12 @@ def read_text_weights(path: StrPath) -> tuple[Weights, Biases]:
     return weights, biases
 
 
+def read_text_header(path: StrPath) -> Any:
+    """Return what `write_text_weights` was given as its `header`, or None."""
+    first = read_lines(path)[0].text if Path(path).is_file() else ""
+    return json.loads(first.removeprefix(_HEADER)) if first.startswith(_HEADER + "{") else None
+
+
 def format_text_weights(
     weights: Sequence[Iterable[Iterable[float]]], biases: Sequence[Iterable[float]]
 ) -> str:
@@ -78,10 +87,16 @@ def format_text_weights(
 
 
 def write_text_weights(
-    path: StrPath, weights: Sequence[Iterable[Iterable[float]]], biases: Sequence[Iterable[float]]
+    path: StrPath,
+    weights: Sequence[Iterable[Iterable[float]]],
+    biases: Sequence[Iterable[float]],
+    header: object = None,
 ) -> None:
+    """Write #w/#b text, under a comment that holds any `header` as JSON."""
+    comment = f"{_HEADER}{json.dumps(header)}\n" if header else ""
+    text = comment + format_text_weights(weights, biases)
     with replacing(Path(path)) as temporary:
-        temporary.write_text(format_text_weights(weights, biases), encoding="utf-8", newline="\n")
+        temporary.write_text(text, encoding="utf-8", newline="\n")
 
 
 def _joined(row: Iterable[float]) -> str:
@@ -98,7 +113,8 @@ def _file_in(folder: Path) -> Path:
 def _sections(path: Path) -> list[_Section]:
     lines = read_lines(path)
     # Alone, the 0,5 of a one-neuron layer could be two numbers; the rest of the file settles it.
-    delimiter = ";" if any(re.search(r"\d;\s*-?\d", line.text) for line in lines) else None
+    rows = (line.text for line in lines if not line.is_comment)
+    delimiter = ";" if any(re.search(r"\d;\s*-?\d", row) for row in rows) else None
     sections = [_Section("", path, lines[0].number, delimiter)]
     for line in lines:
         if marker := _MARKER.fullmatch(line.text):

@@ -12,6 +12,8 @@
 
 #include "$name.h"
 
+static int is_doubtful; /* Whether the answer for this line ends in a question mark. */
+
 static void refuse(long line, long column, const char *problem)
 {
     fprintf(stderr, "line %ld: value %ld %s\n", line, column + 1, problem);
@@ -71,9 +73,12 @@ int main(int argc, char **argv)
     for (long line = 1; !feof(stdin) && !ferror(stdin); line++) {
         uint8_t input[${NAME}_INPUTS];
         int32_t scores[SCORES];
+        is_doubtful = 0;
         if (!read_line(input, line))
             continue;
         answer(input, scores);
+        if (is_doubtful)
+            putchar('?');
         for (int i = 0; with_scores && i < SCORES; i++)
             printf("%c%" PRId32, i ? ',' : '\t', scores[i]);
         putchar('\n');
