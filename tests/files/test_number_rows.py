@@ -47,6 +47,7 @@ def read(tmp_path_factory):
         "Ann,Lab 2,May\nRun,3,,\na,b,id\n0,-1.5,7\n2,1.125,8\n",
         "a,b,ID\n0,-1.5,7\n2,1.125,8\n",
         "id,a,b\nno.,cm,kg\n7,0,-1.5\n8,2,1.125\n",
+        "id,a,b\n7,0,-1.5\n8,2,1.125\nTotal,2,-0.38\n",
         "```csv\n0,-1.5\n2,1.125\n```\n",
     ],
 )

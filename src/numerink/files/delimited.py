@@ -1,19 +1,30 @@
 """Delimited text as cells under a header, however a spreadsheet or a person has saved it."""
 
 import csv
+import logging
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
 from numerink.errors import InputError
-from numerink.files.headings import INDEX_NAMES, count_headings, header_among, is_label_name
+from numerink.files.headings import (
+    INDEX_NAMES,
+    as_number,
+    count_headings,
+    header_among,
+    is_label_name,
+)
 from numerink.files.opening import StrPath
+from numerink.files.summary_rows import summary_rows
 from numerink.files.text import Line
 
 _DELIMITERS = ";\t|,"  # The comma is last because it may be a decimal separator.
 _MAX_HEADING_LINES = 10
 _SAMPLE_LINES = 50
+
+log = logging.getLogger(__name__)
 
 
 class Delimited:
@@ -40,7 +51,10 @@ class Delimited:
     def under_headings(
         cls, lines: Sequence[Line], source: StrPath, expected: Iterable[str] = ()
     ) -> Self:
-        """The table below any title and header. `expected` names tell the header from the rest."""
+        """Read the rows below any title and header, without those that sum up the others.
+
+        `expected` names tell the header from the other headings.
+        """
         top = cls(lines[:_SAMPLE_LINES], source)
         rows = [top.cells(line) for line in top.lines]
         comments = [place for place, line in enumerate(top.lines) if line.is_comment]
@@ -49,7 +63,13 @@ class Delimited:
             problem = "no rows of numbers start near the top; check that this is data"
             raise InputError(problem, source)
         header = lines[header_among(rows[:count], len(rows[-1]), expected)] if count else None
-        return cls(lines[count:], source, header)
+        table = cls(lines[count:], source, header)
+        if summaries := summary_rows(table.lines, table.cells):
+            more = f", and {len(summaries) - 1:,} more like it" * (len(summaries) > 1)
+            number = summaries[0].number
+            log.info("%s: passed over line %d, which sums up others%s.", source, number, more)
+            table.lines = sorted(set(table.lines).difference(summaries))
+        return table
 
     @cached_property
     def columns(self) -> list[int]:
@@ -106,10 +126,26 @@ class Delimited:
 
 
 def _delimiter_of(lines: Sequence[Line], header: Line | None) -> str:
-    """The delimiter that most lines use, or else a space."""
+    """Choose the delimiter that most lines use, or else a space."""
     texts = [line.text.rstrip(_DELIMITERS + " ") for line in lines[:_SAMPLE_LINES]]
-    used = (d for d in _DELIMITERS if 2 * sum(d in text for text in texts) >= len(texts))
+    used = [d for d in _DELIMITERS if 2 * sum(d in text for text in texts) >= len(texts)]
+    if len(used) > 1:  # The others are decimal commas, or stand in someone's text.
+        sample = [line.text for line in (header, *lines[:_SAMPLE_LINES]) if line]
+        return max(used, key=lambda delimiter: _evidence_for(delimiter, set(used), sample))
     # Where only the first column is filled, the delimiters all stand at the rows' ends.
     named = header.text.rstrip(_DELIMITERS + " ") if header else ""
     trailing = (d for d in _DELIMITERS if d in named and lines[0].text.endswith(d))
-    return next(used, next(trailing, " "))
+    return used[0] if used else next(trailing, " ")
+
+
+def _evidence_for(delimiter: str, rivals: set[str], texts: list[str]) -> tuple[bool, float]:
+    """Tell whether it alone makes a whole row of some line, and the share of numbers in cells."""
+    readers = (csv.reader([text[: csv.field_size_limit()]], delimiter=delimiter) for text in texts)
+    rows = [next(reader) for reader in readers]
+    ((width, _),) = Counter(map(len, rows)).most_common(1)
+    alone = (
+        row for row, text in zip(rows, texts, strict=True) if rivals & set(text) == {delimiter}
+    )
+    cells = [cell for row in rows for cell in row if cell.strip()]
+    numbers = sum(as_number(cell) is not None for cell in cells)
+    return any(len(row) == width > 1 for row in alone), numbers / max(1, len(cells))

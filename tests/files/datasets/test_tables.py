@@ -200,3 +200,17 @@ def test_the_target_is_found_above_a_row_of_units(tmp_path):
     (tmp_path / "a.csv").write_text("price,area,note\nEUR,m2,\n7,1,\n8,2,\n")
     data = load_data(tmp_path / "a.csv", "price").train
     assert (data.labels.tolist(), data.inputs.tolist()) == (["7", "8"], [[1], [2]])
+
+
+def test_a_test_file_whose_headings_have_moved_and_changed_is_refused(tmp_path):
+    (tmp_path / "train.csv").write_text("a,b,c,label\n1,2,3,x\n")
+    (tmp_path / "test.csv").write_text("b,a,d,label\n2,1,3,x\n")
+    with pytest.raises(InputError, match="not those of the training data; give a, b, c"):
+        load_data(tmp_path)
+
+
+def test_a_row_of_totals_is_not_learnt_from(tmp_path, caplog):
+    (tmp_path / "flats.csv").write_text("id,area,price\n1,50,200\n2,70,310\nTotal,120,510\n")
+    caplog.set_level("INFO")
+    assert load_data(tmp_path / "flats.csv", "price").train.labels.tolist() == ["200", "310"]
+    assert "passed over line 4" in caplog.text

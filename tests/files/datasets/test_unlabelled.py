@@ -29,10 +29,29 @@ def read(tmp_path):
         "id,x,y\n8,1,2\n9,3,4\n",
         "price,u,v\n8,1,2\n9,3,4\n",
         "u,label,v\n1,cat,2\n3,dog,4\n",
+        "tags,a,b\nold|red,1,2\nnew|red,3,4\n",
+        "a,b,note\n1,2,old; worn\n3,4,new; boxed\n",
+        'a,b,note\n1,2,"old; worn, a bit"\n3,4,"new; boxed"\n',
+        "sizes,a,b\n7;8;9,1,2\n7;8;9,3,4\n",
+        "note\ta\tb\nx;y\t1\t2\nx;y\t3\t4\n",
+        "Stock, May\nname;a;b\nLi, A;1;2\nOz, B;3;4\n",
+        "name,a,b\nAnn,1,2\nBo,3,4\nTotal,4,6\n",
+        "name,a,b,price\nAnn,1,2,\nBo,3,4,\n\nGrand total:,4,6,\nAverage,2,3,\n",
+        "name;a;b\nAnn;1;2\nBo;3;4\nSumme;4,0;\n",
+        "name,a,b\nAll (total),4,6\nAnn,1,2\nBo,3,4\n",
+        "name,a,b\nAnn,1,2\nNorth Total,1,2\nBo,3,4\nSouth Total,3,4\nTotal,4,6\n",
+        "name,a,b\nAnn,1,2\nBo,3,4\n,4,6\n",
+        "name,a,b\nShell,1,2\nTotal,3,4\n",
+        "kind,a,b\naverage,1,2\naverage,3,4\n",
     ],
 )
 def test_the_models_columns_are_found(read, text):
     assert read(text).tolist() == [[1, 2], [3, 4]]
+
+
+def test_a_class_that_is_named_like_a_summary_keeps_its_rows(read):
+    rows = read("kind,a,b\npoor,1,2\ngood,3,4\naverage,2,3\naverage,9,9\n")
+    assert rows.tolist() == [[1, 2], [3, 4], [2, 3], [9, 9]]
 
 
 def test_a_lone_input_beside_its_empty_target(tmp_path):

@@ -63,14 +63,14 @@ class Dataset:
         return not isinstance(self.inputs, np.ndarray) or self.inputs.ndim == 3
 
     def with_columns(self, names: Sequence[str]) -> "Dataset":
-        """The columns in the order of `names`, if it has the same ones in another."""
+        """Put the columns in the order of `names`, where both sides have a header."""
         places = {name: place for place, name in enumerate(self.columns)}
-        if (
-            tuple(names) == self.columns
-            or sorted(names) != sorted(places)
-            or len(places) < len(self.columns)
-        ):
+        pairs = zip(names, self.columns, strict=False)
+        if all(name == own or name not in places for name, own in pairs):
             return self
+        if sorted(names) != sorted(self.columns) or len(places) < len(self.columns):
+            problem = "the columns' headings are not those of the training data"
+            raise InputError(f"{problem}; give {', '.join(names[:12])}", self.name)
         inputs = np.asarray(self.inputs)
         rows = inputs.reshape(len(self), -1).take([places[name] for name in names], axis=1)
         return replace(self, inputs=rows.reshape(inputs.shape), columns=tuple(names))
