@@ -39,7 +39,7 @@ def test_numbers_whose_marks_the_column_explains(texts, values):
         ("1.990 250", "1.990 could mean two things"),
         ("1,990 2.5", "1,990 could mean two things"),
         ("1.990 2.5 1.234.567", "1.990 could mean two things"),
-        ("1.990 " * 99 + "1.99", "1.990 could mean two things"),
+        ("1.990 " * 9 + "1.99", "1.990 could mean two things"),
         ("007 12", "007 would lose its leading zero"),
         ("1234 " * 99 + "0123", "0123 would lose its leading zero"),
         ("1234567890123456 5", "1234567890123456 is not"),
@@ -56,8 +56,9 @@ def test_what_stays_text_and_why(texts, notice):
 
 
 def test_a_few_strays_do_not_turn_a_long_column_into_text():
-    typing = typing_of(["7", "15"] * 50 + ["1-5", "05", "1.500"])
-    assert [typing.value(text) for text in ("15", "1-5", "05", "1.500")] == [15, None, 5, None]
+    typing = typing_of(["7", "15"] * 50 + ["1-5", "05", "1.500", "0123", "03.05"])
+    assert [typing.value(text) for text in ("15", "05")] == [15, 5]
+    assert {typing.value(text) for text in ("1-5", "1.500", "0123", "03.05")} == {None}
 
 
 def test_one_misreading_does_not_turn_a_short_column_into_text():

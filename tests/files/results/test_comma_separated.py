@@ -10,6 +10,7 @@ from made_up import error, grid, headed, reading, words
 from numerink.files.results.columns import parse_columns
 from numerink.files.results.formats import Format
 from numerink.files.results.writer import Writer
+from numerink.page import Role
 
 
 def table_of(readings, names=None):
@@ -128,9 +129,9 @@ def test_stacked_and_merged_headings_name_the_columns_and_a_title_stands_apart()
     ]
 
 
-def test_what_stands_above_the_heading_stays_out_of_its_columns():
+def test_what_stands_above_the_heading_stays_out_of_its_columns_but_keeps_its_place():
     readings = grid("|950") + [replace(r, row=r.row + 1) for r in headed("Day|Rain", "1|31")]
-    assert lines_of(readings) == ["Day|Rain|other 1|note", "||950|", "1|31||"]
+    assert lines_of(readings) == ["Day|Rain|other 1|other 2|note", "|||950|", "1|31|||"]
 
 
 @pytest.mark.parametrize(
@@ -151,6 +152,22 @@ def test_tables_stack_when_their_headings_agree(first, second, do_stack):
     row = "|".join("5" * len(first.split("|")))
     _, notices = table_of(headed(first, row) + headed(second, row, page=2))
     assert (not notices) == do_stack
+
+
+def test_a_guessed_heading_that_stacks_but_differs_is_not_lost():
+    readings = headed("Name?|Maths?", "1|2") + headed("Nome?|Music?", "3|4", page=2)
+    assert lines_of(readings) == ["Name?|Maths?|note", "1|2|", "Nome?|Music?|heading", "3|4|"]
+
+
+def test_a_doubtful_number_names_no_column():
+    readings = headed("Day|w", "1|2")
+    readings[1] = reading("2223?", 1, 2, role=Role.HEADING)
+    assert lines_of(readings)[0] == "Day|column 2|note"
+
+
+def test_the_note_gives_print_beside_a_number_and_no_span_of_words():
+    readings = [reading("w", column_span=2, **words("Sum")), reading("96", 1, 3, label="Size")]
+    assert lines_of(readings)[1] == "Sum||96|printed: Size in column 3"
 
 
 def test_pages_vote_on_a_name_and_one_without_a_heading_goes_on_from_the_last():

@@ -86,7 +86,8 @@ def test_a_heading_or_typed_words_never_decide_a_column_s_type(write):
 def test_the_notes_start_with_what_sums_include(write):
     book, _ = write([*grid("1?|2?", "?|3"), reading("4", 3, role=Role.TOTAL)])
     assert book["Notes"]["B1"].value.startswith("Sums include 2 unchecked cells")
-    assert "own totals" in book["Notes"]["B2"].value
+    assert book["Notes"]["B2"].value.startswith("They leave out 1 of the highlighted")
+    assert "own totals" in book["Notes"]["B3"].value
     assert (book.active["E4"].font.b, book.active["G4"].value) == (True, "total")
 
 
@@ -124,6 +125,14 @@ def test_text_that_sum_would_pass_over_is_highlighted(write):
     assert values(book.active)[-3:] == [(5,), ("6 7",), ("8 9",)]
     assert highlighted(book.active) == {"E52", "E53"}
     assert "2 of the cells" in notices[0]
+
+
+def test_each_loose_number_is_typed_by_itself(write):
+    loose = grid("12.03.2024", "007", "72", "5?", table=None)
+    book, _ = write([*grid("1|2", "3|4"), *loose])
+    assert values(book["Loose writing"]) == [("12.03.2024",), ("007",), (72,), (5,)]
+    assert highlighted(book["Loose writing"]) == {"E5"}
+    assert book["Notes"]["B1"].value == "Sums include 0 unchecked cells."
 
 
 def test_a_number_that_passed_for_words_is_highlighted(write):

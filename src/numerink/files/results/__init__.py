@@ -7,5 +7,6 @@ families         which tables are of one kind
 stacking         the rows of many pages, sorted by the heading that they go under
 columns          a column's name and type
 notes            what a person should know of a row
-plain, comma_separated, workbook with sheet, overlay     the formats
+workbook         XLSX, of sheet and notes_sheet in their styles; crops has its pictures
+plain, comma_separated, overlay     the other formats
 """

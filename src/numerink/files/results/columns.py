@@ -3,15 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from numerink.errors import InputError
 from numerink.numbers import OTHER_SEPARATOR, is_ambiguous, meanings, without_closing
 
-# A long column always holds a few misreadings. Up to this share, they do not decide its type.
-STRAYS = 0.05
-HIGHLIGHTED = 0.2  # The same, for texts that are no number at all, since those are shown up.
+STRAYS = 0.2  # A column may hold misreadings. Up to this share, they do not decide its type.
 
 
 class Kind(StrEnum):
@@ -30,7 +28,7 @@ class Column(NamedTuple):
 
 
 def parse_columns(names: str) -> list[Column]:
-    """From a list such as `roll:text, weight, dose:number`."""
+    """Return the columns in a list such as `roll:text, weight, dose:number`."""
     columns = []
     for entry in names.split(","):
         name, colon, kind = (part.strip() for part in entry.rpartition(":"))
@@ -45,7 +43,7 @@ def parse_columns(names: str) -> list[Column]:
 
 
 def has_leading_zero(text: str) -> bool:
-    """As an identifier has, or a date or time such as `03.05`. A mark like `08` is only padded."""
+    """Tell an identifier, date or time such as `007` or `03.05` from a padded mark like `08`."""
     return bool(re.fullmatch(r"0\d\d+|0\d[.,]\d\d", without_closing(text)))
 
 
@@ -59,10 +57,13 @@ class Typing:
     thousands_marks: str = ""
     notice: str | None = None
     """Why it is text, unless the user asked for that."""
+    is_asked_for: bool = False
 
     def value(self, text: str) -> float | None:
-        """None for what stays text."""
-        values = meanings(text) if self.kind is Kind.NUMBER else {}
+        """Return the number that a text becomes, or None if it stays text."""
+        if self.kind is not Kind.NUMBER or (has_leading_zero(text) and not self.is_asked_for):
+            return None
+        values = meanings(text)
         if not (values and is_ambiguous(text)):
             return next(iter(values.values()), None)
         mark = _mark_in(text)
@@ -71,62 +72,76 @@ class Typing:
         return values[OTHER_SEPARATOR[mark]] if mark in self.thousands_marks else None
 
 
+class Trait(Enum):
+    """What a text shows. The first three keep it from being a number, for the reason given."""
+
+    NO_NUMBER = "is not one plain number"
+    LEADING_ZERO = "would lose its leading zero"
+    AMBIGUOUS = "could mean two things; set the decimal mark"
+    DECIMAL = "has decimals"
+    THOUSANDS = "has thousands"
+
+
 class Survey:
     """What the texts of a column show, gathered one by one."""
 
     def __init__(self) -> None:
         self.total = 0
-        self.lengths: set[int] = set()
-        self.counts: Counter[str] = Counter()
-        self.examples: dict[str, str] = {}
+        self._lengths: set[int] = set()
+        self._counts = Counter[tuple[Trait, str]]()
+        """By trait and by the mark that has it, if any."""
+        self._examples: dict[tuple[Trait, str], str] = {}
 
     def add(self, text: str) -> None:
         self.total += 1
-        self.lengths.add(len(text))
+        self._lengths.add(len(text))
         for trait in _traits(text):
-            self.counts[trait] += 1
-            self.examples.setdefault(trait, text)
+            self._counts[trait] += 1
+            self._examples.setdefault(trait, text)
 
     def typing(self, kind: Kind | None = None, decimal_mark: str | None = None) -> Typing:
-        decimal = decimal_mark or self._marks_shown_as("decimal", "thousands")
-        thousands = OTHER_SEPARATOR.get(decimal_mark or "") or self._marks_shown_as(
-            "thousands", "decimal"
-        )
-        notice = None if kind else self._reason_for_text(settled=decimal + thousands)
-        return Typing(kind or (Kind.TEXT if notice else Kind.NUMBER), decimal, thousands, notice)
+        if decimal_mark:
+            decimal, thousands = decimal_mark, OTHER_SEPARATOR[decimal_mark]
+        else:
+            decimal = self._marks_shown_as(Trait.DECIMAL, Trait.THOUSANDS)
+            thousands = self._marks_shown_as(Trait.THOUSANDS, Trait.DECIMAL)
+        if kind:
+            return Typing(kind, decimal, thousands, is_asked_for=True)
+        notice = self._reason_for_text(settled=decimal + thousands)
+        return Typing(Kind.TEXT if notice else Kind.NUMBER, decimal, thousands, notice)
 
-    def _marks_shown_as(self, role: str, other_role: str) -> str:
+    def _marks_shown_as(self, role: Trait, other_role: Trait) -> str:
         """Each mark must show its own role, as a handwritten point and comma look alike."""
         return "".join(
             mark
             for mark in OTHER_SEPARATOR
-            if (shown := self.counts[f"{role} {mark}"]) > STRAYS * self.counts[f"ambiguous {mark}"]
-            and self.counts[f"{other_role} {mark}"] <= STRAYS * shown
+            if (shown := self._counts[role, mark]) > STRAYS * self._counts[Trait.AMBIGUOUS, mark]
+            and self._counts[other_role, mark] <= STRAYS * shown
         )
 
     def _reason_for_text(self, settled: str) -> str | None:
-        tolerated, zeros = STRAYS * self.total, self.counts["leading zero"]
-        if self.counts["no number"] > HIGHLIGHTED * self.total:
-            return f"{self.examples['no number']} is not one plain number"
-        if zeros > tolerated or (zeros and len(self.lengths) == 1):
-            return f"{self.examples['leading zero']} would lose its leading zero"
-        unsettled = [f"ambiguous {mark}" for mark in OTHER_SEPARATOR if mark not in settled]
-        if sum(self.counts[trait] for trait in unsettled) > tolerated:
-            example = self.examples[max(unsettled, key=self.counts.__getitem__)]
-            return f"{example} could mean two things; set the decimal mark"
-        return None
+        zeros = Trait.LEADING_ZERO, ""
+        unsettled = ((Trait.AMBIGUOUS, mark) for mark in OTHER_SEPARATOR if mark not in settled)
+        strays = [(Trait.NO_NUMBER, ""), zeros, *unsettled]
+        if self._counts[zeros] and len(self._lengths) == 1:  # They are identifiers.
+            cause = zeros
+        elif sum(self._counts[stray] for stray in strays) > STRAYS * self.total:
+            cause = max(strays, key=self._counts.__getitem__)
+        else:
+            return None
+        return f"{self._examples[cause]} {cause[0].value}"
 
 
-def _traits(text: str) -> list[str]:
+def _traits(text: str) -> list[tuple[Trait, str]]:
     values = meanings(text)
     if not values:
-        return ["no number"]
+        return [(Trait.NO_NUMBER, "")]
     if has_leading_zero(text):
-        return ["leading zero"]
+        return [(Trait.LEADING_ZERO, "")]
     if is_ambiguous(text):
-        return [f"ambiguous {_mark_in(text)}"]
+        return [(Trait.AMBIGUOUS, _mark_in(text))]
     marks = (mark for mark in OTHER_SEPARATOR if mark in without_closing(text))
-    return [f"{'decimal' if mark in values else 'thousands'} {mark}" for mark in marks]
+    return [(Trait.DECIMAL if mark in values else Trait.THOUSANDS, mark) for mark in marks]
 
 
 def _mark_in(text: str) -> str:

@@ -50,19 +50,25 @@ def names_of(rows: Sequence[Row]) -> list[Name]:
     names = []
     for over in headings_of(rows):
         values = [cell.value for _, cell in over]
-        text = " ".join(part for value in values if (part := value.text or value.words))
+        # A doubtful number here is more likely a symbol and its unit, such as `R2 [Ω]`.
+        parts = (value.text or value.words for value in values if not value.flags)
+        text = " ".join(filter(None, parts))
         text = _HYPHEN_AT_A_BREAK.sub("", text)
         names.append(Name(text, bool(text) and not any(map(needs_picture, values))))
     return names
 
 
+def differences(ours: Sequence[Name], theirs: Sequence[Name]) -> list[tuple[Name, Name]]:
+    """Return the pairs of names that are both read, and differ by more than a misreading."""
+    pairs = zip(ours, theirs, strict=True)
+    return [(a, b) for a, b in pairs if a.text and b.text and not _are_alike(a, b)]
+
+
 def agree(ours: Sequence[Name], theirs: Sequence[Name]) -> bool:
     """One sure difference parts two headings. Guesses do so only if most of them differ."""
-    pairs = [(a, b) for a, b in zip(ours, theirs, strict=True) if a.text and b.text]
-    differing = [(a, b) for a, b in pairs if not _are_alike(a, b)]
-    return 2 * len(differing) <= len(pairs) and not any(
-        a.is_sure and b.is_sure for a, b in differing
-    )
+    read = sum(bool(a.text and b.text) for a, b in zip(ours, theirs, strict=True))
+    differing = differences(ours, theirs)
+    return 2 * len(differing) <= read and not any(a.is_sure and b.is_sure for a, b in differing)
 
 
 def _are_alike(first: Name, second: Name) -> bool:

@@ -15,7 +15,7 @@ STRAY = "is not a number like the others"
 
 
 def note_on(row: Row, columns: Sequence[Column], strays: Iterable[int] = ()) -> str:
-    """The note starts with "check" if they have work there."""
+    """Return a row's note, which starts with "check" if they have work there."""
     if not row.cells:
         return f"error: {row.page.message}" if isinstance(row.page, FailedPage) else "blank page"
     names = [_clipped(column.name) for column in columns]
@@ -23,6 +23,10 @@ def note_on(row: Row, columns: Sequence[Column], strays: Iterable[int] = ()) -> 
     notes = _checks(cells, [names[n] for n in strays])
     if merged := [(name, span) for name, cell in cells if (span := _span_of(cell))]:
         notes.append("merged: " + _listed([f"{name} spans {span}" for name, span in merged]))
+    if row.table and (labels := [(name, c.value.label) for name, c in cells if c.value.label]):
+        notes.append(
+            "printed: " + _listed([f"{_clipped(text)} in {name}" for name, text in labels])
+        )
     values = [cell.value for cell in written(row.cells)]
     if row.role:
         notes.append(row.role)
@@ -49,7 +53,9 @@ def _is_wrong_total(cell: Cell) -> bool:
 
 
 def _span_of(cell: Cell) -> str:
-    spans = {"rows": cell.row_span, "columns": cell.column_span}
+    """Say what a merged cell covers, where its empty places might be taken for missing values."""
+    columns = cell.column_span if cell.value.text else 1
+    spans = {"rows": cell.row_span, "columns": columns} if written([cell]) else {}
     return " and ".join(f"{span} {what}" for what, span in spans.items() if span > 1)
 
 

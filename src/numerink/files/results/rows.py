@@ -56,10 +56,10 @@ def written(cells: Sequence[Cell]) -> list[Cell]:
     return [cell for cell in cells if cell.value.status is not Status.BLANK]
 
 
-def as_line(row: Row) -> Row:
-    """Return a table's row without its empty places."""
-    cells = [replace(cell, row_span=1, column_span=1) for cell in written(row.cells)]
-    return row._replace(cells=cells)
+def trimmed(row: Row) -> Row:
+    """Return a table's row up to its last writing, which keeps its columns."""
+    end = max((cell.column for cell in written(row.cells)), default=0)
+    return row._replace(cells=[replace(c, row_span=1, column_span=1) for c in row.cells[:end]])
 
 
 def split_at_labels(line: Row) -> list[Row]:

@@ -12,20 +12,22 @@ from rich.cells import cell_len
 from numerink.files.results.columns import Column, Kind, Typing
 from numerink.files.results.notes import note_on
 from numerink.files.results.rows import WORDS, Row, has_words, number_in, shown
-from numerink.files.results.stacking import PLACE_HEADINGS
-from numerink.numbers import NO_VALUE, meanings, without_closing
+from numerink.files.results.stacking import PLACE_HEADINGS, Group
+from numerink.files.results.styles import (
+    DOUBTFUL,
+    FAILED,
+    FAINT,
+    HEADING,
+    INDENTED,
+    LEFT_OF_FILTER_BUTTON,
+    RIGHT,
+    SUGGESTED,
+    TEXT,
+    TOTAL,
+    Styles,
+)
+from numerink.numbers import meanings, without_closing
 from numerink.page import FailedPage, Role, Value
-
-DOUBTFUL = {"bg_color": "#FFEB84"}
-SUGGESTED = {"bg_color": "#FFF8DC", "italic": True}
-FAILED = {"bg_color": "#FFC7CE"}
-FAINT = {"font_color": "#707070"}
-HEADING = {"bold": True, "bg_color": "#E7ECF2", "bottom": 1, "text_wrap": True}
-TOTAL = {"bold": True, "top": 1}
-TEXT = {"num_format": "@"}  # So that a correction keeps its leading zeros too.
-RIGHT = {"align": "right"}
-LEFT_OF_FILTER_BUTTON = {"align": "right", "indent": 2}
-INDENTED = {"align": "left", "indent": 1}
 
 # In pixels. A picture lies wholly inside its cell, above the value, so that it sorts with its row.
 NARROW, PICTURED, PICTURED_WORDS, WIDEST = 72, 124, 200, 420
@@ -48,34 +50,22 @@ class Contents(NamedTuple):
     """In letters."""
 
 
-class Styles:
-    """A workbook's cell formats, each made once."""
-
-    def __init__(self, book: Any) -> None:
-        self._book = book
-        self._formats: dict[frozenset[tuple[str, object]], Any] = {}
-
-    def __call__(self, *parts: Mapping[str, object]) -> Any:
-        style = {name: value for part in parts for name, value in part.items()}
-        key = frozenset(style.items())
-        if key not in self._formats:
-            self._formats[key] = self._book.add_format(style)
-        return self._formats[key]
-
-
 class Sheet:
     """Takes rows from top to bottom. Nothing is merged, as that would stop sorting."""
 
     def __init__(
-        self, sheet: Any, styles: Styles, columns: Sequence[Column], contents: Sequence[Contents]
+        self, sheet: Any, styles: Styles, group: Group, contents: Sequence[Contents]
     ) -> None:
+        columns, self._is_loose = group.columns, group.is_loose
         self._sheet, self._styles, self._columns, self._contents = sheet, styles, columns, contents
         self._widths = list(map(_width_of, columns, contents))
         self._first = len(PLACE_HEADINGS)
         self._note = self._first + len(columns)
         self._line = self._longest_file = 0
-        self.strays = self.guesses = self.totals = 0
-        """Sure cells that stayed text among numbers, doubtful numbers, and rows of totals."""
+        self.strays = self.totals = 0
+        """Sure cells that stayed text among numbers, and rows of totals."""
+        self.guesses = self.passed_over = 0
+        """Doubtful cells that a sum of their column includes, and those that it leaves out."""
 
     def head(self, pictures: Mapping[int, Image.Image | None]) -> None:
         for index, name in enumerate(PLACE_HEADINGS):
@@ -100,8 +90,13 @@ class Sheet:
             if count:
                 self._sheet.write_number(self._line, index, count)
         values = [cell.value for cell in row.cells]
-        is_heading = row.role is Role.HEADING
-        strays = [n for n, value in enumerate(values) if not is_heading and self._strays(n, value)]
+        is_summed = not self._is_loose and row.role is not Role.HEADING
+        strays = [n for n, value in enumerate(values) if is_summed and self._strays(n, value)]
+        for value, (typing, is_words, *_) in zip(values, self._contents, strict=False):
+            if is_summed and value.flags and typing.kind is Kind.NUMBER:
+                is_number = typing.value(value.text) is not None
+                self.guesses += is_number
+                self.passed_over += not (is_number or is_words)
         self.strays += len(strays)
         self.totals += row.role is Role.TOTAL
         for index, value in enumerate(values):
@@ -139,7 +134,6 @@ class Sheet:
         look = _look_of(value, is_stray) | (TOTAL if role is Role.TOTAL else {})
         number = None if role is Role.HEADING else content.typing.value(value.text)
         if number is not None:
-            self.guesses += bool(value.flags)
             zeros = _with_its_zeros(without_closing(value.text), number)
             self._sheet.write_number(self._line, column, number, self._styles(look, zeros))
         elif text := shown(value):
@@ -150,7 +144,7 @@ class Sheet:
             self._write_text(column, text, look, INDENTED if content.is_words else RIGHT, kind)
 
     def _write_text(self, column: int, text: str, *style: Mapping[str, object]) -> None:
-        self._sheet.write_string(self._line, column, _storable(text), self._styles(*style))
+        self._sheet.write_string(self._line, column, storable(text), self._styles(*style))
 
     def _show(self, pictures: Mapping[int, Image.Image | None], lines: int = 1) -> None:
         """Put pictures above some lines of text."""
@@ -178,30 +172,6 @@ class Sheet:
             "description": "The cell as it is on the paper",
         }
         self._sheet.insert_image(self._line, self._first + index, "cell.jpg", placing)
-
-
-def write_notes(sheet: Any, styles: Styles, sums: Sequence[str], notices: Sequence[str]) -> None:
-    """Write what sums include, a key and the run's notices, for whoever gets only the file."""
-    key: list[tuple[str, Mapping[str, object], str]] = [
-        *(("Sums", {"bold": True}, sentence) for sentence in sums),
-        (
-            "Highlighted",
-            DOUBTFUL,
-            "A best guess, or text among numbers. Check it, and type over it.",
-        ),
-        ("?", DOUBTFUL, "Ink that may be a number."),
-        ("Italic", SUGGESTED, "A guess at words, such as handwritten ones. Compare the picture."),
-        (WORDS, FAINT, "Words that were not read, or other ink that is no number."),
-        (NO_VALUE, {}, "A dash on the paper. An empty cell is empty on the paper too."),
-        ("Red", FAILED, "A file or page that could not be read."),
-        *(("Notice", {}, notice) for notice in notices),
-    ]
-    sheet.set_column(0, 0, 14)
-    sheet.set_column(1, 1, 100)
-    sheet.set_landscape()
-    for line, (sign, look, meaning) in enumerate(key):
-        sheet.write_string(line, 0, sign, styles(look, {"valign": "top"}))
-        sheet.write_string(line, 1, _storable(meaning), styles({"text_wrap": True}))
 
 
 def _look_of(value: Value, is_stray: bool) -> dict[str, object]:
@@ -236,6 +206,6 @@ def _with_its_zeros(text: str, value: float) -> dict[str, str]:
     return {"num_format": f"{before}.{'0' * len(decimals)}######" if decimals else before}
 
 
-def _storable(text: str) -> str:
-    """A file's name can hold bytes that are no characters."""
+def storable(text: str) -> str:
+    """Escape the bytes of a file's name that are no characters."""
     return text.encode(errors="backslashreplace").decode()

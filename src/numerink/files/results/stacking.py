@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from numerink.files.results.columns import Column, Kind
 from numerink.files.results.families import Families, Family
-from numerink.files.results.headings import preamble_of
-from numerink.files.results.rows import DOUBT, Row, as_line, blocks_of, name_of, split_at_labels
+from numerink.files.results.headings import differences, names_of, preamble_of
+from numerink.files.results.rows import DOUBT, Row, blocks_of, name_of, split_at_labels, trimmed
 from numerink.page import Cell, Content, FailedPage, Page, Role, Table, Value
 from numerink.records import Reading
 
@@ -57,6 +57,8 @@ class Group:
     is_named: bool = False
     papers: dict[int, Reading] = field(default_factory=dict)
     """Where to look, for each column whose heading is not read for sure."""
+    is_loose: bool = False
+    """Whether it holds the writing round the tables, whose columns mean nothing."""
     rows: int = 0
     places: Places = field(default_factory=Places)
 
@@ -133,7 +135,7 @@ class Stacking:
             kept = [column for column in _distinct(self._given) if column.kind is not Kind.SKIP]
             return Group(title, is_table, kept, is_named=True)
         if not isinstance(key, Family):
-            return Group(title, is_table)
+            return Group(title, is_table, is_loose=not is_main)
         names = key.fields or [text and text + DOUBT * (not sure) for text, sure in key.names]
         papers = {n: paper for n, paper in key.papers.items() if not key.names[n].is_sure}
         return Group(title, is_table, _distinct(list(map(Column, names))), any(names), papers)
@@ -163,7 +165,7 @@ class Stacking:
             placed: list[tuple[Group, Row]] = []
             for block, rows in blocks_of(page):
                 if isinstance(block, Table):
-                    placed += self._table_rows(self._key_of(next(families)), rows)
+                    placed += self._table_rows(next(families), rows)
                 elif self._main_key is Lines.NAMED and len(rows[0].cells) == len(self._given):
                     placed.append((self.main, self._as_given(rows[0])))
                 else:
@@ -171,15 +173,16 @@ class Stacking:
             # A page that gave nothing has its row among the main ones, where it will be seen.
             yield placed or [(self.main, Row(page))]
 
-    def _table_rows(self, key: Key, rows: list[Row]) -> Iterator[tuple[Group, Row]]:
-        """A heading row stays only where nothing has taken its place, or it needs a look."""
-        group = self._group(key)
+    def _table_rows(self, family: Family, rows: list[Row]) -> Iterator[tuple[Group, Row]]:
+        """Place a table's rows. Its heading is left out only if the names say all that it does."""
+        group = self._group(key := self._key_of(family))
         preamble = preamble_of(rows) if group.is_named else []
-        yield from ((self._group(Lines.ANY), line) for line in map(as_line, preamble) if line.cells)
+        yield from ((self._group(Lines.ANY), row) for row in map(trimmed, preamble) if row.cells)
         is_given = group is self.main and self._takes_names(key)
+        is_spent = group.is_named and not differences(family.names, names_of(rows))
         for row in rows[len(preamble) :]:
-            is_spent = group.is_named and row.role is Role.HEADING
-            if not is_spent or any(cell.value.flags for cell in row.cells):
+            needs_a_look = any(cell.value.flags for cell in row.cells)
+            if row.role is not Role.HEADING or needs_a_look or not is_spent:
                 yield group, self._as_given(row) if is_given else row
 
     def _group(self, key: Key) -> Group:

@@ -16,9 +16,11 @@ from numerink.errors import InputError
 from numerink.files.atomic import replacing
 from numerink.files.results.columns import Column, Kind, Survey
 from numerink.files.results.crops import Cropper
+from numerink.files.results.notes_sheet import write_notes
 from numerink.files.results.rows import Row, has_words, needs_picture, number_in, shown
-from numerink.files.results.sheet import Contents, Sheet, Styles, write_notes
+from numerink.files.results.sheet import Contents, Sheet
 from numerink.files.results.stacking import Group, Stacking
+from numerink.files.results.styles import Styles
 from numerink.page import FailedPage, Page, Role, Value
 
 MAX_PICTURES = 5000  # Spreadsheet programs grow sluggish with many more.
@@ -51,9 +53,10 @@ class _Census:
             if number := number_in(value):
                 (self.doubtful if value.flags else self.sure).add(number)
 
-    def contents(self, kind: Kind | None, decimal_mark: str | None) -> Contents:
-        """Doubtful cells have a say in their column's type only if it has no others."""
-        typing = (self.sure if self.sure.total else self.doubtful).typing(kind, decimal_mark)
+    def contents(self, kind: Kind | None, decimal_mark: str | None, is_loose: bool) -> Contents:
+        """Type the column. Doubtful cells have a say only if it has no others, and loose none."""
+        survey = Survey() if is_loose else self.sure if self.sure.total else self.doubtful
+        typing = survey.typing(kind, decimal_mark)
         is_words = kind is Kind.WORDS or self.words > self.sure.total + self.doubtful.total
         return Contents(typing, is_words, self.has_pictures, self.longest)
 
@@ -105,7 +108,7 @@ def write_xlsx(
     if max(group.rows for group in stacking.groups) > MAX_ROWS:
         raise InputError(f"a sheet holds at most {MAX_ROWS:,} rows; write CSV instead")
     contents = _surveyed(stacking, pictures, decimal_mark)
-    notices = stacking.notices() + _text_notices(stacking, contents)
+    notices = stacking.notices() + _text_notices(contents)
     if left_out := pictures.left_out:
         notices.append(f"{left_out:,} cells show no picture, as the limit is {MAX_PICTURES:,}.")
 
@@ -115,7 +118,7 @@ def write_xlsx(
         book = Workbook(zipped, {"constant_memory": True, "tmpdir": temporary.parent})
         styles, sheets = Styles(book), {}
         for group, own in contents.items():
-            sheets[group] = Sheet(book.add_worksheet(group.title), styles, group.columns, own)
+            sheets[group] = Sheet(book.add_worksheet(group.title), styles, group, own)
             sheets[group].head(pictures.of_heading(group))
         for group, row in stacking.rows():
             sheets[group].add(row, pictures.of_row(group, row))
@@ -123,7 +126,7 @@ def write_xlsx(
             sheet.finish()
         if strays := sum(sheet.strays for sheet in sheets.values()):
             notices.append(f"Highlighted as text in a column of numbers: {strays:,} of the cells.")
-        write_notes(book.add_worksheet("Notes"), styles, _on_sums(sheets), notices)
+        write_notes(book.add_worksheet("Notes"), styles, sheets.values(), notices)
         try:
             book.close()
         except FileCreateError as error:
@@ -146,30 +149,17 @@ def _surveyed(
             census.add(cell.value, row.role)
     return {
         group: [
-            census.contents(column.kind, decimal_mark)
+            census.contents(column.kind, decimal_mark, group.is_loose)
             for census, column in zip(own, group.columns, strict=True)
         ]
         for group, own in censuses.items()
     }
 
 
-def _on_sums(sheets: Mapping[Group, Sheet]) -> list[str]:
-    """Say what a sum of a column would include that a person might not expect."""
-    guesses = sum(sheet.guesses for sheet in sheets.values())
-    cells = f"{guesses:,} unchecked cell{'s' * (guesses != 1)}"
-    sentences = [f"Sums include {cells}" + (": highlighted best guesses." if guesses else ".")]
-    if any(sheet.totals for sheet in sheets.values()):
-        sentences.append(
-            "Bold rows are the paper's own totals. Leave them out by the note 'total'."
-        )
-    return sentences
-
-
-def _text_notices(stacking: Stacking, contents: Mapping[Group, list[Contents]]) -> list[str]:
+def _text_notices(contents: Mapping[Group, list[Contents]]) -> list[str]:
     return [
         f"On sheet '{group.title}', {column.name} is text because {content.typing.notice}."
         for group, own in contents.items()
         for column, content in zip(group.columns, own, strict=True)
         if content.typing.notice and not content.is_words
-        if group.is_table or group is stacking.main
     ]
