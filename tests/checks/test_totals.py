@@ -225,3 +225,9 @@ def test_an_equation_s_support_is_that_of_counting_every_case(rng, is_product):
                 w for case, w in zip(cases, weights, strict=True) if case[place] == amount
             )
             assert fit * chances[place][amount] == pytest.approx(counted)
+
+
+def test_a_line_of_zeros_leaves_the_other_sums_checked():
+    rows = "123|45|168", "67|891|958", "234|56|290", "78|19|97", "311|42|353", "0|0|0", "20|31|59"
+    page = Checks().checked(table_of(*rows))
+    assert {cell.row for cell in page.cells if cell.value.flags} == {7}

@@ -170,7 +170,8 @@ def _evidence(grid: Grid, relation: Relation) -> float:
     equations = grid.equations(relation)
     evidence = _weight_of(grid, [e for e in equations if _is_telling(grid, e)])
     if evidence > LIKELY_SUM:  # Only then is a copied number a sum of one term.
-        evidence += max(0, _weight_of(grid, [e for e in equations if not _is_telling(grid, e)]))
+        written = (e for e in equations if any(grid.amounts[place] for place in e.places))
+        evidence += max(0, _weight_of(grid, [e for e in written if not _is_telling(grid, e)]))
     return evidence
 
 
