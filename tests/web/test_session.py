@@ -13,8 +13,10 @@ from numerink.forms.form import Form, FormField
 from numerink.page import Status
 from numerink.reader.settings import Settings
 from numerink.web.corrections.changes import Change, StaleError
+from numerink.web.corrections.edits import Edits
 from numerink.web.folder import Folder
 from numerink.web.mending.mender import Mender
+from numerink.web.mending.mends import Mends
 from numerink.web.review_page import ReviewPage
 from numerink.web.session import MissingPageError, ReviewSession
 
@@ -180,3 +182,11 @@ def test_a_counted_copy_is_asked_about_once_and_takes_answers_with_its_original(
     first, second = (record["box"] for record in original.doubtful)
     session.correct([Change(original.id, first, "1"), Change(copy, second, "9")])
     assert list(map(texts_of, session.pages)) == [["1", "9", "3", "5"]] * 2
+
+
+def test_a_page_whose_stored_mends_fail_costs_only_itself(tmp_path, monkeypatch):
+    session = session_of(tmp_path, "7|2|3|5", "8|2|3|5")
+    session.store.save(session.pages[0].key, "0.png", Edits(mends=Mends(turn=90)))
+    monkeypatch.setattr(Mender, "read", lambda *_: 1 / 0)
+    first, second = session_of(tmp_path, "7|2|3|5", "8|2|3|5").pages
+    assert ("ZeroDivisionError" in first.error, second.error) == (True, None)

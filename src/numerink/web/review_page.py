@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from numerink.batch.jobs import failure
 from numerink.doubts import Doubt
 from numerink.errors import InputError
 from numerink.files.results.rows import name_of
@@ -71,8 +72,9 @@ class ReviewPage:
         """Like `edited`, but for edits that cannot be refused: it becomes a page that failed."""
         try:
             return self.edited(edits)
-        except InputError as error:
-            failed = FailedPage(self.source.file, self.source.number, str(error))
+        except Exception as error:  # One page must not cost all those after it.
+            cause = error if isinstance(error, InputError) else f"cannot be mended ({error!r})"
+            failed = failure(self.source.file, self.source.number, cause)
             return replace(self, mended=failed, checked=failed, edits=edits)
 
     @property

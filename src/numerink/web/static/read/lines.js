@@ -20,7 +20,7 @@ let isDragging = false;
 let pending = 0;
 let corners = [];
 
-function handleAt(last, before) {
+function handleAt([last, before]) {
   const along = last.map((value, axis) => value - before[axis]);
   const scale = (HANDLE_OFFSET * pixel()) / (Math.hypot(...along) || 1);
   const [cx, cy] = last.map((value, axis) => value + scale * along[axis]);
@@ -29,7 +29,7 @@ function handleAt(last, before) {
 
 function drawn(points, line) {
   const isChosen = JSON.stringify(line) === JSON.stringify(chosen);
-  const ends = [handleAt(points[0], points[1]), handleAt(points.at(-1), points.at(-2))];
+  const ends = isChosen ? [points, points.toReversed()].map(handleAt) : [];
   const stroke = (name) => svg("polyline", { points: points.join(" "), class: name });
   const group = svg("g", { class: `${line.kind} ${isChosen ? "chosen" : ""}` });
   group.append(stroke("seen"), stroke("grip"), ...ends);
@@ -54,7 +54,7 @@ function hint({ is_sheet }) {
     return `Click the ${CORNERS[corners.length]} corner of a box round all the fields.`;
   if (adding === "table" || !grids.length) return "Drag a box round the table.";
   if (adding) return `Click where a ${adding} line is missing.`;
-  return "Drag a line to move it, or its end to tilt it. Click one to choose it.";
+  return "Drag a line to move it. Click one to remove it, or to tilt it by its dots.";
 }
 
 subscribe(({ page, tool }) => {

@@ -50,7 +50,8 @@ function gridOf({ table, entries }) {
     entries.map(({ record }) => [record.column, record.field]),
   )) {
     if (!table) break;
-    const isInColumn = (record) => record.table === table && record.column === column;
+    const isInColumn = (record) =>
+      record.table === table && record.column === column && record.role !== "heading";
     const heading = html("b", {}, name ?? "", dismissal(`column ${column}`, isInColumn, true));
     grid.appendChild(heading).style.gridArea = `1 / ${column}`;
   }
