@@ -16,7 +16,7 @@ Matrix = list[Vector]
 
 
 def linear(x: Vector, w: Vector, b: float) -> float:
-    """One neuron: w · x + b.
+    """Compute one neuron: w · x + b.
 
     >>> linear([1.0, 3.5], [3.8, 1.5], -1.7)
     7.35
@@ -28,7 +28,7 @@ def linear(x: Vector, w: Vector, b: float) -> float:
 
 @also_on_arrays
 def linear_layer(x: Vector, w: Matrix, b: Vector) -> Vector:
-    """A layer of neurons that all see the same input, each with its row of `w` and its bias.
+    """Compute a layer of neurons that see the same input, each with its row of `w` and its bias.
 
     >>> linear_layer([1.0, 3.5], [[3.8, 1.5], [-1.2, 1.1]], [-1.7, 2.5])
     [7.35, 5.15]
@@ -38,7 +38,7 @@ def linear_layer(x: Vector, w: Matrix, b: Vector) -> Vector:
 
 @also_on_arrays
 def inner_layer(x: Vector, w: Matrix, b: Vector) -> Vector:
-    """A layer whose negative outputs become 0. Without this, any stack of layers is just one.
+    """Compute a layer whose negative outputs become 0. Without this, a stack of layers is just one.
 
     >>> inner_layer([1, 0], [[2.1, -3.1], [-0.7, 4.1]], [-1.1, 4.2])
     [1.0, 3.5]
@@ -48,7 +48,7 @@ def inner_layer(x: Vector, w: Matrix, b: Vector) -> Vector:
 
 @also_on_arrays
 def inference(x: Vector, w: list[Matrix], b: list[Vector]) -> Vector:
-    """The whole network: each inner layer feeds the next, and the last layer gives the scores.
+    """Run the whole network: each inner layer feeds the next, and the last one gives the scores.
 
     >>> w = [[[2.1, -3.1], [-0.7, 4.1]], [[3.8, 1.5], [-1.2, 1.1]]]
     >>> inference([1, 0], w, [[-1.1, 4.2], [-1.7, 2.5]])
@@ -60,18 +60,18 @@ def inference(x: Vector, w: list[Matrix], b: list[Vector]) -> Vector:
 
 
 def read_weights_biases(filename: StrPath) -> tuple[list[Matrix], list[Vector]]:
-    """The weights under each #w line of a file, and the biases under each #b line."""
+    """Read the weights under each #w line of a file, and the biases under each #b line."""
     return read_text_weights(filename)
 
 
 def read_image(filename: StrPath) -> Vector:
-    """The pixels of a text picture as one list, row after row: 0 for white and 1 for black."""
+    """Read a text picture's pixels as one list, row after row: 0 for white and 1 for black."""
     return list(read_text_image(filename))
 
 
 @also_on_arrays
 def argmax(x: Vector) -> int:
-    """The position of the largest value; the first such, if there is a tie.
+    """Return the position of the largest value; the first such, if there is a tie.
 
     >>> argmax([1.3, -1.52, 3.9, 0.1, 3.9])
     2
@@ -80,7 +80,7 @@ def argmax(x: Vector) -> int:
 
 
 def predict_number(image_file_name: StrPath, weights_biases_file_name: StrPath) -> int:
-    """The digit to which the network gives the highest score."""
+    """Return the digit to which the network gives the highest score."""
     x = read_image(image_file_name)
     w, b = read_weights_biases(weights_biases_file_name)
     inputs = len(w[0][0])

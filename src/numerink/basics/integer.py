@@ -12,7 +12,7 @@ Matrix = list[Vector]
 
 @also_on_arrays
 def dot(a: Vector, b: Vector) -> int:
-    """The sum of the products of two equally long lists.
+    """Return the sum of the products of two equally long lists.
 
     >>> dot([1, 2, 3], [4, 5, 6])
     32
@@ -24,7 +24,7 @@ def dot(a: Vector, b: Vector) -> int:
 
 @also_on_arrays
 def linear(x: Vector, W: Matrix, b: Vector) -> Vector:
-    """For each row of `W`, its dot product with `x`, plus its bias.
+    """Return each row's dot product with `x`, plus its bias.
 
     >>> linear([2, 3], [[1, 4], [2, -1]], [5, 2])
     [19, 3]
@@ -34,7 +34,7 @@ def linear(x: Vector, W: Matrix, b: Vector) -> Vector:
 
 @also_on_arrays
 def relu(x: Vector) -> Vector:
-    """Negative values become 0.
+    """Replace negative values by 0.
 
     >>> relu([-3, 5, 0, -7, 2])
     [0, 5, 0, 0, 2]
@@ -44,7 +44,7 @@ def relu(x: Vector) -> Vector:
 
 @also_on_arrays
 def argmax(x: Vector) -> int:
-    """The position of the largest value; the first such, if there is a tie.
+    """Return the position of the largest value; the first such, if there is a tie.
 
     >>> argmax([10, 20, 20, 5])
     1
@@ -53,13 +53,13 @@ def argmax(x: Vector) -> int:
 
 
 def neural_network(x: Vector, W1: Matrix, b1: Vector, W2: Matrix, b2: Vector) -> int:
-    """The class with the highest score."""
+    """Return the class with the highest score."""
     hidden = relu(linear(x, W1, b1))
     return argmax(linear(hidden, W2, b2))
 
 
 def answer(text: str) -> list[int]:
-    """The class of each input in a text that holds D H C, W1, b1, W2, b2, Q and Q inputs."""
+    """Classify each input in a text that holds D H C, W1, b1, W2, b2, Q and Q inputs."""
     rows = _Rows(text)
     inputs, hidden, classes = rows.counts(3, "D H C")
     W1 = [rows.take(inputs, f"row {row + 1} of W1") for row in range(hidden)]
@@ -73,7 +73,7 @@ def answer(text: str) -> list[int]:
 
 
 class _Rows:
-    """Hands out the lines of a text as whole numbers, and says where one is not as expected."""
+    """The lines of a text, handed out as whole numbers, with errors that name the line."""
 
     def __init__(self, text: str) -> None:
         self._lines = iter(numbered(text.splitlines()))

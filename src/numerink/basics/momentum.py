@@ -19,7 +19,7 @@ MAX_STARTS = 25
 
 
 def neuron(x: Vector, w: Vector, b: float) -> float:
-    """The sigmoid of b + Σ w·x.
+    """Return the sigmoid of b + Σ w·x.
 
     >>> neuron([1, 0], [2.0, 5.0], -2.0)
     0.5
@@ -43,7 +43,7 @@ class Layer:
         return [neuron(x, w, b) for w, b in zip(self.weights, self.biases, strict=True)]
 
     def update(self, x: Vector, deltas: Vector, eta: float, alpha: float) -> None:
-        """change = eta · delta · input + alpha · last change. A bias's input is 1."""
+        """Move each weight by eta · delta · input + alpha · last change. A bias's input is 1."""
         for j, delta in enumerate(deltas):
             weights, changes = self.weights[j], self.weight_changes[j]
             for i, value in enumerate(x):
@@ -65,7 +65,7 @@ class Network:
 
 
 def shuffle_index(count: int, rng: Random) -> list[int]:
-    """The numbers from 0 to `count` − 1 in a random order."""
+    """Return the numbers from 0 to `count` − 1 in a random order."""
     return rng.sample(range(count), count)
 
 
@@ -104,7 +104,7 @@ def learn_start(
     rng: Random,
     epochs: int | None = None,
 ) -> Vector:
-    """Each epoch's error, until the network has learnt the table or is stuck.
+    """Train until the table is learnt or the network is stuck, and return each epoch's error.
 
     If `epochs` is given, it is stuck when it has had so many, and not before.
     """
@@ -117,6 +117,8 @@ def learn_start(
 
 @dataclass(frozen=True)
 class Learning:
+    """A trained network, and the errors on the way to it."""
+
     network: Network
     errors: Matrix
     """For each start, the error of each epoch. All but the last start got stuck."""

@@ -23,7 +23,7 @@ XOR = TruthTable([[0, 0], [0, 1], [1, 0], [1, 1]], [[0], [1], [1], [0]])
 
 
 def read_data(input_data_file: StrPath, output_data_file: StrPath) -> TruthTable:
-    """The table in two files such as `in.csv` and `out.csv`, if a network could learn it."""
+    """Read the table in two files such as `in.csv` and `out.csv`, if a network could learn it."""
     inputs, targets = _read_half(input_data_file), _read_half(output_data_file)
     if len(inputs) != len(targets):
         raise InputError(
@@ -49,7 +49,7 @@ def read_data(input_data_file: StrPath, output_data_file: StrPath) -> TruthTable
 
 
 def format_table(table: TruthTable, outputs: Matrix) -> str:
-    """Each pattern's inputs and targets, beside what a network gives for it.
+    """Lay out each pattern's inputs and targets beside what a network gives for it.
 
     >>> print(format_table(TruthTable([[0, 1]], [[1]]), [[0.98765]]))
     input 1  input 2  target 1  output 1

@@ -21,7 +21,7 @@ class Activation(NamedTuple):
 
 
 def sigmoid(x: float) -> float:
-    """1 / (1 + e^−x), in a form that cannot overflow."""
+    """Compute 1 / (1 + e^−x), in a form that cannot overflow."""
     return 0.5 + 0.5 * math.tanh(0.5 * x)
 
 
@@ -33,7 +33,7 @@ RELU = Activation(lambda x: max(x, 0.0), lambda y: y > 0)
 def nodes(
     inputs: Sequence[float], weights: Sequence[float], activation: Activation = SIGMOID
 ) -> tuple[float, float, float]:
-    """What the two hidden nodes and the output node give."""
+    """Return what the two hidden nodes and the output node give."""
     x1, x2 = inputs
     a0, a1, a2, b0, b1, b2, c0, c1, c2 = weights
     a = activation.curve(a0 + a1 * x1 + a2 * x2)
@@ -44,7 +44,7 @@ def nodes(
 def xor_net(
     inputs: Sequence[float], weights: Sequence[float], activation: Activation = SIGMOID
 ) -> float:
-    """The network's output. Here the hidden nodes are OR and AND, and the output "OR but not AND".
+    """Return the network's output. Below, the hidden nodes are OR and AND, and it is their XOR.
 
     >>> weights = [-5, 10, 10, -15, 10, 10, -5, 10, -10]
     >>> [round(xor_net(inputs, weights), 2) for inputs, _ in PATTERNS]
@@ -54,7 +54,7 @@ def xor_net(
 
 
 def mse(weights: Sequence[float], activation: Activation = SIGMOID) -> float:
-    """The mean squared error over the four patterns.
+    """Return the mean squared error over the four patterns.
 
     >>> mse([0] * 9)
     0.25
@@ -64,7 +64,7 @@ def mse(weights: Sequence[float], activation: Activation = SIGMOID) -> float:
 
 
 def misclassified(weights: Sequence[float], activation: Activation = SIGMOID) -> int:
-    """How many patterns are wrong, if an output above 0.5 means 1."""
+    """Count the patterns that are wrong, if an output above 0.5 means 1."""
     return sum(
         (xor_net(inputs, weights, activation) > 0.5) != target for inputs, target in PATTERNS
     )
@@ -72,7 +72,7 @@ def misclassified(weights: Sequence[float], activation: Activation = SIGMOID) ->
 
 @also_on_arrays
 def grdmse(weights: Sequence[float], activation: Activation = SIGMOID) -> list[float]:
-    """The derivative of `mse` by each weight, from the chain rule.
+    """Return the derivative of `mse` by each weight, from the chain rule.
 
     A node's delta is the derivative of the error by the sum that goes into the node. A weight's
     derivative is its node's delta times the value that the weight multiplies.
@@ -93,6 +93,8 @@ def grdmse(weights: Sequence[float], activation: Activation = SIGMOID) -> list[f
 
 
 class Step(NamedTuple):
+    """The weights at one step of a descent, and how wrong they are."""
+
     weights: Sequence[float]
     mse: float
     misclassified: int
@@ -101,7 +103,7 @@ class Step(NamedTuple):
 def descend(
     weights: Sequence[float], eta: float, activation: Activation = SIGMOID
 ) -> Iterator[Step]:
-    """Gradient descent at the learning rate `eta`: the start, then each step, without end."""
+    """Yield the start, and then each step of gradient descent at the rate `eta`, without end."""
     while True:
         yield Step(weights, mse(weights, activation), misclassified(weights, activation))
         weights = _step_down(weights, eta, activation)

@@ -31,12 +31,14 @@ log = logging.getLogger(__name__)
 
 
 class Cluster:
+    """A pool whose workers are those of a Dask scheduler."""
+
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
         self.capacity = max(LEAST_CAPACITY, JOBS_PER_THREAD * sum(client.nthreads().values()))
 
     def share(self, value: object) -> Any:
-        """A stand-in for a large argument, which is sent once and outlives any worker's death."""
+        """Send a large argument once, and return a stand-in for it that outlives any worker."""
         return self._client.submit(pickle.loads, cloudpickle.dumps(value), pure=False)
 
     def start(self, work: Callable[..., R], job: Any, *args: Any) -> Callable[[], R]:

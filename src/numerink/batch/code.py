@@ -1,4 +1,4 @@
-"""Which numerink this is, and how it reads. Its version does not say, as many commits share one."""
+"""Digests of the code and the settings. The version would not do, as many commits share one."""
 
 import hashlib
 from dataclasses import astuple
@@ -13,7 +13,7 @@ PACKAGE = Path(__file__).parents[1]
 
 @cache
 def code_digest(package: Path = PACKAGE) -> str:
-    """The same on any system: neither the order of paths nor line endings count."""
+    """Digest the package's source, whatever the system's order of paths and its line endings."""
     sources = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in package.rglob("*.py"))
     return hashlib.sha256(b"\0".join(sources)).hexdigest()
 
@@ -25,7 +25,7 @@ def settings_digest(settings: Settings) -> str:
 
 
 def _by_content(value: object) -> object:
-    """With each file in it, such as a model or a form's picture, replaced by its digest."""
+    """Replace each file in a value, such as a model or a form's picture, by its digest."""
     if isinstance(value, tuple):
         return [_by_content(part) for part in value]
     return digest_of(value) if isinstance(value, Path) else value

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def files_in(paths: Sequence[StrPath], aids: Collection[Path] = ()) -> list[str | FailedPage]:
-    """Each file once, with folders in natural order.
+    """List each file once, with a folder's files in natural order.
 
     The run's own `aids`, such as its result or a form's preview, are no input unless named.
     """

@@ -41,6 +41,8 @@ class PackedPage(NamedTuple):
 
 
 class Job(Protocol):
+    """Any piece of work whose failure can be given a place."""
+
     @property
     def file(self) -> str: ...
 
@@ -49,6 +51,7 @@ class Job(Protocol):
 
 
 def failure(file: str, page: int | None, cause: InputError | str) -> FailedPage:
+    """Make the result of a page that failed or, without its number, of a whole file."""
     if isinstance(cause, str):
         cause = InputError(cause, place_of(file, page) if page else file)
     return FailedPage(file, page, str(cause))
@@ -84,6 +87,7 @@ def _problem_of(error: Exception) -> str:
 
 @_failing_softly
 def list_pages(task: Task) -> list[Task]:
+    """Make a task for each page of a PDF or TIFF file."""
     digest = digest_of(task.file)
     with closing(PageOpener()) as opener:
         count = opener.document(task.file, digest).page_count
@@ -92,17 +96,19 @@ def list_pages(task: Task) -> list[Task]:
 
 @_failing_softly
 def read_here(task: Task, pipeline: Pipeline, opener: PageOpener) -> Page | FailedPage:
+    """Read a page with a pipeline that this process has loaded."""
     return pipeline.read(_page_of(task, opener), task.file, task.page or 1)
 
 
 @_failing_softly
 def read_in_worker(task: Task, settings: Settings, digest: str | None) -> Page | FailedPage:
+    """Read a page in a local worker, which loads the pipeline for its first."""
     return read_here(task, _pipeline_of_worker(settings, digest), _opener_of_worker())
 
 
 @_failing_softly
 def pack(task: Task) -> PackedPage:
-    """A picture goes as it is. A page is drawn here, so that its whole file need not travel."""
+    """Pack a picture as it is. A document's page is drawn, so that its file need not travel."""
     if not may_have_pages(task.file):
         with opened(task.file) as file:
             if Path(task.file).stat().st_size <= LARGEST_SENT_WHOLE:
@@ -116,6 +122,7 @@ def pack(task: Task) -> PackedPage:
 
 @_failing_softly
 def read_packed(packed: PackedPage, pipeline: Pipeline, code: str) -> Page | FailedPage:
+    """Read a page on a cluster's worker."""
     if code != code_digest():
         raise InputError("a worker that joined late lacks the same numerink; install it there")
     if pipeline.words and not can_read_words():
@@ -153,7 +160,7 @@ def _opener_of_worker() -> PageOpener:
 
 @cache
 def _keep_to_one_thread() -> None:
-    """There is a worker for each core already."""
+    """Limit the libraries to one thread, as there is a worker for each core already."""
     import cv2
     from threadpoolctl import threadpool_limits
 

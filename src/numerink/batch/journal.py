@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class Journal:
-    """Pages are known by their file's content, the settings and the code."""
+    """The pages that have been read, known by their file's content, the settings and the code."""
 
     def __init__(
         self, database: sqlite3.Connection, result: Path, settings: Settings, overwrite: bool
@@ -39,7 +39,7 @@ class Journal:
         self.settings_digest = settings_digest(settings)
 
     def key_of(self, digest: str, page: int) -> str:
-        """`digest` is that of the page's file."""
+        """Name a page by the settings, its file's `digest` and its number."""
         return f"{self.settings_digest[:16]} {digest} {page}"
 
     def has(self, key: str) -> bool:
@@ -82,7 +82,7 @@ class Journal:
 
 @contextmanager
 def journal_for(result: Path, settings: Settings, overwrite: bool = False) -> Iterator[Journal]:
-    """The journal is a hidden file beside the result. Refuses a result that is someone's work."""
+    """Open the hidden journal beside a result, and refuse a result that is someone's work."""
     path = result.with_name(f".{result.name}.journal")
     if not overwrite and _holds_something(result) and not path.exists():
         raise _not_ours(result)

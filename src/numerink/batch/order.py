@@ -20,22 +20,27 @@ class WorkerLostError(Exception):
 
 
 class Pool(Protocol):
+    """Anything that runs jobs: local workers, a cluster or this process."""
+
     @property
     def capacity(self) -> int:
         """How many jobs in flight keep every worker busy."""
 
     def start(self, work: Callable[..., R], job: Any, *args: Any) -> Callable[[], R]:
-        """Gives a function that waits for the result."""
+        """Begin `work(job, *args)`, and return a function that waits for its result."""
 
 
 def in_order(
     pool: Pool, work: Callable[..., R | FailedPage], jobs: Iterable[J | FailedPage], *args: Any
 ) -> Iterator[R | FailedPage]:
-    """`work(job, *args)` for each job. What has already failed passes through in its place."""
-    flying: deque[tuple[J, Callable[[], R | FailedPage]] | FailedPage] = deque()
+    """Yield `work(job, *args)` for each job.
 
-    def land() -> R | FailedPage:
-        oldest = flying.popleft()
+    What has already failed passes through in its place.
+    """
+    pending: deque[tuple[J, Callable[[], R | FailedPage]] | FailedPage] = deque()
+
+    def finish_oldest() -> R | FailedPage:
+        oldest = pending.popleft()
         if isinstance(oldest, FailedPage):
             return oldest
         job, wait = oldest
@@ -49,8 +54,8 @@ def in_order(
             return failure(job.file, job.page, str(how))
 
     for job in jobs:
-        flying.append(job if isinstance(job, FailedPage) else (job, pool.start(work, job, *args)))
-        if len(flying) >= pool.capacity:
-            yield land()
-    while flying:
-        yield land()
+        pending.append(job if isinstance(job, FailedPage) else (job, pool.start(work, job, *args)))
+        if len(pending) >= pool.capacity:
+            yield finish_oldest()
+    while pending:
+        yield finish_oldest()

@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 
 
 class Overlays:
+    """A step that saves each page's picture with its boxes and readings drawn on it."""
+
     def __init__(self, target: Path, inputs: Sequence[Path | None]) -> None:
         self._target, self._is_picture = target, target.suffix.lower() in PICTURE_SUFFIXES
         check_output(target if self._is_picture else target / "1.jpg", *inputs)
@@ -26,11 +28,14 @@ class Overlays:
             raise InputError("this is also an input; give the overlays their own folder", target)
 
     def earlier(self) -> list[Path]:
-        """Those of another run, which are no scans. Anything else in their folder may be."""
+        """List the overlays of another run, which are no scans.
+
+        Anything else in their folder may be.
+        """
         return [self._target] if self._is_picture else list(self._target.glob(NAMES))
 
     def follow(self, pages: Iterable[ReadPage]) -> Iterator[ReadPage]:
-        """The same pages, each once its overlay is saved."""
+        """Pass on each page once its overlay is saved."""
         with closing(PageOpener()) as opener:
             for read in pages:
                 path = self._path_of(read)

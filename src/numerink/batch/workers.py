@@ -21,11 +21,12 @@ R = TypeVar("R")
 
 
 def usable_cores() -> int:
+    """Count the cores that this process may run on."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class Workers:
-    """The workers start with the first job, and again if the death of one breaks the pool."""
+    """A pool of processes, which start with the first job and again if a death breaks the pool."""
 
     def __init__(self, count: int) -> None:
         self.capacity = count * JOBS_PER_WORKER

@@ -1,3 +1,5 @@
+"""The command that scores a model, and how it prints each kind of result."""
+
 import json
 from dataclasses import asdict
 from enum import StrEnum

@@ -1,3 +1,5 @@
+"""The command that exports a model, and the report that it prints for C."""
+
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

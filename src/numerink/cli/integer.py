@@ -1,3 +1,5 @@
+"""The command that runs the integer network."""
+
 import sys
 
 

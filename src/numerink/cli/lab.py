@@ -1,3 +1,5 @@
+"""The command that runs a lab."""
+
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated

@@ -76,6 +76,7 @@ class _Notices(logging.Handler):
 
 
 def main() -> None:
+    """Run the command, and turn what the user can put right into one line and exit code 1."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.getLogger().addHandler(logging.NullHandler())  # Libraries' asides are not our errors.

@@ -12,10 +12,12 @@ LINES_PER_TRAINING = 30
 
 
 def say(message: str) -> None:
+    """Print a message to standard error."""
     print(message, file=sys.stderr, flush=True)
 
 
 def complain(problem: object) -> None:
+    """Print an error under the program's name."""
     say(f"numerink: {problem}")
 
 
@@ -28,7 +30,7 @@ def figures(values: Iterable[float], significant: int = 4) -> str:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function of (done, total). The bar shows only on a terminal, and leaves no trace."""
+    """Give a function of (done, total) that moves a bar, which only a terminal shows."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return

@@ -1,3 +1,5 @@
+"""The command that names a digit, or answers for each row of a file."""
+
 import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,3 +1,5 @@
+"""The command that serves the browser page."""
+
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated

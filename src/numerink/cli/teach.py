@@ -1,3 +1,5 @@
+"""The command that adapts the reader to labelled pictures."""
+
 from pathlib import Path
 from typing import Annotated
 

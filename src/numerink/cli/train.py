@@ -1,3 +1,5 @@
+"""The command that trains a classifier or a regressor."""
+
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path

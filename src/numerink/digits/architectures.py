@@ -17,8 +17,10 @@ FEWEST_STEPS = 1500  # A small data set gets more epochs, to make up this many s
 
 @dataclass(frozen=True)
 class Architecture:
+    """A network's layers, and the settings that train it well."""
+
     layers: Callable[[tuple[int, ...], int, np.random.Generator], list[nn.Layer]]
-    """From the shape of one input, the number of outputs and a source of chance."""
+    """From the shape of one input, the number of outputs and a random generator."""
     epochs: int
     learning_rate: float
     batch_size: int
@@ -31,6 +33,7 @@ class Architecture:
 
 
 def conv_block(inputs: int, outputs: int, rng: np.random.Generator) -> list[nn.Layer]:
+    """Build a 3×3 convolution with batch norm and ReLU."""
     return [nn.ConvLayer(inputs, outputs, rng=rng), nn.BatchNormLayer(outputs), nn.ReLULayer()]
 
 
@@ -48,7 +51,7 @@ def _cnn(shape: tuple[int, ...], classes: int, rng: np.random.Generator) -> list
 
 
 def _tiny(shape: tuple[int, ...], classes: int, rng: np.random.Generator) -> list[nn.Layer]:
-    """For MNIST as integer C, under 12 KB of weights and 4 KB of RAM, so nothing is padded."""
+    """Build unpadded convolutions that, for MNIST as C, need under 12 KB of flash and 4 of RAM."""
 
     def block(inputs: int, outputs: int, side: int) -> list[nn.Layer]:
         convolution = nn.ConvLayer(inputs, outputs, (side, side), (0, 0), rng)
@@ -76,7 +79,7 @@ PRESETS = {
 
 
 def architecture(name: str) -> Architecture:
-    """A preset, or dense ReLU layers given by their widths, as in `784-16-16-10`."""
+    """Look up a preset, or make dense ReLU layers of the widths in a name like `784-16-10`."""
     if name in PRESETS:
         return PRESETS[name]
     widths = dense_widths(name)
@@ -84,6 +87,7 @@ def architecture(name: str) -> Architecture:
 
 
 def dense_widths(name: str) -> tuple[int, ...]:
+    """Parse widths such as `784-16-16-10`."""
     if not re.fullmatch(r"[1-9]\d{0,8}(-[1-9]\d{0,8})+", name):
         known = ", ".join(PRESETS)
         raise InputError(f"there is no network {name!r}; use {known} or widths like 784-16-16-10")
@@ -100,7 +104,7 @@ def build_network(
     rng: np.random.Generator,
     task: Task = Task.classification,
 ) -> nn.NeuralNet:
-    """An untrained network for inputs of `shape`, with an output for each class or target."""
+    """Build an untrained network for inputs of `shape`, with an output a class or target."""
     size = int(np.prod(shape))
     if name not in PRESETS:
         first, *hidden, last = dense_widths(name)

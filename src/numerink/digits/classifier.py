@@ -23,6 +23,8 @@ SHIPPED = Path(__file__).parent.parent / "data" / "digits.safetensors"
 
 @dataclass(frozen=True)
 class Prediction:
+    """A classifier's answer for one example."""
+
     label: str
     probabilities: dict[str, float]
     scores: nn.Array
@@ -41,7 +43,7 @@ class Prediction:
 
 @dataclass(frozen=True)
 class Classifier:
-    """The network has a score for each label or, for two labels, the second one's probability."""
+    """A network with a score for each label or, for two labels, the second one's probability."""
 
     net: nn.NeuralNet
     labels: tuple[str, ...]

@@ -24,6 +24,8 @@ Classify: TypeAlias = Callable[[Sequence[Ink]], Array]
 
 
 class Doubt(StrEnum):
+    """A reason to put a `?` on an answer."""
+
     UNSURE = "unsure"
     SEVERAL = "several"
     """The picture seems to hold more than one character."""
@@ -34,14 +36,16 @@ def doubts_about(
 ) -> frozenset[Doubt]:
     """Find the doubts about a glyph to which a network gave these `probabilities`."""
     best, are_digits = int(probabilities.argmax()), all(map(str.isdecimal, labels))
-    sureness = probabilities[best]
+    confidence = probabilities[best]
     if labels[best] == "7" and "1" in labels:
-        sureness = min(sureness, classify([_narrowed(glyph.ink)])[0, best])
+        confidence = min(confidence, classify([_narrowed(glyph.ink)])[0, best])
     applies = {
-        Doubt.UNSURE: sureness < SURE,
+        Doubt.UNSURE: confidence < SURE,
         Doubt.SEVERAL: not glyph.is_alone
         or has_separate_characters(glyph.ink)
-        or (are_digits and _sureness_as_pair(glyph.ink, classify) > max(SURE, probabilities[best])),
+        or (
+            are_digits and _confidence_as_pair(glyph.ink, classify) > max(SURE, probabilities[best])
+        ),
     }
     return frozenset(doubt for doubt in Doubt if applies[doubt])
 
@@ -51,7 +55,7 @@ def _narrowed(ink: Ink) -> Ink:
     return cv2.resize(ink, size, interpolation=cv2.INTER_AREA)
 
 
-def _sureness_as_pair(ink: Ink, classify: Classify) -> float:
+def _confidence_as_pair(ink: Ink, classify: Classify) -> float:
     """Cut wide ink in two, and return the probability of the less sure half of the best cut."""
     upright = deslanted(ink)
     height, width = upright.shape

@@ -19,6 +19,8 @@ EXAMPLES_AT_ONCE = 1000
 
 @dataclass(frozen=True)
 class Mistake:
+    """An example that a classifier got wrong."""
+
     example: str
     """Its file, or its place in the data set counted from 1."""
     label: str
@@ -28,6 +30,8 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Evaluation:
+    """A classifier's results on a data set."""
+
     accuracy: float
     count: int
     labels: tuple[str, ...]
@@ -39,6 +43,8 @@ class Evaluation:
 
 @dataclass(frozen=True)
 class Residual:
+    """An example with its targets and a regressor's estimates."""
+
     example: str
     target: list[float]
     predicted: list[float]
@@ -46,7 +52,7 @@ class Residual:
 
 @dataclass(frozen=True)
 class RegressionEvaluation:
-    """Each list has a figure for each target, in the target's own units."""
+    """A regressor's results on a data set: a figure for each target, in the target's own units."""
 
     count: int
     rmse: list[float]
@@ -114,14 +120,16 @@ def _evaluate_classifier(classifier: Classifier, data: Dataset) -> Evaluation:
     truth = np.array([places[label] for label in data.labels.tolist()])
 
     probabilities = classifier.probabilities(scores)
-    predicted, sureness = probabilities.argmax(axis=1), probabilities.max(axis=1)
+    predicted, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
 
     confusion = confusion_matrix(truth, predicted, len(labels))
     wrong = np.flatnonzero(predicted != truth)
     names = _example_names(data)
     mistakes = [
-        Mistake(str(names[i]), labels[truth[i]], labels[predicted[i]], round(float(sureness[i]), 4))
-        for i in wrong[np.argsort(-sureness[wrong], kind="stable")][:WORST_MISTAKES]
+        Mistake(
+            str(names[i]), labels[truth[i]], labels[predicted[i]], round(float(confidence[i]), 4)
+        )
+        for i in wrong[np.argsort(-confidence[wrong], kind="stable")][:WORST_MISTAKES]
     ]
     accuracy = float(np.mean(predicted == truth))
     return Evaluation(accuracy, len(data), labels, confusion.tolist(), mistakes)

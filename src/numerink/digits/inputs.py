@@ -9,16 +9,17 @@ import numpy as np
 from numerink.digits.preparation import PictureInput, Preparation, RowInput, ink_scale
 from numerink.errors import InputError
 from numerink.files.datasets.dataset import picture_side
+from numerink.files.datasets.tables import TABLE_SUFFIXES
 from numerink.files.pictures import PictureSource, open_picture
 from numerink.files.text_images import read_text_image
 from numerink.nn import Array
 from numerink.vision.glyph import Glyph, find_glyph
 from numerink.vision.ink import Grey, cropped
 
-TEXT_SUFFIXES = (".txt", ".csv", ".tsv")
-
 
 class Example(NamedTuple):
+    """A network's input, with the character that it was made from."""
+
     seen: Array
     """What the network is given."""
     glyph: Glyph | None = None
@@ -28,7 +29,7 @@ class Example(NamedTuple):
 def example_in(picture: PictureSource, preparation: Preparation) -> Example | None:
     """Prepare a picture, or the values in a text file. None means that there is no ink."""
     path = Path(picture) if isinstance(picture, str | Path) else None
-    if path and path.suffix.lower() in TEXT_SUFFIXES:
+    if path and path.suffix.lower() in TABLE_SUFFIXES:
         return _from_values(np.array(read_text_image(path), float), preparation, path)
     if isinstance(preparation, RowInput):
         raise InputError("this model takes rows of numbers; give them in a .csv file", path)

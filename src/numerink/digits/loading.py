@@ -74,7 +74,7 @@ def _from_model(model: Model) -> Predictor:
 def dense_network(
     weights: list[nn.Array], biases: list[nn.Array], activation: str = "relu"
 ) -> nn.NeuralNet:
-    """A classifier's network from weights, each (inputs, outputs), that were trained elsewhere."""
+    """Build a classifier's network from weights, each (inputs, outputs), trained elsewhere."""
     layers = nn.dense_stack([len(weights[0]), *map(len, biases)], activation=activation)
     dense = [layer for layer in layers if isinstance(layer, nn.DenseLayer)]
     for layer, w, b in zip(dense, weights, biases, strict=True):

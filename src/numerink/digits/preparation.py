@@ -24,7 +24,7 @@ class Inputs(NamedTuple):
 
 @dataclass(frozen=True)
 class PictureInput:
-    """The network takes (height, width, 1), with 0 for paper and 1 for ink."""
+    """The input of a network that takes (height, width, 1), with 0 for paper and 1 for ink."""
 
     framing: Framing = field(default_factory=Framing)
     binary: bool = False
@@ -35,11 +35,11 @@ class PictureInput:
         return self.framing.height, self.framing.width, 1
 
     def from_glyph(self, glyph: Array) -> Array:
-        """One input from a tightly cropped character of any size."""
+        """Make one input from a tightly cropped character of any size."""
         return self.from_ink(self.framing.frame(glyph))
 
     def from_dataset(self, data: Dataset) -> Inputs:
-        """Pictures that are framed as the network expects go as they are; others are reframed."""
+        """Prepare a data set's pictures, and reframe them unless they are framed as expected."""
         if not data.is_pictures:
             raise _misfit(data, f"{self.framing.height}×{self.framing.width} pictures")
         pictures: Any = data.inputs
@@ -57,7 +57,7 @@ class PictureInput:
         return Inputs(framed, lambda stored: np.multiply(stored, 1 / 255, dtype=np.float32))
 
     def from_rows(self, rows: Array) -> Array:
-        """Inputs from pictures of the frame's size, each laid out as a row."""
+        """Make inputs from pictures of the frame's size, each laid out as a row."""
         pictures = rows.reshape(-1, *self.shape[:2])
         stored, prepare = self.from_dataset(Dataset(pictures, np.full(len(rows), ""), "rows"))
         return prepare(stored)
@@ -68,7 +68,7 @@ class PictureInput:
 
 @dataclass(frozen=True)
 class RowInput:
-    """The network takes (value − offset) · scale, for each value of a row."""
+    """The input of a network that takes (value − offset) · scale, for each value of a row."""
 
     offset: tuple[float, ...]
     scale: tuple[float, ...]
@@ -77,7 +77,7 @@ class RowInput:
 
     @classmethod
     def standardising(cls, rows: Array, columns: tuple[str, ...] = ()) -> "RowInput":
-        """Gives each column a mean of 0 and a spread of 1."""
+        """Give each column a mean of 0 and a standard deviation of 1."""
         spread = rows.std(axis=0, dtype=np.float64)
         scale = 1 / np.where(spread > 0, spread, 1)
         return cls(
@@ -107,11 +107,13 @@ Preparation: TypeAlias = PictureInput | RowInput
 
 
 def describe(preparation: Preparation) -> dict[str, Any]:
+    """Turn a preparation into its entry in a model's header."""
     kind = "picture" if isinstance(preparation, PictureInput) else "row"
     return {"kind": kind, **asdict(preparation)}
 
 
 def from_description(entry: Mapping[str, Any]) -> Preparation:
+    """Make the preparation that a model's header describes."""
     if entry["kind"] == "picture":
         return PictureInput(Framing(**entry["framing"]), bool(entry["binary"]))
     offset, scale = tuple(map(float, entry["offset"])), tuple(map(float, entry["scale"]))
@@ -119,11 +121,15 @@ def from_description(entry: Mapping[str, Any]) -> Preparation:
 
 
 def framing_of(pictures: Array) -> Framing:
+    """Measure how a data set's pictures are framed."""
     return measure_framing(ink_scale(pictures)(_some(pictures)))
 
 
 def ink_scale(pictures: Array) -> Callable[[Array], Array]:
-    """What maps these pictures' values to ink. Paper is the extreme that the corners are nearer."""
+    """Return the map from these pictures' values to ink.
+
+    Paper is the extreme nearer the corners.
+    """
     paper, ink = float(pictures.min()), float(pictures.max())
     if _some(pictures)[:, [0, 0, -1, -1], [0, -1, 0, -1]].mean() > (paper + ink) / 2:
         paper, ink = ink, paper

@@ -19,7 +19,7 @@ FIGURES = 4  # Estimates are written to this many figures of their target's spre
 
 @dataclass(frozen=True)
 class TargetScale:
-    """A target is its `mean`, plus its `spread` times the network's output."""
+    """The targets' scale: each is its `mean`, plus its `spread` times the network's output."""
 
     mean: tuple[float, ...]
     spread: tuple[float, ...]
@@ -53,14 +53,14 @@ class TargetScale:
         return [max(0, FIGURES - 1 - math.floor(math.log10(spread))) for spread in self.spread]
 
     def written(self, values: nn.Array) -> str:
-        """One example's estimates, parted by commas."""
+        """Write one example's estimates, parted by commas."""
         pairs = zip(values.tolist(), self.decimals, strict=True)
         return ",".join(f"{value:.{decimals}f}" for value, decimals in pairs)
 
 
 @dataclass(frozen=True)
 class Regressor:
-    """The network has an output for each target."""
+    """A network with an output for each target, and the scales of its inputs and outputs."""
 
     net: nn.NeuralNet
     scale: TargetScale

@@ -16,6 +16,8 @@ FEWEST_FRACTIONS = 0.1  # A smaller share of fractions among whole numbers may b
 
 
 class Task(StrEnum):
+    """What a network is trained to do."""
+
     classification = "classification"
     regression = "regression"
 

@@ -37,7 +37,7 @@ class Training:
     """The places of the examples that validate, and that are not learnt from."""
 
     def run(self, checkpoint: Path | None = None) -> Iterator[nn.Progress]:
-        """With `checkpoint`, go on from that file if this same run left it, and keep it current."""
+        """Train, going on from `checkpoint` if this same run left it, and keeping it current."""
         store = CheckpointFile(checkpoint, self.identity) if checkpoint else None
         return nn.train(self.predictor.net, self.examples, self.plan, self.validation, store)
 
@@ -112,7 +112,7 @@ class _Subset:
 
 
 def _classes(data: Dataset) -> tuple[tuple[str, ...], nn.Array]:
-    """The labels, and each example's place among them."""
+    """Return the labels, and each example's place among them."""
     labels = data.classes
     if len(labels) < 2:
         raise InputError(f"every example is a {labels[0]}; give at least two classes", data.name)

@@ -23,7 +23,7 @@ class Estimator(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]  # T
 
     @abstractmethod
     def _scores(self, X: Array) -> Array:
-        """A row for each example, and a column for each class."""
+        """Score each class, with a row for each example."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, labels = validate_data(self, X, y)
@@ -42,6 +42,7 @@ class Estimator(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]  # T
 
 
 def check_counts(**counts: object) -> None:
+    """Refuse any setting that is not a whole number from 1 up."""
     for name, count in counts.items():
         if not isinstance(count, Integral) or count < 1:
             raise InputError(f"{name} is {count!r}; make it a whole number from 1 up")

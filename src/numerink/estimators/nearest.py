@@ -13,7 +13,7 @@ BLOCK = 2048  # Rows compared with as many others at once; this alone sets the w
 
 
 def squared_distances(a: Array, b: Array) -> Array:
-    """From each row of `a` to each of `b`, by one matrix product: |a − b|² = |a|² − 2a·b + |b|²."""
+    """Measure from each row of `a` to each of `b` by one GEMM: |a − b|² = |a|² − 2a·b + |b|²."""
     # Far from the origin those three terms would be huge, and their sum mere rounding.
     origin = b[0].astype(np.result_type(a, b, np.float32))
     a, b = a - origin, b - origin
@@ -25,7 +25,7 @@ def squared_distances(a: Array, b: Array) -> Array:
 
 @final
 class NearestMean(Estimator):
-    """Answers with the class whose mean is nearest. The means are the rows of `centres_`."""
+    """A classifier that answers with the class whose mean, a row of `centres_`, is nearest."""
 
     def _learn(self, X: Array, classes: Array) -> None:
         members = (X[classes == place] for place in range(len(self.classes_)))
@@ -37,17 +37,17 @@ class NearestMean(Estimator):
 
 @final
 class NearestNeighbours(Estimator):
-    """The `k` nearest training examples vote."""
+    """A classifier in which the `k` nearest training examples vote."""
 
     def __init__(self, k: int = 3) -> None:
         self.k = k
 
     def neighbours(self, X: ArrayLike) -> Array:
-        """For each row, the places of its `k` nearest training examples, the nearest first."""
+        """Find the places of each row's `k` nearest training examples, the nearest first."""
         return np.vstack([self._nearest(block) for block in _blocks(self._checked(X))])
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """Each class's share of the votes."""
+        """Return each class's share of the votes."""
         return self._scores(self._checked(X)) / self.k
 
     def _learn(self, X: Array, classes: Array) -> None:
@@ -61,7 +61,7 @@ class NearestNeighbours(Estimator):
         return count_votes(self.example_classes_[voters], len(self.classes_))
 
     def _nearest(self, X: Array) -> Array:
-        """Goes through the training examples a block at a time, keeping the best so far."""
+        """Search the training examples a block at a time, keeping the best so far."""
         squares, places = np.empty((len(X), 0)), np.empty((len(X), 0), int)
         for number, block in enumerate(_blocks(self.examples_)):
             new_squares, new_places = _smallest(squared_distances(X, block), self.k)
@@ -71,14 +71,14 @@ class NearestNeighbours(Estimator):
 
 
 def count_votes(votes: Array, classes: int) -> Array:
-    """How often each row names each class."""
+    """Count how often each row names each class."""
     counts = np.zeros((len(votes), classes), int)
     np.add.at(counts, (np.arange(len(votes))[:, None], votes), 1)
     return counts
 
 
 def _smallest(values: Array, count: int) -> tuple[Array, Array]:
-    """The smallest values of each row, in no order, and their columns."""
+    """Return the smallest values of each row, in no order, and their columns."""
     columns = values.argpartition(min(count, values.shape[1]) - 1, axis=1)[:, :count]
     return np.take_along_axis(values, columns, 1), columns
 

@@ -74,12 +74,12 @@ class NetworkClassifier(ClassifierMixin, NetworkEstimator):  # type: ignore[misc
         return self
 
     def predict(self, X: ArrayLike) -> nn.Array:
-        """The class with the highest score."""
+        """Return the class with the highest score."""
         winners = self._outputs(X).argmax(axis=1)
         return np.asarray(self.classes_[winners])
 
     def predict_proba(self, X: ArrayLike) -> nn.Array:
-        """The softmax of the scores, with a column for each of `classes_`."""
+        """Return the softmax of the scores, with a column for each of `classes_`."""
         return nn.softmax(self._outputs(X))
 
     def _examples(
@@ -93,7 +93,7 @@ class NetworkClassifier(ClassifierMixin, NetworkEstimator):  # type: ignore[misc
         return WeightedExamples.merging(rows, classes, weights)
 
     def _class_weights(self, classes: nn.Array, weights: nn.Array) -> nn.Array:
-        """The weight of each example's class."""
+        """Return the weight of each example's class."""
         if self.class_weight == "balanced":
             totals = np.bincount(classes, weights)
             return np.asarray(totals[totals > 0].mean() / np.where(totals, totals, 1))[classes]
@@ -125,7 +125,7 @@ class NetworkRegressor(RegressorMixin, MultiOutputMixin, NetworkEstimator):  # t
         return self
 
     def predict(self, X: ArrayLike) -> nn.Array:
-        """A value for each row or, if there are several targets, a row of them."""
+        """Return a value for each row or, if there are several targets, a row of them."""
         values: nn.Array = self._outputs(X) * self.target_spread_ + self.target_mean_
         return values.ravel() if values.shape[1] == 1 else values
 

@@ -18,7 +18,7 @@ PROGRESS = 0.9  # Fewer mistakes than this share of the earlier best count as pr
 
 @final
 class Perceptron(Estimator):
-    """Scores are [X, 1] · `weights_`, whose last row holds the biases.
+    """A linear classifier whose scores are [X, 1] · `weights_`, so the last row holds the biases.
 
     Training ends when every example is right, and `separated_` is then true. After `patience`
     epochs without progress it warns, and keeps the weights of its best epoch. `mistakes_` has the

@@ -47,7 +47,7 @@ class WeightedExamples:
         return np.asarray(self.x[rows], np.float32), self.y[rows]
 
     def split(self, share: float) -> tuple["WeightedExamples", "WeightedExamples"]:
-        """The examples to learn from, and a `share` of them that is spread over the targets."""
+        """Part the examples to learn from and a `share` of them that is spread over the targets."""
         count = len(self.rows)
         held = round(share * count)
         if not 0 < held < count:
@@ -69,7 +69,7 @@ class WeightedExamples:
 
 
 def checked_weights(weights: ArrayLike | None, count: int) -> Array:
-    """A weight for each of `count` examples, from one for each, one for all or none."""
+    """Give each of `count` examples a weight, from one for each, one for all or none."""
     checked = np.asarray(1 if weights is None else weights, np.float64)
     if checked.shape not in ((), (count,)):
         raise InputError(f"sample_weight has the shape {checked.shape}; give {count} weights")

@@ -55,7 +55,7 @@ def export_c(
 
 
 def _check_replaceable(path: Path) -> None:
-    """The folder may be a firmware project, with a main.c of its own."""
+    """Refuse a file that we did not write: a firmware project may have a main.c of its own."""
     if path.parent.is_file():
         raise InputError("this is a file; name a folder for the C files", path.parent)
     check_output(path)
@@ -64,7 +64,7 @@ def _check_replaceable(path: Path) -> None:
 
 
 def _test_vectors(net: IntegerNet, values: Array) -> dict[str, str]:
-    """Input for `main.c`, and what it must print for it under --scores."""
+    """Write input for `main.c`, and what it must print for it under --scores."""
 
     def line(numbers: Array) -> str:
         return ",".join(map(str, numbers.ravel().tolist())) + "\n"

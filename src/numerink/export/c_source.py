@@ -33,6 +33,7 @@ MOST_AVR_BYTES = 60_000  # Of the 64 KB that its pointers reach, other tables ne
 
 
 def check_name(name: str) -> None:
+    """Refuse a name that cannot serve for C's files and identifiers."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", name):
         raise InputError(
             f"the name {name!r} is not a C identifier that we can use; give a letter and then "
@@ -43,7 +44,7 @@ def check_name(name: str) -> None:
 
 
 def c_sources(net: IntegerNet, name: str) -> dict[str, str]:
-    """The text of each file, by its name."""
+    """Return the text of each file, by its name."""
 
     def filled(template: str, **parts: object) -> str:
         text = Template((TEMPLATES / template).read_text(encoding="utf-8"))
@@ -101,7 +102,7 @@ def _framing(coding: PixelCoding) -> dict[str, object]:
 
 
 def _functions(net: IntegerNet) -> list[str]:
-    """Only those that the network calls, since compilers warn of the rest."""
+    """List the templates that the network calls. Compilers would warn of the rest."""
     hidden = [layer.stage for layer in net.layers[:-1]]
     is_called = {
         "threshold.c": net.thresholds,
@@ -143,7 +144,7 @@ def _geometry(
 
 
 def _steps(net: IntegerNet, prefix: str) -> list[str]:
-    """The calls. Their results lie at each end of `work` in turn, so that none meets its input."""
+    """Write the calls, with their results at each end of `work` in turn, away from their inputs."""
     steps: list[str] = []
     source = "input"
 
@@ -192,7 +193,7 @@ def _wrapped(numbers: Array) -> str:
 
 
 def _string(text: str) -> str:
-    """A literal of UTF-8 bytes. Even ? is escaped, since two of them can start a trigraph."""
+    """Write a literal of UTF-8 bytes. Even ? is escaped, since two of them can start a trigraph."""
     data = text.encode(errors="replace")
     escaped = re.sub(rb'[^ -~]|["\\?]', lambda match: b"\\%03o" % match[0][0], data)
     return f'"{escaped.decode()}"'

@@ -14,18 +14,18 @@ MARGIN = 12  # Levels, or a twentieth of its range, by which a value may pass an
 
 
 def rounded(values: Array) -> Array:
-    """The one rounding rule: to the nearest whole number, and halves upwards."""
+    """Round by the one rule: to the nearest whole number, and halves upwards."""
     return np.asarray(np.floor(values + 0.5))
 
 
 @dataclass(frozen=True)
 class PixelCoding:
-    """Pixels are bytes already: 0 for paper and 255 for ink."""
+    """The coding of pixels, which are bytes already: 0 for paper and 255 for ink."""
 
     preparation: PictureInput
 
     def values(self, stored: Array, prepared: Array) -> Array:
-        """Examples as the exported program reads them."""
+        """Return examples as the exported program reads them."""
         return rounded(prepared * LARGEST_BYTE).astype(np.uint8)
 
     def bytes(self, values: Array) -> Array:
@@ -40,7 +40,7 @@ class PixelCoding:
 
 @dataclass(frozen=True)
 class RowCoding:
-    """Each column is stretched over the bytes: byte = (value − low) · gain."""
+    """The coding of rows, which stretches each column over the bytes: (value − low) · gain."""
 
     preparation: RowInput
     lows: Array
@@ -48,7 +48,7 @@ class RowCoding:
     """0 for a column that never varied."""
 
     def values(self, stored: Array, prepared: Array) -> Array:
-        """Examples as the exported program reads them."""
+        """Return examples as the exported program reads them."""
         return stored.astype(np.float64)
 
     def bytes(self, values: Array) -> Array:
@@ -68,7 +68,7 @@ Coding: TypeAlias = PixelCoding | RowCoding
 
 
 def coding_for(preparation: Preparation, stored: Array) -> Coding:
-    """Rows take each column's range from the `stored` examples."""
+    """Choose the coding. Rows take each column's range from the `stored` examples."""
     if isinstance(preparation, PictureInput):
         return PixelCoding(preparation)
     lows, highs = stored.min(axis=0).astype(np.float64), stored.max(axis=0).astype(np.float64)
@@ -76,5 +76,5 @@ def coding_for(preparation: Preparation, stored: Array) -> Coding:
 
 
 def _inverse(values: Array) -> Array:
-    """1 / value, but 0 for 0."""
+    """Return 1 / value, but 0 for 0."""
     return np.asarray(np.divide(1, values, out=np.zeros_like(values), where=values != 0))

@@ -28,7 +28,7 @@ class IntegerLayer:
     """For a sigmoid or tanh, the byte that each of the 256 levels becomes."""
 
     def forward(self, x: Array) -> Array:
-        """Bytes from a hidden layer, whose lower limit is a ReLU; scores from the last."""
+        """Compute a hidden layer's bytes, whose lower limit is a ReLU, or the last one's scores."""
         sums = self.stage.sums(x).astype(np.int64)
         if self.divisors is None:
             return sums
@@ -37,7 +37,7 @@ class IntegerLayer:
 
     @property
     def largest_sum(self) -> float:
-        """No partial sum is further from zero than this, whatever the input and the order."""
+        """The bound on every partial sum's size, whatever the input and the order."""
         weights = np.abs(self.stage.w).reshape(-1, len(self.stage.b)).sum(axis=0)
         half = 0 if self.divisors is None else self.divisors // 2
         return float(np.max(LARGEST_BYTE * weights + np.abs(self.stage.b) + half))
@@ -50,6 +50,8 @@ class IntegerLayer:
 
 @dataclass(frozen=True)
 class IntegerNet:
+    """A quantised network, with the coding of its input and the meaning of its scores."""
+
     layers: tuple[IntegerLayer, ...]
     labels: tuple[str, ...]
     """A regressor has none."""
@@ -60,7 +62,7 @@ class IntegerNet:
     """A regressor's."""
 
     def scores(self, values: ArrayLike) -> Array:
-        """For examples as `main.c` reads them: pixels from 0 to 255, or rows in their own units."""
+        """Score examples as `main.c` reads them: pixels of 0 to 255, or rows in their own units."""
         inputs = self.coding.bytes(np.asarray(values))
         parts = np.array_split(inputs, min(len(inputs), -(-inputs.size // VALUES_AT_ONCE)))
         scores = []
@@ -71,7 +73,7 @@ class IntegerNet:
         return np.concatenate(scores)
 
     def answer(self, scores: Array) -> str:
-        """What `main.c` prints for one example's scores: a label, or the estimates."""
+        """Return what `main.c` prints for one example's scores: a label, or the estimates."""
         if self.scale is None:
             return self.labels[scores.argmax()]
         units = self.score_unit * np.array(self.scale.spread)
@@ -79,7 +81,7 @@ class IntegerNet:
 
     @cached_property
     def shapes(self) -> list[tuple[int, ...]]:
-        """Of one input, and then of each layer's output."""
+        """The shape of one input, and then that of each layer's output."""
         shapes = [self.coding.preparation.shape]
         for layer in self.layers:
             shapes.append(layer.stage.sums(np.zeros((1, *shapes[-1]))).shape[1:])
@@ -102,5 +104,5 @@ class IntegerNet:
 
     @property
     def ram_bytes(self) -> int:
-        """The input, the work and the scores."""
+        """The room for the input, the work and the scores."""
         return math.prod(self.shapes[0]) + self.work_bytes + 4 * math.prod(self.shapes[-1])

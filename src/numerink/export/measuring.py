@@ -16,6 +16,8 @@ TEST_VECTORS = 10
 
 @dataclass(frozen=True)
 class Report:
+    """What quantising did to a classifier's answers."""
+
     net: IntegerNet
     examples: int
     agreement: float
@@ -29,7 +31,7 @@ class Report:
 
 @dataclass(frozen=True)
 class RegressionReport:
-    """Each list has a root mean square for each target, in the target's own units."""
+    """What quantising did to a regressor: a root mean square for each target, in its own units."""
 
     net: IntegerNet
     examples: int

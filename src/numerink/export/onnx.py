@@ -63,7 +63,7 @@ def export_onnx(model: Predictor | Model, path: StrPath) -> None:
 
 
 def _ends(model: Model) -> tuple[onnx.ValueInfoProto, onnx.ValueInfoProto]:
-    """The graph's input and output."""
+    """Describe the graph's input and output."""
     taken = model.details["input"]
     input_shape: Sequence[int | str]
     output_shape: Sequence[int | str]

@@ -31,7 +31,10 @@ SATURATION = {"sigmoid": 6.25, "tanh": 3.125}  # Beyond this sum, a byte shows n
 
 
 def quantise(predictor: Predictor, calibration: Dataset) -> IntegerNet:
-    """The calibration examples show how large each layer's outputs get. Labels play no part."""
+    """Turn a float network into an integer one.
+
+    The calibration examples show how large each layer's outputs get. Labels play no part.
+    """
     stages = stages_of(predictor, "integer C")
     stored, prepare = predictor.preparation.from_dataset(calibration)
     coding = coding_for(predictor.preparation, stored)
@@ -86,7 +89,7 @@ def _hidden_layer(stage: Stage, peak: float) -> tuple[IntegerLayer, float, float
 
 
 def _peaks(stages: list[Stage], inputs: Array) -> Array:
-    """Each stage's largest sum, or the furthest from zero where those below it matter too."""
+    """Find each stage's largest sum, or the furthest from zero where those below it matter too."""
     peaks = np.zeros(len(stages))
     for x in np.array_split(inputs, -(-len(inputs) // EXAMPLES_AT_ONCE)):
         for place, stage in enumerate(stages):
@@ -98,7 +101,7 @@ def _peaks(stages: list[Stage], inputs: Array) -> Array:
 
 
 def _finest_units(stage: Stage) -> Array:
-    """For each output, the smallest unit of its sum at which its weights and bias still fit."""
+    """Find each output's smallest unit of sum at which its weights and bias still fit."""
     weights = np.abs(stage.w).reshape(-1, len(stage.b)).max(axis=0)
     units = np.maximum(weights / LARGEST_WEIGHT, np.abs(stage.b) / LARGEST_BIAS)
     return np.asarray(np.maximum(units, np.finfo(np.float32).tiny))  # An output may be all zeros.

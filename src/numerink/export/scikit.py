@@ -131,14 +131,14 @@ def _of_perceptron(perceptron: Any) -> _Weights:
 
 
 def _of_nearest_mean(estimator: Any) -> _Weights:
-    """The nearest centre c has the largest x·c − |c|²/2, here about the centres' own mean."""
+    """Score each centre c by x·c − |c|²/2, about the centres' mean: the nearest scores most."""
     origin = estimator.centres_.mean(axis=0)
     centres = estimator.centres_ - origin
     return _Weights([Stage(centres.T, -np.sum(centres**2, axis=1) / 2)], origin=origin)
 
 
 def _scaling(scaler: Any) -> tuple[Array | float, Array | float]:
-    """The offset and scale with which a step gives (value − offset) · scale."""
+    """Return the offset and scale with which a step gives (value − offset) · scale."""
     from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
     if isinstance(scaler, StandardScaler):

@@ -30,7 +30,7 @@ class Stage:
         return self.w.ndim == 2
 
     def sums(self, x: nn.Array) -> nn.Array:
-        """The outputs for a batch, before the activation."""
+        """Return the outputs for a batch, before the activation."""
         if self.is_dense:
             return np.asarray(x.reshape(len(x), -1) @ self.w + self.b)
         rows, columns, inputs, outputs = self.w.shape
@@ -43,7 +43,7 @@ class Stage:
         return nn.ACTIVATIONS[self.activation]().forward(sums, nn.PREDICTING)[0]
 
     def absorbing(self, scale: nn.Array | float, shift: nn.Array | float) -> "Stage":
-        """A stage that gives for x what this one gives for x · scale + shift, padding aside."""
+        """Make a stage that gives for x what this gives for x · scale + shift, padding aside."""
         shifted = self.w * np.reshape(shift, (-1, 1))
         b = self.b + shifted.reshape(-1, len(self.b)).sum(axis=0)
         return replace(self, w=self.w * np.reshape(scale, (-1, 1)), b=b)
@@ -54,7 +54,7 @@ class Stage:
 
 
 def stages_of(predictor: Predictor, target: str) -> list[Stage]:
-    """In double precision. The last stage is dense, with an output for each label or target."""
+    """Group the layers into float64 stages, of which the last is dense and scores every output."""
     layers = [
         layer for layer in folded(predictor.net).layers if not isinstance(layer, nn.FlattenLayer)
     ]

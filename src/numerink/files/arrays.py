@@ -45,7 +45,7 @@ class Arrays(Mapping[str, NDArray[Any]]):
         return len(self._names)
 
     def misnamed(self, wanted: str) -> InputError:
-        """The error for an archive that lacks the `wanted` names."""
+        """Make the error for an archive that lacks the `wanted` names."""
         found = ", ".join(self._archive.files[:8]) or "nothing"
         return InputError(f"it holds {found}; name the arrays {wanted}", self._path)
 

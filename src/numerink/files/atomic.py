@@ -82,7 +82,7 @@ def _check_replaceable(path: Path) -> None:
 
 
 def _real(path: Path) -> Path:
-    """Where any links lead. `Path.resolve` would raise a RuntimeError for a circle of them."""
+    """Follow any links. `Path.resolve` would raise a RuntimeError for a circle of them."""
     return Path(os.path.realpath(path))
 
 
@@ -96,7 +96,7 @@ def _sync(path: Path, access: int) -> None:
 
 @contextmanager
 def _temporary_in(folder: Path, path: Path) -> Iterator[Path]:
-    """A stand-in for `path`, which the system's errors call by the name that the user knows."""
+    """Give a stand-in for `path`, which the system's errors call by the name of `path`."""
     scratch = _new_scratch(folder)
     temporary = scratch / f"new{path.suffix}"  # Libraries choose the format by the ending.
     try:

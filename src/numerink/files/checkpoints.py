@@ -13,6 +13,8 @@ _MEMORY = "optimiser"
 
 @dataclass(frozen=True)
 class CheckpointFile:
+    """A checkpoint store that keeps one run's latest epoch in a safetensors file."""
+
     path: Path
     run: str
     """Whatever tells this run from another. Another run's checkpoint is not resumed."""

@@ -84,11 +84,11 @@ class Delimited:
         return [n for n in named if self.names[n] != "id" and n not in empty] or [1]
 
     def names_of(self, columns: Sequence[int]) -> tuple[str, ...]:
-        """The columns' headings, or none if there is no header."""
+        """Return the columns' headings, or none if there is no header."""
         return tuple(self.names[column] for column in columns if self.names)
 
     def cells(self, line: Line) -> list[str]:
-        """One line, as text."""
+        """Split one line into its cells."""
         reader = csv.reader([line.text], delimiter=self.delimiter, skipinitialspace=True)
         try:
             return [cell.strip() for cell in next(reader)]
@@ -97,7 +97,7 @@ class Delimited:
             raise InputError(problem, self.source, line.number) from None
 
     def _spans(self, header: Line, row: Line) -> bool:
-        """Whether the header has a name for each filled cell, and the row a cell for each name."""
+        """Tell whether the header names each filled cell, and the row has a cell for each name."""
         named, filled = (len(self.cells(self._trimmed(line, 0))) for line in (header, row))
         return self.delimiter != " " and filled <= named <= len(self.cells(row))
 
@@ -113,7 +113,7 @@ class Delimited:
         return names if len(names) == self.width else []  # Otherwise it is a title.
 
     def _trimmed(self, line: Line, margin: int, width: int = 0) -> Line:
-        """The line without the empty cells at its sides, but for those that make up `width`."""
+        """Cut the empty cells from a line's sides, but for those that make up `width`."""
         whole = line.text.removeprefix(self.delimiter * margin)
         text = whole.rstrip(_DELIMITERS + " ")
         if width and (cut := whole.count(self.delimiter, len(text))):

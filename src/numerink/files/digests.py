@@ -29,7 +29,7 @@ def digest_of(path: StrPath) -> str | None:
 
 
 class ContentCheck:
-    """Checks that an open file has a digest, and hashes it again only after it was touched."""
+    """A check that an open file has a digest, which hashes it again only after it was touched."""
 
     def __init__(self, file: BinaryIO, digest: str | None, name: StrPath) -> None:
         self._file, self._digest, self._name = file, digest, name

@@ -9,7 +9,7 @@ INDEX_NAMES = ("", "id", "index", "unnamed: 0")
 
 
 def as_number(cell: str) -> float | None:
-    """The value of a cell, with a decimal point or comma, or None if it is not a number."""
+    """Parse a cell with a decimal point or comma. None means that it is not a number."""
     try:
         return None if "_" in cell else float(cell.replace(",", "."))  # To Python, 1_2 is 12.
     except ValueError:
@@ -17,7 +17,7 @@ def as_number(cell: str) -> float | None:
 
 
 def is_label_name(cell: str) -> bool:
-    """Whether a cell can only be the heading of a label column. A lone y could be a class."""
+    """Tell whether a cell can only head a label column. A lone y could be a class."""
     return len(cell) > 1 and cell.lower() in LABEL_NAMES
 
 
@@ -48,7 +48,7 @@ def header_among(headings: Sequence[list[str]], width: int, expected: Iterable[s
 
 
 def _is_heading(cells: list[str], rows: Sequence[list[str]]) -> bool:
-    """Whether one of the rows is a title or header. A row with slips in it is neither."""
+    """Tell whether one of the rows is a title or header. A row with slips in it is neither."""
     numbers = _numbers_in(cells)
     if names := set(filter(is_label_name, cells)):
         # A class may be called "target" or "digit" too, but then other rows have it.

@@ -14,17 +14,20 @@ LABELS = "labels.tsv"
 
 
 class LabelledPicture(NamedTuple):
+    """A picture with its text, and the line that lists it."""
+
     path: Path
     text: str
     line: int
 
 
 def has_labels(folder: StrPath) -> bool:
+    """Tell whether a folder has a `labels.tsv`."""
     return Path(folder, LABELS).is_file()
 
 
 def read_labels(folder: StrPath) -> list[LabelledPicture]:
-    """The rows under the header that names a `file` and a `text` column."""
+    """Read the rows under the header that names a `file` and a `text` column."""
     source = Path(folder, LABELS)
     lines = read_lines(source, tidy=str)  # A file's name may well hold an en dash.
     header, separator = _header(lines, source)
@@ -58,7 +61,7 @@ def _header(lines: list[Line], source: Path) -> tuple[Line, str]:
 
 
 def _file_named(name: str, folder: StrPath) -> Path | None:
-    """A Mac keeps an accent apart from its letter, and a list made elsewhere does not."""
+    """Find a listed file, though a Mac keeps an accent apart from its letter and others do not."""
     name = name.replace("\\", "/")
     for spelling in (name, plain(name), unicodedata.normalize("NFD", name)):
         if os.path.isfile(path := Path(folder, spelling)):  # noqa: PTH113 (takes any length)

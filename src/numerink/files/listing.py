@@ -20,12 +20,14 @@ _CLUTTER = {
 
 
 class Unlisted(NamedTuple):
+    """A folder whose entries could not be listed."""
+
     folder: Path
     error: InputError
 
 
 def entries_of(folder: Path) -> list[Path]:
-    """The files and folders directly inside `folder`, with `2.png` before `10.png`."""
+    """List the files and folders directly inside `folder`, with `2.png` before `10.png`."""
     try:
         entries = [entry for entry in folder.iterdir() if not _is_hidden(entry.name)]
     except OSError as error:
@@ -34,7 +36,7 @@ def entries_of(folder: Path) -> list[Path]:
 
 
 def walk(path: Path, taken: set[Path]) -> Iterator[Path | Unlisted]:
-    """The files at or under `path`, but for those in `taken`, which gains each real path.
+    """Yield the files at or under `path`, but for those in `taken`, which gains each real path.
 
     Nothing is visited twice, so a file is not counted twice and a link cannot lead round.
     """

@@ -58,7 +58,7 @@ class Model:
 
 
 def save_model(model: Model, path: StrPath, half_precision: bool = False) -> None:
-    """The same model always gives the same bytes."""
+    """Write a model's file. The same model always gives the same bytes."""
     header = {
         "kind": model.kind,
         "layers": [_described(layer) for layer in model.net.layers],
@@ -73,6 +73,7 @@ def save_model(model: Model, path: StrPath, half_precision: bool = False) -> Non
 
 
 def load_model(path: StrPath) -> Model:
+    """Open a model of any kind, and refuse one that is damaged."""
     arrays, header = read_tensors(path)
     with understanding(path):
         # The header must not make us allocate more than the file itself holds.
@@ -107,6 +108,7 @@ def understanding(path: StrPath) -> Iterator[None]:
 
 
 def write_tensors(arrays: Mapping[str, nn.Array], header: Mapping[str, Any], path: StrPath) -> None:
+    """Write arrays under a header, which gains the format's version and a checksum."""
     # safetensors takes an array's memory as it lies, so a transposed one would be scrambled.
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     stored = json.loads(json.dumps({**header, "format": FORMAT_VERSION}))  # As it will be read.
@@ -116,6 +118,7 @@ def write_tensors(arrays: Mapping[str, nn.Array], header: Mapping[str, Any], pat
 
 
 def read_tensors(path: StrPath) -> tuple[dict[str, nn.Array], dict[str, Any]]:
+    """Read the arrays and the header, and check the version and the checksum."""
     refuse_pickle(path)
     with opened(path), understanding(path):
         try:
@@ -135,14 +138,14 @@ def read_tensors(path: StrPath) -> tuple[dict[str, nn.Array], dict[str, Any]]:
 
 
 def check_model_output(path: Path, *inputs: Path) -> None:
-    """A model replaces only a model: after `train in.csv`, `-o out.csv` would lose the labels."""
+    """Refuse to replace what is no model: `train in.csv -o out.csv` would lose the labels."""
     check_output(path, *inputs)
     if path.exists() and path.stat().st_size and not is_tensor_file(path):
         raise InputError("this file is no model, and would be lost; write to another file", path)
 
 
 def is_tensor_file(path: StrPath) -> bool:
-    """Whether the file begins as safetensors does, with a length of eight bytes and then JSON."""
+    """Tell whether the file begins as safetensors does: a length of eight bytes, then JSON."""
     with opened(path) as file:
         return file.read(9).endswith(SAFETENSORS_MARK)
 
@@ -185,7 +188,7 @@ def _built(entry: Mapping[str, Any]) -> nn.Layer:
 
 
 def _checksum(arrays: Mapping[str, nn.Array], header: Mapping[str, Any]) -> int:
-    """safetensors has none, and a changed byte among the weights would still be a number."""
+    """Compute a CRC-32. safetensors has none, and a changed weight would still be a number."""
     checksum = zlib.crc32(json.dumps(header, sort_keys=True).encode())
     for name, array in sorted(arrays.items()):
         checksum = zlib.crc32(f"{name} {array.dtype.str} {array.shape}".encode(), checksum)

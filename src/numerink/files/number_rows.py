@@ -20,7 +20,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 
 
 def read_rows(path: StrPath) -> list[list[float]]:
-    """The numbers of a delimited text file, without its title, header or row numbers."""
+    """Read the numbers of a delimited text file, without its title, header or row numbers."""
     table = Table.under_headings(read_lines(path), path)
     rows: list[list[float]] = table.numbers().astype(float).tolist()
     return rows
@@ -30,7 +30,7 @@ class Table(Delimited):
     """Delimited text whose columns are read as words or as numbers."""
 
     def words(self, column: int) -> list[str]:
-        """One column, as text."""
+        """Read one column as text."""
         try:
             words = self._parsed((line.text for line in self.lines), dtype=object, usecols=column)
             return [word.strip() for word in words.reshape(len(self.lines))]
@@ -38,7 +38,7 @@ class Table(Delimited):
             raise self._fault(self.lines, ()) from None
 
     def numbers(self, columns: Sequence[int] | None = None) -> NDArray[Any]:
-        """(rows, columns) of finite numbers: uint8 if they all fit in it, or else float64."""
+        """Read (rows, columns) of finite numbers: uint8 if they all fit in it, or else float64."""
         columns = self.columns if columns is None else list(columns)
         # With `usecols`, NumPy would not compare the rows' lengths.
         unread = dict.fromkeys(set(range(self.width)).difference(columns), len)
@@ -67,7 +67,10 @@ class Table(Delimited):
         return line.text.replace(",", ".")
 
     def refuse_thousands(self, columns: Sequence[int]) -> None:
-        """1,200 is a decimal only beside sure decimal commas, and then 1.200 may not be one."""
+        """Refuse a number whose separator could mark thousands.
+
+        1,200 is a decimal only beside sure decimal commas, and then 1.200 may not be one.
+        """
         with_commas = [line for line in self.lines if self._with_decimal_points(line) != line.text]
         has_decimal_commas = any(
             "," in cell

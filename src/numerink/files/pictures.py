@@ -64,7 +64,7 @@ _TOO_LARGE = f"the picture has more than {MAX_PIXELS // 10**6} megapixels; save 
 
 
 def open_picture(source: PictureSource, name: str | None = None) -> Image.Image:
-    """The picture, upright and opaque, in mode "L" or "RGB". Errors call it `name`."""
+    """Open a picture, upright and opaque, in mode "L" or "RGB". Errors call it `name`."""
     if isinstance(source, np.ndarray):
         return as_shown(_from_array(source, name), name)
     if isinstance(source, Image.Image):
@@ -82,7 +82,7 @@ def decode_picture(file: BinaryIO, name: StrPath | None) -> Image.Image:
 
 
 def as_shown(frame: Image.Image, name: StrPath | None = None) -> Image.Image:
-    """A copy of one frame or page, upright and opaque, in mode "L" or "RGB"."""
+    """Copy one frame or page, upright and opaque, in mode "L" or "RGB"."""
     check_size(frame.width, frame.height, name)
     try:
         picture = _upright(frame)
@@ -110,7 +110,7 @@ def save_picture(picture: Image.Image, path: StrPath) -> None:
 
 
 def pictures_in(folder: StrPath) -> Iterator[Path]:
-    """The pictures in a folder and its subfolders, in natural order, without hidden files."""
+    """Yield the pictures in a folder and its subfolders, in natural order, but no hidden ones."""
     for entry in walk(Path(folder), taken=set()):
         if isinstance(entry, Unlisted):
             raise entry.error
@@ -119,7 +119,7 @@ def pictures_in(folder: StrPath) -> Iterator[Path]:
 
 
 def _upright(frame: Image.Image) -> Image.Image:
-    """Pillow's `exif_transpose` writes the other tags anew, and fails on a camera's odd ones."""
+    """Turn a frame as its EXIF says. Pillow's `exif_transpose` fails on a camera's odd tags."""
     with _admitting(frame):
         frame.load()
     turn = None
@@ -132,7 +132,7 @@ def _upright(frame: Image.Image) -> Image.Image:
 
 @contextmanager
 def _admitting(frame: Image.Image) -> Iterator[None]:
-    """A TIFF checks Pillow's limit as it loads. That is lifted for a larger one, for that long."""
+    """Lift Pillow's limit for a larger TIFF, which checks it as it loads."""
     with _LIMIT_LIFTED:
         limit = Image.MAX_IMAGE_PIXELS
         if frame.format == "TIFF" and limit and frame.width * frame.height > limit:
@@ -146,13 +146,13 @@ def _admitting(frame: Image.Image) -> Iterator[None]:
 
 
 def _has_zero_for_white(frame: Image.Image) -> bool:
-    """A scanner's TIFF may say so, and Pillow heeds it only up to 8 bits."""
+    """Tell whether a TIFF's tags make 0 white, which Pillow heeds only up to 8 bits."""
     tags = getattr(frame, "tag_v2", {})
     return bool(tags.get(ExifTags.Base.PhotometricInterpretation) == 0)
 
 
 def _read_header(file: BinaryIO, name: StrPath | None) -> Image.Image:
-    """`Image.open` would hold it to Pillow's limit, which turns away a 200-megapixel phone."""
+    """Open a picture without Pillow's limit, which turns away a 200-megapixel phone's."""
     if not file.seekable():
         file = io.BytesIO(file.read())
     file.seek(0)
@@ -174,7 +174,7 @@ def _read_header(file: BinaryIO, name: StrPath | None) -> Image.Image:
 
 
 def _formats_to_try(head: bytes) -> Iterator[str]:
-    """Each decoder is imported only when its turn comes."""
+    """Yield each format, and import its decoder only when its turn comes."""
     for format, plugin in _PLUGINS.items():
         import_module(f"PIL.{plugin}ImagePlugin")
         yield format
@@ -193,6 +193,7 @@ def _damaged(error: Exception, name: StrPath | None) -> InputError:
 
 
 def check_size(width: int, height: int, name: StrPath | None) -> None:
+    """Refuse a picture that is empty, or past the limit."""
     if width * height == 0:
         raise InputError("the picture has no pixels; check how it was cropped", name)
     if width * height > MAX_PIXELS:

@@ -25,6 +25,8 @@ _CONTENT = re.compile(r'[^\s,;|"\ufeff\u200b]')
 
 
 class Line(NamedTuple):
+    """A line of text, with its number in the file."""
+
     number: int
     text: str
 
@@ -40,12 +42,12 @@ class Line(NamedTuple):
 
 
 def plain(text: str) -> str:
-    """With one spelling for what looks the same: dashes, spaces, digits and accents."""
+    """Normalise what looks the same: dashes, spaces, digits and accents."""
     return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS))
 
 
 def read_lines(path: StrPath, tidy: Callable[[str], str] = plain) -> list[Line]:
-    """The lines of a UTF-8 file that are not blank."""
+    """Read the lines of a UTF-8 file that are not blank."""
     with opened(path) as file:
         _check_size(Path(path).stat().st_size, path)
         lines = numbered(decoded(file, path), tidy)
@@ -55,7 +57,7 @@ def read_lines(path: StrPath, tidy: Callable[[str], str] = plain) -> list[Line]:
 
 
 def decoded(stream: BinaryIO, source: StrPath) -> list[str]:
-    """Each line of a file or a pipe, which has no size to check beforehand."""
+    """Decode the lines of a file or a pipe, which has no size to check beforehand."""
     text, size = io.TextIOWrapper(stream, encoding="utf-8-sig"), 0
     lines: list[str] = []
     try:
@@ -81,7 +83,7 @@ def numbered(texts: Iterable[str], tidy: Callable[[str], str] = plain) -> list[L
 
 
 def quoted(text: str) -> str:
-    """A user's text as it should appear inside a message."""
+    """Quote a user's text for a message, and shorten it if need be."""
     return repr(text if len(text) <= 30 else text[:29] + "…")
 
 

@@ -13,7 +13,7 @@ _PACKED_ROW = re.compile(r"[01]{2,}|\d{6,}")  # Neither is likely as one pixel's
 
 
 def read_text_image(path: StrPath) -> list[int] | list[float]:
-    """The pixels row after row, as ints if they are all whole."""
+    """Read the pixels row after row, as ints if they are all whole."""
     lines = read_lines(path)
     if is_list(lines):
         pixels = _listed_pixels(lines, path)
@@ -27,12 +27,12 @@ def read_text_image(path: StrPath) -> list[int] | list[float]:
 
 
 def is_list(lines: list[Line]) -> bool:
-    """Whether the text is a list in brackets."""
+    """Tell whether the text is a list in brackets."""
     return lines[0].text[0] in _OPENING
 
 
 def _listed_pixels(lines: list[Line], path: StrPath) -> list[float]:
-    """A list may be wrapped anywhere, so its lines need not be equally long."""
+    """Read a list in brackets, which may be wrapped anywhere, into lines of any length."""
     text = "".join(line.text for line in lines)
     if sum(map(text.count, _OPENING)) != sum(map(text.count, _CLOSING)):
         raise InputError("the brackets do not match; copy the whole list", path, lines[-1].number)

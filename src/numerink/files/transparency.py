@@ -15,7 +15,7 @@ _SHEET_SOLIDITY = 0.9  # A sheet fills this much of its convex hull; strokes fil
 
 
 def flatten(picture: Image.Image) -> Image.Image:
-    """The picture in mode "RGB", on a backdrop that keeps ink visible and paper plain."""
+    """Lay the picture on a backdrop that keeps ink visible and paper plain, in mode "RGB"."""
     if picture.mode == "La":
         picture = picture.convert("LA")
     if picture.mode != "RGBA":
@@ -37,7 +37,7 @@ def flatten(picture: Image.Image) -> Image.Image:
 
 
 def _is_sheet(visible: Image.Image, greys: list[int]) -> bool:
-    """Whether the visible part is paper, written on or blank, rather than the ink itself."""
+    """Tell whether the visible part is paper, written on or blank, rather than the ink itself."""
     outlines, _ = cv2.findContours(np.asarray(visible), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     hull = cv2.convexHull(np.concatenate(outlines))
     _, _, width, height = cv2.boundingRect(hull)
@@ -51,7 +51,7 @@ def _is_sheet(visible: Image.Image, greys: list[int]) -> bool:
 
 
 def _contrasting_grey(greys: list[int]) -> int:
-    """The backdrop that hides least of the ink whose histogram is `greys`."""
+    """Choose the backdrop that hides least of the ink whose histogram is `greys`."""
 
     def loss(backdrop: int) -> float:
         hidden = greys[max(backdrop - _CLEAR_CONTRAST, 0) : backdrop + _CLEAR_CONTRAST]

@@ -19,6 +19,8 @@ TEST_EVERY = 5  # Data with no test part of its own gives up one example in so m
 
 @dataclass(frozen=True)
 class Part:
+    """Examples as rows of `x`, with their classes."""
+
     x: Array
     y: Array
     """Each example's place in `Digits.labels`."""
@@ -30,7 +32,7 @@ class Part:
         return Part(self.x[chosen], self.y[chosen])
 
     def at_most(self, count: int, seed: int) -> "Part":
-        """A random choice that takes from the classes in turn, so that none is left out."""
+        """Choose examples at random, from the classes in turn, so that none is left out."""
         if len(self) <= count:
             return self
         return self[np.argsort(_turns(self.y, seed), kind="stable")[:count]]
@@ -38,6 +40,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Digits:
+    """A data set's training and test parts, with the facts that a report states."""
+
     name: str
     labels: list[str]
     shape: tuple[int, ...]
@@ -50,7 +54,7 @@ class Digits:
 
 
 def load_digits(source: StrPath = "sample", seed: int = 0, mnist_frame: bool = False) -> Digits:
-    """Small pictures go as they are, scaled only if they exceed ±1.
+    """Load pictures as rows. Small ones go as they are, scaled only if they exceed ±1.
 
     Others, and all if `mnist_frame` is set, become 28×28 with 0 for paper and 1 for ink.
     """
@@ -99,7 +103,7 @@ def _pictures(given: list[Dataset], mnist_frame: bool) -> list[Array]:
 
 
 def _turns(y: Array, seed: int) -> Array:
-    """Numbers the examples of each class 0, 1, 2... in a random order."""
+    """Number the examples of each class 0, 1, 2... in a random order."""
     rng = np.random.default_rng(seed)
     turns = np.empty(len(y), int)
     for place, count in enumerate(np.bincount(y)):

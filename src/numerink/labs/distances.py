@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Pair:
+    """Two classes, and the distance between their centres."""
+
     labels: tuple[str, str]
     distance: float
     confused: int
@@ -36,6 +38,8 @@ class Pair:
 
 @dataclass(frozen=True)
 class Map:
+    """The pictures projected on to a plane, and how true to them that is."""
+
     agreement: float | None
     """The rank correlation of the distances between centres on the map with the true ones."""
     purity: float
@@ -46,6 +50,8 @@ class Map:
 
 @dataclass(frozen=True)
 class Results:
+    """What the distances lab found."""
+
     data: Digits
     centres: Array = field(repr=False)
     distances: Array
@@ -59,33 +65,37 @@ class Results:
 
 
 def run(data: Digits, seed: int = 0) -> Results:
+    """Measure the centres, draw the maps and score the classifiers."""
     centres = centres_of(data.train)
-    gaps = pdist(centres)
+    distances = pdist(centres)
     classifiers = classify(data, seed)
     confusion = classifiers[NEAREST_MEAN].test.confusion
     confused = squareform(confusion + confusion.T, checks=False)
     names = list(combinations(data.labels, 2))  # In the order of `pdist`.
-    pairs = [Pair(names[i], float(gaps[i]), int(confused[i])) for i in np.argsort(gaps)]
+    pairs = [Pair(names[i], float(distances[i]), int(confused[i])) for i in np.argsort(distances)]
 
     mapped = data.train.at_most(MOST_MAPPED, seed)
     maps = {}
     for name, project in PROJECTIONS.items():
         log.info("Mapping %s pictures with %s.", f"{len(mapped):,}", name)
         points = Part(project(mapped.x, seed), mapped.y)
-        map_gaps = pdist(centres_of(points))
-        agreement = rank_correlation(gaps, map_gaps)
-        maps[name] = Map(agreement, purity(points), names[map_gaps.argmin()], points)
+        map_distances = pdist(centres_of(points))
+        agreement = rank_correlation(distances, map_distances)
+        maps[name] = Map(agreement, purity(points), names[map_distances.argmin()], points)
 
-    link = rank_correlation(gaps, confused)
-    return Results(data, centres, squareform(gaps), pairs, link, len(mapped), maps, classifiers)
+    link = rank_correlation(distances, confused)
+    return Results(
+        data, centres, squareform(distances), pairs, link, len(mapped), maps, classifiers
+    )
 
 
 def centres_of(part: Part) -> Array:
+    """Return each class's mean."""
     return NearestMean().fit(part.x, part.y).centres_
 
 
 def classify(data: Digits, seed: int = 0) -> dict[str, TrainAndTest]:
-    """Nearest mean and kNN, on the training and the test part."""
+    """Score the nearest mean and kNN, on the training and the test part."""
     mean = NearestMean().fit(data.train.x, data.train.y)
     neighbours = NearestNeighbours(max(NEIGHBOUR_COUNTS)).fit(data.train.x, data.train.y)
 
@@ -105,21 +115,24 @@ def classify(data: Digits, seed: int = 0) -> dict[str, TrainAndTest]:
 
 
 def rank_correlation(a: Array, b: Array) -> float | None:
-    """Spearman's, or None if one side is constant and so has no ranks."""
+    """Return Spearman's correlation, or None if one side is constant and so has no ranks."""
     return float(spearmanr(a, b).statistic) if np.ptp(a) and np.ptp(b) else None
 
 
 def purity(points: Part) -> float:
-    gaps = squareform(pdist(points.x))
-    np.fill_diagonal(gaps, np.inf)
-    return float(np.mean(points.y[gaps.argmin(axis=1)] == points.y))
+    """Return the share of points whose nearest neighbour is of their own class."""
+    distances = squareform(pdist(points.x))
+    np.fill_diagonal(distances, np.inf)
+    return float(np.mean(points.y[distances.argmin(axis=1)] == points.y))
 
 
 def pca(x: Array, seed: int) -> Array:
+    """Project the rows on to their first two principal components."""
     return np.asarray(PCA(2, random_state=seed).fit_transform(x))
 
 
 def umap(x: Array, seed: int) -> Array:
+    """Embed the rows in a plane by UMAP (McInnes et al., 2018)."""
     log.info("UMAP compiles itself the first time, which can take a minute or more.")
     try:
         from umap import UMAP
@@ -130,6 +143,7 @@ def umap(x: Array, seed: int) -> Array:
 
 
 def tsne(x: Array, seed: int) -> Array:
+    """Embed the rows in a plane by t-SNE (van der Maaten and Hinton, 2008)."""
     return np.asarray(TSNE(perplexity=min(30, len(x) / 4), random_state=seed).fit_transform(x))
 
 

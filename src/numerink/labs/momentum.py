@@ -15,6 +15,8 @@ RACE_UPDATES = 60_000  # A race ends after these, or when the chosen momentum ha
 
 @dataclass(frozen=True)
 class Racer:
+    """One start's descent at one momentum."""
+
     alpha: float
     epochs: int | None
     """None if it had not learnt the table when the race ended."""
@@ -23,6 +25,8 @@ class Racer:
 
 @dataclass(frozen=True)
 class Results:
+    """What the momentum lab found."""
+
     inputs: Matrix
     targets: Matrix
     outputs: Matrix
@@ -49,7 +53,7 @@ def run(
     alpha: float = momentum.ALPHA,
     epochs: int | None = None,
 ) -> Results:
-    """The default for `hidden` is 2 for two inputs, and grows with the table.
+    """Learn the table, survey other starts, and compare momenta. `hidden` grows with the table.
 
     `epochs` limits each start. Without it, a start ends when it stops making progress.
     """
@@ -92,7 +96,10 @@ def run(
 def _race(
     table: TruthTable, hidden: int, start: str, eta: float, alpha: float, length: int
 ) -> Racer:
-    """One `start` gives every racer the same weights, and the patterns in the same order."""
+    """Learn at one momentum.
+
+    One `start` gives every racer the same weights and order of patterns.
+    """
     rng = Random(start)
     network = momentum.Network(table, hidden, rng)
     errors = []

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Run:
+    """One training of the perceptron."""
+
     separated: bool
     mistakes: list[int]
     """Training examples that are wrong after each epoch."""
@@ -30,6 +32,8 @@ class Run:
 
 @dataclass(frozen=True)
 class Spread:
+    """A mean, with the sample's standard deviation."""
+
     mean: float
     deviation: float
 
@@ -40,6 +44,8 @@ class Spread:
 
 @dataclass(frozen=True)
 class Results:
+    """What the perceptron lab found."""
+
     data: Digits
     weights_shape: tuple[int, ...]
     train_accuracy: Spread
@@ -50,6 +56,7 @@ class Results:
 
 
 def run(data: Digits, seed: int = 0) -> Results:
+    """Train the perceptron several times, and score the distance methods beside it."""
     runs: list[Run] = []
     for own_seed in np.random.SeedSequence(seed).generate_state(RUNS).tolist():
         runs.append(train_once(data, own_seed))
@@ -67,6 +74,7 @@ def run(data: Digits, seed: int = 0) -> Results:
 
 
 def train_once(data: Digits, seed: int) -> Run:
+    """Train one perceptron, and score it on both parts."""
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Logged below.
         model = Perceptron(random_state=seed).fit(data.train.x, data.train.y)
     if not model.separated_:

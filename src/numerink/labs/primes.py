@@ -24,7 +24,7 @@ MISTAKES_KEPT = 12
 
 
 class PrimeNet(nn.NeuralNet):
-    """784-20-1, by default. The output is near 1 for a prime and near 0 for any other digit."""
+    """A network, 784-20-1 by default, whose output is near 1 for a prime and near 0 otherwise."""
 
     def __init__(
         self,
@@ -38,6 +38,8 @@ class PrimeNet(nn.NeuralNet):
 
 @dataclass(frozen=True)
 class Mistake:
+    """A test picture that the network got wrong."""
+
     digit: str
     output: float
     picture: nn.Array = field(repr=False)
@@ -45,6 +47,8 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Results:
+    """What the primes lab found."""
+
     data: Digits
     settings: sgd.Settings
     validation_count: int
@@ -68,7 +72,7 @@ def run(
     batch_size: int = BATCH_SIZE,
     rate: float | None = None,
 ) -> Results:
-    """`data` is from `load_digits` with `mnist_frame` set."""
+    """Train and test a `PrimeNet`, on `data` from `load_digits` with `mnist_frame` set."""
     is_prime = _primality(data)
 
     def examples(part: Part, distortion: nn.Distortion | None = None) -> nn.Examples:
@@ -111,7 +115,7 @@ def run(
 
 
 def _primality(data: Digits) -> nn.Array:
-    """1 or 0 for each of the data's labels."""
+    """Return 1 for each of the data's labels that is prime, and 0 for the others."""
     if others := [label for label in data.labels if label not in DIGITS]:
         raise InputError(f"the label {others[0]!r} is no digit; use 0 to 9", data.name)
     is_prime = np.isin(data.labels, PRIMES)

@@ -16,7 +16,7 @@ HIDDEN, EPOCHS, BATCH_SIZE = 5, 800, 20
 
 
 class SimpleNet(nn.NeuralNet):
-    """1-5-1, by default. The output has no activation, so it can be any number."""
+    """A network, 1-5-1 by default, whose output has no activation and so can be any number."""
 
     def __init__(
         self,
@@ -28,7 +28,7 @@ class SimpleNet(nn.NeuralNet):
 
 
 def get_data(seed: int = 0) -> tuple[nn.Examples, nn.Examples]:
-    """Training points and as many validation points, of y = x² + noise on [−1, 1]."""
+    """Draw training points and as many validation points, of y = x² + noise on [−1, 1]."""
     rng = np.random.default_rng(seed)
     x = rng.uniform(-1, 1, (2, POINTS, 1))
     y = x**2 + rng.normal(0, NOISE, x.shape)
@@ -37,6 +37,8 @@ def get_data(seed: int = 0) -> tuple[nn.Examples, nn.Examples]:
 
 @dataclass(frozen=True)
 class Fit:
+    """One trained network, with its losses."""
+
     seed: int
     train_loss: float
     validation_loss: float
@@ -52,6 +54,8 @@ class Fit:
 
 @dataclass(frozen=True)
 class Results:
+    """What the regression lab found."""
+
     settings: sgd.Settings
     fit: Fit
     """That of the seed which was asked for."""
@@ -68,7 +72,7 @@ def settings_for(
     batch_size: int = BATCH_SIZE,
     rate: float | None = None,
 ) -> sgd.Settings:
-    """A given rate is held. The default starts as high as is safe, and falls to let it settle.
+    """Fill in the settings. A given rate is held; the default starts as high as is safe, and falls.
 
     Descent overshoots once the rate times the loss's curvature passes 2. For the output layer,
     that curvature is at most the batch's sum of squared inputs, the bias's 1 among them.
@@ -80,6 +84,7 @@ def settings_for(
 
 
 def run(seed: int = 0, settings: sgd.Settings | None = None) -> Results:
+    """Fit a network for each of several seeds, and check the gradients."""
     settings = settings or settings_for()
     fits = [fit(seed + offset, settings) for offset in range(SEEDS)]
     train, _ = get_data(seed)
@@ -90,7 +95,7 @@ def run(seed: int = 0, settings: sgd.Settings | None = None) -> Results:
 
 
 def fit(seed: int = 0, settings: sgd.Settings | None = None) -> Fit:
-    """The seed decides the points, the first weights and the order of the batches."""
+    """Train one network. The seed decides the points, the first weights and the batches."""
     settings, rng = settings or settings_for(), np.random.default_rng([seed, 1])
     train, validation = get_data(seed)
     net = SimpleNet(rng, settings.hidden, settings.activation)

@@ -27,6 +27,8 @@ FONTS = {"": "DejaVuSans.ttf", "B": "DejaVuSans-Bold.ttf", "I": "DejaVuSans-Obli
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Running text after a bold lead."""
+
     lead: str
     """A word or two, set in bold."""
     text: str
@@ -34,12 +36,16 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of text under a header."""
+
     rows: Sequence[Sequence[str]]
     """The header, then the rest."""
 
 
 @dataclass(frozen=True)
 class Illustration:
+    """A figure with its caption."""
+
     png: Png
     caption: str
 
@@ -49,6 +55,8 @@ Block: TypeAlias = Paragraph | Table | Illustration
 
 @dataclass(frozen=True)
 class WriteUp:
+    """A lab's findings, as the blocks of a report."""
+
     title: str
     summary: str
     """The result in brief, for a terminal."""

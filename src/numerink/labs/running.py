@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Options:
-    """Where one of these is None, each lab has a default of its own."""
+    """What a user may set. Where one of these is None, each lab has a default of its own."""
 
     seed: int = 0
     hidden: int | None = None
@@ -55,6 +55,8 @@ class Options:
 
 @dataclass(frozen=True)
 class Lab:
+    """How to find a lab's data, run it and write it up."""
+
     run: Callable[[Any, Options], Any]
     """From the lab's data to its results."""
     write_up: Callable[[Any], WriteUp]

@@ -10,6 +10,8 @@ from numerink.nn import Array
 
 @dataclass(frozen=True)
 class Scored:
+    """A classifier's results on one part of the data."""
+
     accuracy: float
     confusion: Array
     """A row for each true class, and a column for each predicted one."""
@@ -19,11 +21,14 @@ class Scored:
 
 @dataclass(frozen=True)
 class TrainAndTest:
+    """A classifier's results on both parts."""
+
     train: Scored
     test: Scored
 
 
 def scored(truth: Array, predicted: Array, labels: list[str]) -> Scored:
+    """Compare predicted classes with the true ones, both as places among the `labels`."""
     confusion = confusion_matrix(truth, predicted, len(labels))
     by_class = [
         (label, float(right / count))

@@ -31,6 +31,7 @@ class Settings:
 
 
 def silently(training: Iterable[nn.Progress], epochs: int) -> tuple[nn.Epoch, ...]:
+    """Run a training to its end, and return its history."""
     return deque(training, maxlen=1).pop().history
 
 

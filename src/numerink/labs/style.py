@@ -48,7 +48,7 @@ class Png:
 def figure(
     height: float,
 ) -> Callable[[Callable[[Figure, Results], None]], Callable[[Results], Png]]:
-    """Turns a function that draws results on a figure into one that gives a PNG of its name."""
+    """Turn a function that draws results on a figure into one that gives a PNG of its name."""
 
     def decorate(draw: Callable[[Figure, Results], None]) -> Callable[[Results], Png]:
         @wraps(draw)
@@ -65,18 +65,19 @@ def figure(
 
 
 def short(label: str) -> str:
-    """A long label without its middle: names such as Sample007 differ only at the end."""
+    """Cut the middle from a long label: names such as Sample007 differ only at the end."""
     return label if len(label) <= 8 else f"{label[:4]}…{label[-3:]}"
 
 
 def class_colours(count: int) -> Array:
+    """Return a distinct colour for each of so many classes."""
     if count <= 10:
         return np.asarray(mpl.colormaps["tab10"](range(count)))
     return np.asarray(mpl.colormaps["turbo"](np.linspace(0, 1, count)))
 
 
 def log_y(axes: Axes) -> None:
-    """A logarithmic scale in plain numbers."""
+    """Make the y axis logarithmic, with plain numbers on it."""
     axes.set_yscale("log")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axes.yaxis.set_minor_formatter(NullFormatter())
@@ -85,7 +86,7 @@ def log_y(axes: Axes) -> None:
 def gallery(
     panels: Sequence[Axes], pictures: Array, titles: Sequence[str], **colouring: Any
 ) -> None:
-    """One picture on each panel; spare panels stay empty."""
+    """Draw one picture on each panel, and leave spare panels empty."""
     for axes in panels:
         axes.set_axis_off()
     for axes, picture, title in zip(panels, pictures, titles, strict=False):
@@ -96,7 +97,7 @@ def gallery(
 def heat_table(
     axes: Axes, shades: Array, texts: Array, rows: Sequence[str], columns: Sequence[str]
 ) -> None:
-    """Cells shaded from 0 to 1, each with its text if there is room."""
+    """Draw cells shaded from 0 to 1, each with its text if there is room."""
     axes.imshow(shades, cmap="Blues", vmin=0, vmax=1.1, aspect="auto")
     is_crowded = len(columns) > 12
     is_wordy = max(map(len, columns)) > (1 if is_crowded else 4)
@@ -111,7 +112,7 @@ def heat_table(
 
 
 def confusion_table(axes: Axes, confusion: Array, labels: Sequence[str], title: str) -> None:
-    """Counts, shaded so that rare mistakes still show beside the diagonal."""
+    """Draw the counts, shaded so that rare mistakes still show beside the diagonal."""
     shares = confusion / np.maximum(1, confusion.sum(axis=1, keepdims=True))
     names = [short(label) for label in labels]
     heat_table(axes, np.sqrt(shares), np.where(confusion, confusion.astype(str), ""), names, names)

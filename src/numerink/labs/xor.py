@@ -41,6 +41,8 @@ GUESSES_AT_ONCE = 8192
 
 @dataclass(frozen=True)
 class Descent:
+    """One network's error at each step."""
+
     weights: list[float]
     """At the last step."""
     mse: list[float]
@@ -53,6 +55,8 @@ class Descent:
 
 @dataclass(frozen=True)
 class Setting:
+    """How one activation, initialisation and rate fared over many starts."""
+
     activation: str
     initialisation: str
     learning_rate: float
@@ -63,6 +67,8 @@ class Setting:
 
 @dataclass(frozen=True)
 class Guessing:
+    """How many random networks it took to solve XOR, in each of several searches."""
+
     weight_range: float
     mean_draws: float
     draws: list[int]
@@ -70,6 +76,8 @@ class Guessing:
 
 @dataclass(frozen=True)
 class Results:
+    """What the XOR lab found."""
+
     gradient_error: float
     """The largest difference between `grdmse` and finite differences, at random weights."""
     activation: str
@@ -90,7 +98,10 @@ def run(
     activation: str = "sigmoid",
     epochs: int = EXAMPLE_STEPS,
 ) -> Results:
-    """The last three arguments are for the descents that are followed step by step."""
+    """Follow a few descents, sweep the settings, and try guessing.
+
+    The last three arguments are for the descents that are followed step by step.
+    """
     (name,) = (name for name in ACTIVATIONS if name.lower() == activation.lower())
     rate = rate or EXAMPLE_RATES[name]
     rng = np.random.default_rng(seed)
@@ -118,7 +129,7 @@ def descent(weights: list[float], rate: float, activation: xor.Activation, epoch
 
 
 def sweep(rng: np.random.Generator) -> list[Setting]:
-    """Every activation and rate, on the same starts from each initialisation."""
+    """Try every activation and rate, on the same starts from each initialisation."""
     starts = {name: draw(rng, (9, STARTS)) for name, draw in INITIALISATIONS.items()}
     grid = list(product(starts, LEARNING_RATES))
     weights = np.hstack([starts[name] for name, _ in grid], dtype=np.float32)
@@ -134,7 +145,7 @@ def sweep(rng: np.random.Generator) -> list[Setting]:
 
 
 def steps_to_solve(weights: Any, rates: Any, activation: xor.Activation) -> Array:
-    """For each column of `weights` and its rate, the first step that solves XOR, or infinity."""
+    """Find the first step that solves XOR, or infinity, for each column of `weights` and rate."""
     steps = np.full(len(rates), np.inf)
     unsolved = np.arange(len(rates))
     with np.errstate(over="ignore", invalid="ignore"):  # A run that explodes has simply failed.

@@ -52,7 +52,7 @@ class Distortion:
 
 @cache
 def _basis(height: int, width: int) -> Array:
-    """Flat pictures of x and y from the centre, of 1, and of each knot's pull."""
+    """Make flat pictures of x and y from the centre, of 1, and of each knot's pull."""
     y, x = np.mgrid[:height, :width]
     knots = np.eye(KNOTS * KNOTS, dtype=np.float32).reshape(-1, KNOTS, KNOTS)
     pulls = [cv2.resize(knot, (width, height), interpolation=cv2.INTER_CUBIC) for knot in knots]

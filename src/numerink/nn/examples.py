@@ -14,13 +14,14 @@ class Source(Protocol):
     """Anything that makes examples on demand."""
 
     def __len__(self) -> int:
-        """How many examples make an epoch."""
+        """Count the examples of an epoch."""
 
     def take(self, indices: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-        """The inputs, as float32, and the targets of those examples."""
+        """Return the inputs, as float32, and the targets of those examples."""
 
 
 def as_float32(x: Array) -> Array:
+    """Prepare inputs that need only the engine's number type."""
     return np.asarray(x, np.float32)
 
 
@@ -49,6 +50,8 @@ class Examples:
 
 @dataclass(frozen=True)
 class Score:
+    """A network's loss, and perhaps its accuracy, on held-out examples."""
+
     loss: float
     accuracy: float | None = None
 

@@ -12,7 +12,7 @@ from numerink.nn.spatial import ConvLayer, MaxPoolLayer
 
 
 def folded(net: NeuralNet) -> NeuralNet:
-    """A copy that predicts the same with less work.
+    """Copy a network so that it predicts the same with less work.
 
     Dropout goes, each batch norm is multiplied into the weights before it, and pooling comes
     before ReLU, which then has fewer values to look at.

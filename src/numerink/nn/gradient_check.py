@@ -34,9 +34,9 @@ def check_gradients(
         setattr(layer, name, np.array(getattr(layer, name), np.float64))
 
     def total_loss() -> float:
-        return net.loss.total(net.forward(x, _same_chance())[0], target)
+        return net.loss.total(net.forward(x, _seeded_mode())[0], target)
 
-    prediction, backward = net.forward(x, _same_chance())
+    prediction, backward = net.forward(x, _seeded_mode())
     claims = {"the input": (x, backward(net.loss.forward(prediction, target)[1]()))}
     for position, layer in named_layers(net.layers):
         for name in layer.learnt:
@@ -65,7 +65,7 @@ def _as_network(
     subject: Layer | LossLayer | NeuralNet, x: Array, target: ArrayLike | None
 ) -> tuple[NeuralNet, Array]:
     if isinstance(subject, Layer):
-        shape = subject.forward(x, _same_chance())[0].shape
+        shape = subject.forward(x, _seeded_mode())[0].shape
         return NeuralNet([subject], _WeightedSum()), np.random.default_rng(1).normal(size=shape)
     if target is None:
         raise TypeError("checking a loss or a network needs a target")
@@ -80,7 +80,7 @@ class _WeightedSum(LossLayer):
         return float(np.sum(prediction * target)) / len(prediction), lambda: target
 
 
-def _same_chance() -> Mode:
+def _seeded_mode() -> Mode:
     return Mode(training=True, rng=np.random.default_rng(0))
 
 

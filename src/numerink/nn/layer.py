@@ -15,7 +15,7 @@ Backward: TypeAlias = Callable[[Array], Array]
 
 @dataclass(frozen=True)
 class Mode:
-    """Whether a pass is for training, and where its chance comes from if so."""
+    """The kind of a pass: whether it is for training, and its random numbers if so."""
 
     training: bool
     rng: np.random.Generator = field(default_factory=np.random.default_rng)
@@ -25,7 +25,7 @@ PREDICTING = Mode(training=False)
 
 
 class Layer(ABC):
-    """Subclass this, write `forward`, and name the arrays that it learns.
+    """The base of all layers: subclass it, write `forward`, and name the arrays that it learns.
 
     The backward function stores the gradient of each learnt array under the array's name with a
     `d` in front (`w` and `dw`), summed over the batch.
@@ -61,7 +61,7 @@ class Layer(ABC):
 
 
 def initial_weights(shape: tuple[int, ...], rng: np.random.Generator | None) -> Array:
-    """Weights, outputs last, that keep a signal's size from layer to layer (LeCun's rule)."""
+    """Draw weights, outputs last, that keep a signal's size through the layers (LeCun's rule)."""
     inputs_per_output = np.prod(shape[:-1])
     weights = np.random.default_rng(rng).standard_normal(shape) / np.sqrt(inputs_per_output)
     return np.asarray(weights, np.float32)

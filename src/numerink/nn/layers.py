@@ -15,7 +15,7 @@ HALF = np.float32(0.5)
 @final
 @dataclass(eq=False)
 class DenseLayer(Layer):
-    """y = x·w + b, from (batch, inputs) to (batch, outputs); `w` is (inputs, outputs)."""
+    """A fully connected layer: y = x·w + b, with `x` (batch, inputs) and `w` (inputs, outputs)."""
 
     inputs: int
     outputs: int
@@ -40,7 +40,7 @@ class DenseLayer(Layer):
 
 
 class Activation(Layer):
-    """Puts each value through a `curve`, whose `slope` can be told from the output.
+    """A layer that puts each value through a `curve`, whose `slope` can be told from the output.
 
     The kernels compile these two for single numbers, so they are written nowhere else.
     """
@@ -56,7 +56,7 @@ class Activation(Layer):
 @final
 @dataclass(eq=False)
 class SigmoidLayer(Activation):
-    """y = 1 / (1 + e^−x)"""
+    """The logistic curve: y = 1 / (1 + e^−x)."""
 
     @staticmethod
     def curve(x: Array) -> Array:
@@ -70,7 +70,7 @@ class SigmoidLayer(Activation):
 @final
 @dataclass(eq=False)
 class TanhLayer(Activation):
-    """y = tanh x"""
+    """The hyperbolic tangent: y = tanh x."""
 
     @staticmethod
     def curve(x: Array) -> Array:
@@ -84,7 +84,7 @@ class TanhLayer(Activation):
 @final
 @dataclass(eq=False)
 class ReLULayer(Activation):
-    """y = max(x, 0)"""
+    """The rectifier: y = max(x, 0)."""
 
     @staticmethod
     def curve(x: Array) -> Array:
@@ -105,7 +105,7 @@ ACTIVATIONS: dict[str, type[Layer]] = {
 def dense_stack(
     widths: Sequence[int], rng: np.random.Generator | None = None, activation: str = "relu"
 ) -> list[Layer]:
-    """Dense layers from each width to the next, with the `activation` between them."""
+    """Build dense layers from each width to the next, with the `activation` between them."""
     layers: list[Layer] = []
     for inputs, outputs in pairwise(widths):
         layers += [DenseLayer(inputs, outputs, rng), ACTIVATIONS[activation]()]
@@ -115,7 +115,7 @@ def dense_stack(
 @final
 @dataclass(eq=False)
 class DropoutLayer(Layer):
-    """In training, silences a random `share` of the values and scales the rest up to match."""
+    """Dropout: training silences a random `share` of the values, and scales the rest up."""
 
     share: float
 
@@ -134,7 +134,7 @@ class DropoutLayer(Layer):
 @final
 @dataclass(eq=False)
 class FlattenLayer(Layer):
-    """From (batch, ...) to (batch, values)."""
+    """A reshaping from (batch, ...) to (batch, values)."""
 
     def forward(self, x: Array, mode: Mode) -> tuple[Array, Backward]:
         return x.reshape(len(x), -1), lambda dy: dy.reshape(x.shape)
@@ -143,7 +143,7 @@ class FlattenLayer(Layer):
 @final
 @dataclass(eq=False)
 class BatchNormLayer(Layer):
-    """y = gain · (x − mean) / √variance + shift, for each channel (the last axis).
+    """Batch norm: y = gain · (x − mean) / √variance + shift, for each channel (the last axis).
 
     Training uses the batch's own mean and variance. Prediction uses their running averages.
     """

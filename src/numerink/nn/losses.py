@@ -14,7 +14,7 @@ Gradient: TypeAlias = Callable[[], Array]
 
 
 class LossLayer(ABC):
-    """Reports a mean, so that batch sizes compare, and passes back the gradient of a sum."""
+    """A loss, which reports a mean so that batches compare, and passes back a sum's gradient."""
 
     _gradient: Gradient
     _input_error_gradient: Array
@@ -24,7 +24,7 @@ class LossLayer(ABC):
         """Return the loss, and the function that gives its gradient at the prediction."""
 
     def total(self, prediction: Array, target: Array) -> float:
-        """The sum whose gradient `forward` passes back."""
+        """Return the sum whose gradient `forward` passes back."""
         return self.forward(prediction, target)[0] * len(prediction)
 
     def compute_activations(self, prediction: ArrayLike, target: ArrayLike) -> float:
@@ -42,7 +42,7 @@ class LossLayer(ABC):
 
 @final
 class L2LossLayer(LossLayer):
-    """Reports the mean squared error, and passes back the gradient of ½·Σ(prediction − target)²."""
+    """The mean squared error, which passes back the gradient of ½·Σ(prediction − target)²."""
 
     def forward(self, prediction: Array, target: Array) -> tuple[float, Gradient]:
         error = prediction - target.reshape(prediction.shape)
@@ -55,9 +55,9 @@ class L2LossLayer(LossLayer):
 @final
 @dataclass(eq=False)
 class CrossEntropyLossLayer(LossLayer):
-    """−Σ wanted·log(softmax(prediction)), where the class in `target` is the one that is wanted.
+    """The cross-entropy, −Σ wanted·log(softmax(prediction)), for the class in `target`.
 
-    `smoothing` spreads that share of the wish over all classes, so that scores stop growing once
+    `smoothing` spreads that share of the target over all classes, so that scores stop growing once
     they are right, and learning goes to the examples that are not.
     """
 
@@ -74,11 +74,11 @@ class CrossEntropyLossLayer(LossLayer):
 
 
 def log_softmax(scores: Array) -> Array:
-    """Scores as logarithms of probabilities that sum to one along the last axis."""
+    """Turn scores into logarithms of probabilities that sum to one along the last axis."""
     scores = scores - scores.max(axis=-1, keepdims=True)  # So that exp cannot overflow.
     return np.asarray(scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True)))
 
 
 def softmax(scores: Array) -> Array:
-    """Scores as probabilities that sum to one along the last axis."""
+    """Turn scores into probabilities that sum to one along the last axis."""
     return np.asarray(np.exp(log_softmax(scores)))

@@ -18,7 +18,7 @@ class MapLossLayer(LossLayer):
     The prediction is (batch, height, width, maps). The first `binary` maps are logits, scored by
     binary cross-entropy; the others are quantities, scored by log cosh, which is half the squared
     error near zero and forgives outliers. The target is (batch, 2, height, width, maps): what is
-    wanted, and the weight of each wish.
+    wanted, and the weight of each value.
     """
 
     binary: int = 0

@@ -32,7 +32,7 @@ def chain(layers: Sequence[Layer], x: Array, mode: Mode) -> tuple[Array, Backwar
 @final
 @dataclass(eq=False)
 class SkipLayer(Layer):
-    """y = x + layers(x)
+    """A skip connection: y = x + layers(x).
 
     One is a residual block (He et al., 2016). Nested, round layers that shrink the picture and
     enlarge it again, they make a U-Net (Ronneberger et al., 2015).
@@ -52,7 +52,7 @@ class SkipLayer(Layer):
 
 
 def named_layers(layers: Sequence[Layer], prefix: str = "") -> Iterator[tuple[str, Layer]]:
-    """Every layer under its position, such as `3`, or `3.0` for the first within a skip."""
+    """Yield every layer under its position, such as `3`, or `3.0` for the first within a skip."""
     for position, layer in enumerate(layers):
         yield f"{prefix}{position}", layer
         if isinstance(layer, SkipLayer):
@@ -60,7 +60,7 @@ def named_layers(layers: Sequence[Layer], prefix: str = "") -> Iterator[tuple[st
 
 
 class NeuralNet:
-    """Use it as it is, or subclass it and pass your layers to `super().__init__`."""
+    """Layers and a loss. Use it as it is, or subclass it and pass yours to `super().__init__`."""
 
     def __init__(self, layers: Sequence[Layer], loss: LossLayer) -> None:
         identities = [id(layer) for _, layer in named_layers(layers)]
@@ -74,7 +74,10 @@ class NeuralNet:
         return chain(self.layers, x, mode)
 
     def predict(self, x: ArrayLike) -> Array:
-        """The outputs for any number of examples. Stores nothing, so threads may share the net."""
+        """Return the outputs for any number of examples.
+
+        It stores nothing, so threads may share it.
+        """
         x = np.asarray(x)
         parts = min(len(x), -(-x.size // VALUES_AT_ONCE))
         return np.concatenate(
@@ -82,13 +85,13 @@ class NeuralNet:
         )
 
     def trace(self, x: Array) -> Iterator[tuple[Layer, Array]]:
-        """Each layer with its output, as in prediction."""
+        """Yield each layer with its output, as in prediction."""
         for layer in self.layers:
             x, _ = layer.forward(x, PREDICTING)
             yield layer, x
 
     def arrays(self) -> dict[str, Array]:
-        """All that the network has learnt or measured, under names like `0.w`."""
+        """Return all that the network has learnt or measured, under names like `0.w`."""
         return {
             f"{position}.{name}": getattr(layer, name)
             for position, layer in named_layers(self.layers)
@@ -103,7 +106,7 @@ class NeuralNet:
             array[...] = arrays[name]
 
     def learnt(self) -> list[tuple[Layer, str]]:
-        """Where each learnt array lives."""
+        """List the layer and the name of each learnt array."""
         return [(layer, name) for _, layer in named_layers(self.layers) for name in layer.learnt]
 
     def count_weights(self) -> int:

@@ -1,7 +1,7 @@
 """Rules that turn a gradient into a step, and schedules for the size of that step.
 
-An optimiser sees all weights as one vector. What it remembers between steps is in `memory`, one
-row for each thing remembered, which the training loop owns and checkpoints.
+An optimiser sees all weights as one vector. What it keeps between steps is its `state`, with a
+row for each running average, which the training loop owns and checkpoints.
 """
 
 import math
@@ -33,7 +33,7 @@ class SGD:
 @final
 @dataclass(frozen=True)
 class AdamW:
-    """Steps scaled by each weight's recent gradients, with all weights pulled towards zero."""
+    """Steps scaled by recent gradients, with weight decay (Loshchilov and Hutter, 2019)."""
 
     weight_decay: float = 0.01
     momentum: float = 0.9
@@ -86,7 +86,7 @@ class Muon:
 
 
 def orthogonalised(matrix: Array) -> Array:
-    """The matrix with its singular values brought near 1, by five Newton-Schulz iterations."""
+    """Bring a matrix's singular values near 1, by five Newton-Schulz iterations."""
     if len(matrix) < len(matrix.T):
         return orthogonalised(matrix.T).T
     x: Array = matrix / (np.linalg.norm(matrix) + 1e-12)
@@ -103,10 +103,10 @@ Optimiser: TypeAlias = SGD | AdamW | Muon
 
 
 def constant(progress: Array) -> Array:
-    """The full learning rate from start to end."""
+    """Return the full learning rate from start to end."""
     return np.ones_like(progress)
 
 
 def one_cycle(progress: Array) -> Array:
-    """The share of the learning rate as `progress` goes from 0 to 1: quickly up, slowly down."""
+    """Give the learning rate's share as `progress` goes from 0 to 1: quickly up, slowly down."""
     return np.asarray(np.interp(progress, [0, 0.15, 1], [0.04, 1, 0]))

@@ -63,7 +63,7 @@ class ConvLayer(Layer):
 
 
 def _windows(x: Array, window: tuple[int, int], padding: tuple[int, int]) -> Array:
-    """A view of shape (batch, height, width, window height, window width, channels)."""
+    """View `x` as (batch, height, width, window height, window width, channels)."""
     count, height, width, channels = x.shape
     top, left = padding
     padded = np.zeros((count, height + 2 * top, width + 2 * left, channels), x.dtype)
@@ -75,7 +75,7 @@ def _windows(x: Array, window: tuple[int, int], padding: tuple[int, int]) -> Arr
 
 
 def _applied(w: Array, windows: Array) -> Array:
-    """One matrix product, with a row for each window."""
+    """Apply the weights by one GEMM, with a row for each window (im2col)."""
     matrix = w.reshape(-1, w.shape[3])
     return np.asarray(windows.reshape(-1, len(matrix)) @ matrix).reshape(*windows.shape[:3], -1)
 
@@ -83,7 +83,7 @@ def _applied(w: Array, windows: Array) -> Array:
 @final
 @dataclass(eq=False)
 class MaxPoolLayer(Layer):
-    """Keeps the largest value of each `window`. Rows and columns that fill none are dropped."""
+    """Max pooling, which keeps each `window`'s largest value and drops what fills no window."""
 
     window: tuple[int, int] = (2, 2)
 
@@ -111,7 +111,7 @@ class MaxPoolLayer(Layer):
 @final
 @dataclass(eq=False)
 class PixelShuffleLayer(Layer):
-    """Upsamples: each pixel's channels are dealt out over a `window` of pixels, row by row.
+    """An upsampling that deals each pixel's channels out over a `window` of pixels, row by row.
 
     After a 1×1 convolution, this is a learnt enlargement (Shi et al., 2016).
     """

@@ -35,7 +35,7 @@ class Learner:
             self.optimiser.update_array(weights, slope, memory, rate, self.steps_taken, hidden)
 
     def _split(self, vectors: Array) -> Iterator[Array]:
-        """Views of the last axis, in the shapes of the learnt arrays."""
+        """View the last axis in the shapes of the learnt arrays."""
         start = 0
         for layer, name in self.net.learnt():
             array = getattr(layer, name)
@@ -43,12 +43,14 @@ class Learner:
             start += array.size
 
     def summed_gradient(self) -> Array:
-        """What the last backward pass left in the layers, in the order of `weights`."""
+        """Gather what the last backward pass left in the layers, in the order of `weights`."""
         parts = [getattr(layer, f"d{name}").ravel() for layer, name in self.net.learnt()]
         return np.concatenate(parts, dtype=np.float32)
 
 
 class Stepper(Protocol):
+    """Anything that takes a learner's steps: NumPy, or the kernels."""
+
     @property
     def net(self) -> NeuralNet:
         """The learner's network, or a faster twin that shares its weights."""
@@ -80,7 +82,7 @@ class NumpyStepper:
 
 
 def aligned_zeros(size: int) -> Array:
-    """A float32 vector that starts on a cache line, so that no vector load straddles two."""
+    """Make a float32 vector that starts on a cache line, so that no SIMD load straddles two."""
     spare = np.zeros(size + 16, np.float32)
     start = -spare.ctypes.data % 64 // spare.itemsize
     return spare[start : start + size]

@@ -37,6 +37,8 @@ class Plan:
 
 @dataclass(frozen=True)
 class Epoch:
+    """A finished epoch's mean training loss, and its validation."""
+
     number: int
     loss: float
     validation: Score | None
@@ -44,6 +46,8 @@ class Epoch:
 
 @dataclass(frozen=True)
 class Progress:
+    """How far a training has come, with the latest loss."""
+
     steps_taken: int
     steps_planned: int
     loss: float
@@ -61,6 +65,8 @@ class Checkpoint:
 
 
 class CheckpointStore(Protocol):
+    """Anywhere that keeps a run's latest checkpoint."""
+
     def load(self) -> Checkpoint | None: ...
 
     def save(self, checkpoint: Checkpoint) -> None: ...
@@ -75,7 +81,7 @@ def train(
 ) -> Iterator[Progress]:
     """Train `net` in place, yielding after each run of batches and after each epoch.
 
-    All chance derives from the seed and the place in the plan, so a resumed run equals an
+    All randomness derives from the seed and the place in the plan, so a resumed run equals an
     unbroken one.
     """
     learner = Learner(net, plan.optimiser)
@@ -125,7 +131,7 @@ def fit(
 
 @cache
 def _thread_pools() -> ThreadpoolController:
-    """Finding the loaded libraries takes longer than a short training, so it is done once."""
+    """Find the loaded libraries' thread pools, once, as that outlasts a short training."""
     return ThreadpoolController()
 
 
@@ -140,7 +146,10 @@ def _stepper(learner: Learner, plan: Plan) -> Stepper:
 def _runs(
     source: Source, plan: Plan, epoch: int
 ) -> Iterator[tuple[Array, Array, np.random.Generator]]:
-    """An epoch's examples in a fresh order. Each run is made while the one before is learnt."""
+    """Yield an epoch's examples in a fresh order.
+
+    Each run is made while the one before is learnt.
+    """
     order = np.random.default_rng([plan.seed, epoch]).permutation(len(source))
     run_size = plan.batches_per_run * plan.batch_size
 

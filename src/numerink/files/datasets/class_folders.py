@@ -36,6 +36,7 @@ class PictureFiles(Sequence[NDArray[np.uint8]]):
 
 
 def read_class_folders(folder: Path) -> Dataset:
+    """List the pictures in each subfolder, with its name as their label."""
     paths = [
         (path, entry.name)
         for entry in entries_of(folder)

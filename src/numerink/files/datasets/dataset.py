@@ -40,7 +40,7 @@ class Dataset:
 
     @property
     def classes(self) -> list[str]:
-        """Each label once: numbers in their own order, then the rest."""
+        """The distinct labels: numbers in their own order, then the rest."""
         if self.labels.ndim > 1:
             problem = f"the {self.labels.shape[1]} outputs are not one-hot"
             raise InputError(f"{problem}; give one class per example", self.name)
@@ -78,7 +78,7 @@ class Dataset:
 
 @dataclass(frozen=True)
 class Splits:
-    """A source that is not split is all `train`."""
+    """A training set and any test set. A source that is not split is all `train`."""
 
     train: Dataset
     test: Dataset | None
@@ -107,7 +107,7 @@ def from_arrays(
 
 
 def picture_side(length: int) -> int | None:
-    """The side of the square picture that a flat row of this length is taken to be."""
+    """Return the side of the square picture that a flat row of this length is taken to be."""
     side = math.isqrt(length)
     return side if side >= _SMALLEST_SIDE and side * side == length else None
 

@@ -21,7 +21,7 @@ _TIMEOUT_SECONDS = 15
 
 
 def fetch_mnist() -> Path:
-    """The folder of MNIST's four files, after downloading any that are missing or damaged."""
+    """Download any of MNIST's four files that are missing or damaged, and return their folder."""
     cache = pooch.create(pooch.os_cache("numerink"), base_url="", env="NUMERINK_CACHE")
     folder = Path(cache.abspath) / "mnist"
     for name in CHECKSUMS:

@@ -24,18 +24,18 @@ _NAME = re.compile(r"(.*)(images|labels)(?:[-_.](?:idx\d?|u?byte))+(?:\.gz)?", r
 
 
 def idx_role(path: Path) -> str | None:
-    """Whether a file is named as IDX "images", "labels" or neither."""
+    """Tell whether a file is named as IDX "images", "labels" or neither."""
     match = _NAME.fullmatch(path.name)
     return match[2].lower() if match else None
 
 
 def idx_prefix(path: Path) -> str:
-    """What the names of an images file and its labels have in common, such as "train-"."""
+    """Return what an images file's name shares with that of its labels, such as "train-"."""
     return _NAME.sub(r"\1", path.name).lower()
 
 
 def read_idx_pair(images: Path) -> Dataset:
-    """An images file with the labels file that lies beside it."""
+    """Read an images file with the labels file that lies beside it."""
     for labels in entries_of(images.parent):
         is_match = idx_role(labels) == "labels" and idx_prefix(labels) == idx_prefix(images)
         if is_match and labels.is_file():
@@ -45,6 +45,7 @@ def read_idx_pair(images: Path) -> Dataset:
 
 
 def read_idx(path: Path) -> NDArray[Any]:
+    """Read the array in an IDX file, plain or gzip."""
     with opened(path) as file:
         # Browsers often unpack a download and leave the .gz in its name.
         is_packed = file.read(2) == _GZIP_MAGIC

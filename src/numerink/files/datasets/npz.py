@@ -14,6 +14,8 @@ _PAIRS = (("images", "labels"), ("x", "y"))
 
 
 def read_npz(path: Path) -> Splits:
+    """Read an archive's examples, split by the arrays' names or by an array `split`."""
+
     def dataset(*patterns: str) -> Dataset | None:
         for inputs, labels in ([p.format(n) for n in pair] for p in patterns for pair in _PAIRS):
             if inputs in arrays and labels in arrays:

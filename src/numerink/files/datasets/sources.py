@@ -102,7 +102,7 @@ class _Reader:
 
 
 def _parts_of(folder: Path) -> list[Path]:
-    """The files or folders that each hold a split; none if the subfolders are classes."""
+    """List the files or folders that each hold a split; none if the subfolders are classes."""
     entries = entries_of(folder)
     files = [entry for entry in entries if entry.is_file()]
     subfolders = [entry for entry in entries if entry.is_dir()]

@@ -27,6 +27,7 @@ _SAMPLE_ROWS = 50
 
 
 def is_inputs_file(path: Path) -> bool:
+    """Tell whether a file is named like `in.csv` or `train_in.csv`, or like a copy of one."""
     return path.suffix.lower() in TABLE_SUFFIXES and bool(
         _INPUTS_STEM.fullmatch(original_stem(path))
     )
@@ -56,7 +57,7 @@ def read_labelled_table(path: Path, target: str = "", numeric: bool = False) -> 
 
 
 def read_table_pair(path: Path) -> Dataset:
-    """A file such as `train_in.csv` with the `train_out.csv` that lies beside it."""
+    """Read a file such as `train_in.csv` with the `train_out.csv` that lies beside it."""
     outputs = outputs_file(path)
     table = Table.under_headings(read_lines(path), path)
     inputs, labels = table.numbers(), _read_outputs(outputs, len(table.lines), path)
@@ -130,7 +131,7 @@ def _y_is_coordinate(names: list[str]) -> bool:
 
 
 def _column_of_words(table: Table) -> int | None:
-    """The last or the first column, if it is mostly words."""
+    """Return the last or the first column, if it is mostly words."""
     rows = [table.cells(line) for line in table.lines[:_SAMPLE_ROWS]]
     rows = [row for row in rows if len(row) == table.width]
     for end in (table.columns[-1], table.columns[0]):
@@ -140,7 +141,7 @@ def _column_of_words(table: Table) -> int | None:
 
 
 def _end_with_classes(values: NDArray[Any], table: Table) -> int:
-    """0 or -1: the first or the last column, if exactly one of them could hold the classes."""
+    """Return 0 or -1 for the first or the last column, if just one could hold the classes."""
     first = _could_be_classes(values[:, 0], values[:, 1])
     last = _could_be_classes(values[:, -1], values[:, -2])
     is_all_pixels = picture_side(values.shape[1]) is not None

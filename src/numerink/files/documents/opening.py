@@ -19,7 +19,7 @@ HEAD_BYTES = 1024  # PDF viewers look this far for the signature.
 
 @contextmanager
 def open_document(source: PictureSource, name: str | None = None) -> Iterator[Document]:
-    """A file, its bytes, an array or a Pillow image. Errors call it `name`."""
+    """Open a file, its bytes, an array or a Pillow image. Errors call it `name`."""
     if isinstance(source, bytes):
         yield _document_in(io.BytesIO(source), name)
     elif isinstance(source, str | os.PathLike):
@@ -43,7 +43,7 @@ def _document_in(file: BinaryIO, name: str | None) -> Document:
 
 
 def may_have_pages(source: bytes | str | os.PathLike[str]) -> bool:
-    """Whether it starts as a PDF or TIFF does."""
+    """Tell whether it starts as a PDF or TIFF does."""
     head = _head_of(source)
     return tiff.recognises(head) or pdf.recognises(head)
 
@@ -58,7 +58,7 @@ def _head_of(source: bytes | str | os.PathLike[str]) -> bytes:
 
 
 class PageOpener:
-    """Opens pages by file and number. The last file stays open, as its next page is likely.
+    """A source of pages by file and number, which keeps the last file open for its next page.
 
     Given a `digest`, a page comes from that very content or not at all.
     """

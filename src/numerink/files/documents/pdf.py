@@ -21,11 +21,14 @@ _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads, even for sep
 
 
 def recognises(head: bytes) -> bool:
+    """Tell whether these are the first bytes of a PDF."""
     # Only text may come first: a picture's metadata can mention a PDF too.
     return bool(re.match(rb"[^\0]*%PDF-", head))
 
 
 def document_in(file: BinaryIO, name: str | None) -> Document:
+    """Open a PDF, whose pages are drawn as they are asked for."""
+
     def page(number: int) -> Scan:
         # Opened afresh, because PDFium keeps what it has drawn until the file is closed.
         with _opened(file, place_of(name, number)) as pdf:
@@ -57,7 +60,7 @@ def _drawn(page: Any, place: str) -> Scan:
 
 
 def _check_pictures(page: Any, place: str) -> None:
-    """PDFium draws nothing for a scan that it cannot decode, so the page would pass for blank."""
+    """Refuse a scan that cannot be decoded. PDFium would draw nothing, and so a blank page."""
     from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
 
     for picture in page.get_objects([FPDF_PAGEOBJ_IMAGE]):

@@ -20,11 +20,12 @@ Size = tuple[int, int]
 
 
 def recognises(head: bytes) -> bool:
+    """Tell whether these are the first bytes of a TIFF or BigTIFF file."""
     return head.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"))
 
 
 def document_in(file: BinaryIO, name: str | None) -> Document:
-    """A file that breaks off gives its whole pages, and then one that cannot be opened."""
+    """Open a TIFF. One that breaks off gives its whole pages, and then one that fails."""
     from PIL.TiffImagePlugin import TiffImageFile
 
     try:
@@ -49,7 +50,7 @@ def document_in(file: BinaryIO, name: str | None) -> Document:
 
 
 def _size_with_square_pixels(tiff: "TiffImageFile") -> Size:
-    """A fax has 204 dots an inch across and 98 down, and viewers stretch it back."""
+    """Return the size as viewers stretch it: a fax has 204 dots an inch across and 98 down."""
     width, height = tiff.size
     across, down = tiff.tag_v2.get(X_RESOLUTION), tiff.tag_v2.get(Y_RESOLUTION)
     if not (isinstance(across, Real) and isinstance(down, Real) and across and down):
@@ -63,7 +64,7 @@ def _size_with_square_pixels(tiff: "TiffImageFile") -> Size:
 
 
 def _page_frames(tiff: "TiffImageFile") -> tuple[list[tuple[int, Size]], bool]:
-    """Which frames are pages, of what size, and whether their chain ends as it should."""
+    """List the frames that are pages, with their sizes, and tell whether their chain is whole."""
     frames, first = [], (0, tiff.size)
     for frame in count():
         try:

@@ -11,7 +11,7 @@ CHUNK = 2**14  # Compressed bytes, which inflate to 17 MB at most.
 
 
 def is_cut_short(picture: Any) -> bool:
-    """Take a `PdfImage`. Fax and JBIG2 data need not mark their end, so they always pass."""
+    """Tell whether a `PdfImage` breaks off. Fax and JBIG2 need not mark their end, so they pass."""
     filters = picture.get_filters()
     if filters[-1:] == ["DCTDecode"]:
         return _is_cut_jpeg(bytes(picture.get_data(decode_simple=True)))
@@ -39,7 +39,7 @@ def _is_cut_jpeg(data: bytes) -> bool:
 
 
 def _is_cut_flate(data: bytes, width: int, height: int) -> bool:
-    """Some writers leave out the checksum or the last block, though every row is there."""
+    """Tell whether rows are missing. Some writers leave out only the checksum or last block."""
     inflater, size = zlib.decompressobj(-zlib.MAX_WBITS), 0
     try:
         for start in range(2, len(data), CHUNK):  # After zlib's header.

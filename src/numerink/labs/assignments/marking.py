@@ -33,12 +33,16 @@ _ENVIRONMENT = {
 
 @dataclass(frozen=True)
 class Submission:
+    """The files of one student."""
+
     name: str
     files: list[Path]
 
 
 @dataclass(frozen=True)
 class Marked:
+    """A submission's outcome in each task."""
+
     name: str
     outcomes: list[tuple[Task, Failure | None]]
     notes: list[str]
@@ -53,7 +57,7 @@ class Marked:
 
 
 def submissions_in(path: Path) -> list[Submission]:
-    """A file is one submission. In a folder, so is each file of code and each subfolder."""
+    """List submissions: a file is one and, in a folder, so is each file of code and subfolder."""
     if path.is_file():
         if not _is_code(path):
             raise InputError("this is no Python file or notebook; give a .py or .ipynb", path)
@@ -79,7 +83,7 @@ def mark_all(
 
 
 def mark(assignment: str, submission: Submission, seconds: float) -> Marked:
-    """A task that hangs or crashes ends its process, and a new one takes the tasks after it."""
+    """Mark a submission. A task that hangs or crashes ends its process, and a new one goes on."""
     tasks, files = tasks_of(assignment), submission.files[:MOST_FILES]
     program = Program(files)
     notes = program.notes + program.redefinitions(task.subject for task in tasks)
@@ -141,5 +145,5 @@ def _is_code(path: Path) -> bool:
 
 
 def _is_packed(path: Path) -> bool:
-    """An archive gets a row of its own, so that no student is passed over in silence."""
+    """Tell whether this is an archive, which gets a row so that no student is passed over."""
     return path.suffix.lower() in (".zip", ".gz", ".tgz", ".tar", ".7z", ".rar")

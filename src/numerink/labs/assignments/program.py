@@ -33,6 +33,8 @@ class UndefinedError(LookupError):
 
 @dataclass(frozen=True)
 class Statement:
+    """A top-level statement, compiled, with the names that it reads and writes."""
+
     code: CodeType
     place: str
     reads: frozenset[str]
@@ -130,7 +132,7 @@ class Code:
 
 
 def _sources(file: Path) -> Iterator[tuple[str, str | bytes]]:
-    """A script's text, or that of each cell of a notebook, under the title that messages use."""
+    """Yield a script's text, or each cell of a notebook, under the title that messages use."""
     if file.stat().st_size > LARGEST_FILE:
         raise ValueError
     if file.suffix.lower() != ".ipynb":
@@ -160,7 +162,7 @@ def _read_by(code: CodeType) -> Iterator[str]:
 
 
 def _changed_by(statement: ast.stmt) -> Iterator[str]:
-    """Names that change without being bound, as in `rows.append(row)` and `table[0] = 1`."""
+    """Yield names that change without being bound, as in `rows.append(row)` and `table[0] = 1`."""
     for node in ast.walk(statement):
         match node:
             case (

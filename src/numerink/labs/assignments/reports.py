@@ -11,6 +11,7 @@ from numerink.labs.assignments.marking import Marked
 
 
 def report(marked: Marked) -> str:
+    """Write a submission's marks, with the input, answers and hint of each failed task."""
     lines = [f"{marked.name}: {marked.marks} of {marked.full_marks} marks"]
     lines += [f"  note  {note}" for note in marked.notes]
     for task, failure in marked.outcomes:
@@ -48,5 +49,5 @@ def _details(failure: Failure) -> Iterator[tuple[str, str]]:
 
 
 def _printable(text: str) -> str:
-    """A student's file names and exceptions must not steer the teacher's terminal."""
+    """Escape control characters, so that a student's text cannot steer the teacher's terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

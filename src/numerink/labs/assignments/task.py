@@ -11,7 +11,10 @@ from numerink.labs.assignments.values import Case
 
 @dataclass(frozen=True)
 class Task:
-    """`right`, each of the `slips`, and `run` after its `Code`, take a case's values in order."""
+    """One thing to mark, with its cases, its right answers and its usual slips.
+
+    `right`, each of the `slips`, and `run` after its `Code`, take a case's values in order.
+    """
 
     name: str
     """That of a function, or `Class.method`."""

@@ -21,6 +21,8 @@ class File(str):
 
 
 class Leaf(NamedTuple):
+    """A single value within nested lists and dicts."""
+
     place: Place
     value: Any
 
@@ -58,6 +60,7 @@ def plain(value: Any) -> Any:
 
 
 def leaves(value: Any, place: Place = ()) -> Iterator[Leaf]:
+    """Yield every single value within nested lists and dicts."""
     if isinstance(value, list | dict):
         for key, part in value.items() if isinstance(value, dict) else enumerate(value):
             yield from leaves(part, (*place, key))
@@ -82,6 +85,8 @@ def with_part(value: Any, place: Place, part: Any) -> Any:
 
 
 class Difference(NamedTuple):
+    """The place at which an answer is not as expected."""
+
     place: Place
     expected: Any
     got: Any

@@ -21,6 +21,8 @@ MOST_MEMORY = 2 * 2**30  # Bytes. A loop that only appends would soon fill the c
 
 @dataclass(frozen=True)
 class Job:
+    """What a worker is to try, and where it reports."""
+
     assignment: str
     files: list[str]
     first_task: int
@@ -35,6 +37,7 @@ class Job:
 
 
 def work(job: Job, journal: TextIO, stack: TextIO) -> None:
+    """Try each remaining task, and write its outcome to the journal."""
     files = [Path(file) for file in job.files]
     sys.path += dict.fromkeys(str(file.parent) for file in files)  # For their own modules.
     program, failed = Program(files), set(job.failed)

@@ -28,6 +28,7 @@ LABEL_ROOM = 0.06  # As a share of a map's side.
 
 @figure(height=2.3)
 def centres(canvas: Figure, results: Results) -> None:
+    """Draw each class's centre, and the table of their distances."""
     names = [short(label) for label in results.data.labels]
     left, right = np.ravel(canvas.subfigures(1, 2, squeeze=False, width_ratios=[1.15, 1]))
     pictures = results.centres.reshape(-1, *results.data.shape)
@@ -35,14 +36,15 @@ def centres(canvas: Figure, results: Results) -> None:
     panels = left.subplots(rows, -(-len(names) // rows)).ravel()
     style.gallery(panels, ink_scale(pictures)(pictures), names, cmap="gray_r", vmin=0, vmax=1)
 
-    gaps, near, far = results.distances, results.pairs[0].distance, results.pairs[-1].distance
-    closeness = np.where(gaps, (far - gaps) / (far - near or 1), 0)
-    texts = np.where(gaps, np.char.mod("%.1f", gaps), "")
+    distances, near, far = results.distances, results.pairs[0].distance, results.pairs[-1].distance
+    closeness = np.where(distances, (far - distances) / (far - near or 1), 0)
+    texts = np.where(distances, np.char.mod("%.1f", distances), "")
     style.heat_table(right.subplots(), closeness**2, texts, names, names)
 
 
 @figure(height=2.45)
 def maps(canvas: Figure, results: Results) -> None:
+    """Draw the PCA, UMAP and t-SNE maps."""
     colours = style.class_colours(len(results.data.labels))
     halo = [withStroke(linewidth=2.2, foreground="white")]
     for axes, (name, map_) in zip(canvas.subplots(1, 3), results.maps.items(), strict=True):
@@ -56,7 +58,7 @@ def maps(canvas: Figure, results: Results) -> None:
 
 
 def _label_spots(points: Part) -> Array:
-    """For each class, its most crowded point that is clear of the labels before it."""
+    """Find each class's most crowded point that is clear of the labels before it."""
     scaled = points.x / np.maximum(np.ptp(points.x, axis=0), 1e-9)
     spots: list[int] = []
     for place in np.unique(points.y):
@@ -69,11 +71,13 @@ def _label_spots(points: Part) -> Array:
 
 @figure(height=2.15)
 def confusion_test(canvas: Figure, results: Results) -> None:
+    """Draw two classifiers' confusion matrices on the test part."""
     _confusions(canvas, {name: results.classifiers[name].test for name in SHOWN}, results)
 
 
 @figure(height=2.15)
 def confusion_train(canvas: Figure, results: Results) -> None:
+    """Draw two classifiers' confusion matrices on the training part."""
     _confusions(canvas, {name: results.classifiers[name].train for name in SHOWN}, results)
 
 
@@ -84,6 +88,7 @@ def _confusions(canvas: Figure, scores: dict[str, Scored], results: Results) -> 
 
 
 def write_up(results: Results) -> WriteUp:
+    """Put the results into words and figures."""
     accuracies = accuracy_table(results.classifiers)
     summary = ", ".join(f"{name} {test}" for name, _, test, _ in accuracies.rows[1:])
     return WriteUp(

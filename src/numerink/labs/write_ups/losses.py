@@ -9,6 +9,7 @@ from numerink.nn import Epoch
 
 
 def loss_curves(axes: Axes, history: Sequence[Epoch]) -> None:
+    """Draw the training and the validation loss of each epoch."""
     epochs = [epoch.number for epoch in history]
     validation = [epoch.validation.loss for epoch in history if epoch.validation]
     axes.plot(epochs, [epoch.loss for epoch in history], color=style.BLUE, label="training")

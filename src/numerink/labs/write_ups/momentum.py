@@ -15,6 +15,7 @@ MOST_ROWS, MOST_VALUES = 16, 8  # Of a table that the report shows; results.json
 
 @figure(height=2.3)
 def learning(canvas: Figure, results: Results) -> None:
+    """Draw the error of each start, and of one start at each momentum."""
     panels = canvas.subplots(1, 1 + bool(results.race), sharey=True, squeeze=False)[0]
     *stuck, last = results.errors
     for number, errors in enumerate(stuck):
@@ -34,6 +35,7 @@ def learning(canvas: Figure, results: Results) -> None:
 
 
 def write_up(results: Results) -> WriteUp:
+    """Put the results into words and figures."""
     table = format_table(TruthTable(results.inputs, results.targets), results.outputs)
     outcome = (
         f"learnt in {counted(results.epochs, 'epoch')}, after "

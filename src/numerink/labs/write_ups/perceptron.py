@@ -19,6 +19,7 @@ from numerink.labs.write_ups.wording import (
 
 @figure(height=2.1)
 def convergence(canvas: Figure, results: Results) -> None:
+    """Draw every run's mistakes by epoch, and the first run's confusion matrices."""
     curves, *tables = canvas.subplots(1, 3, width_ratios=[0.7, 1, 1])
     first = results.runs[0]
     for run in reversed(results.runs):
@@ -35,6 +36,7 @@ def convergence(canvas: Figure, results: Results) -> None:
 
 @figure(height=0.85)
 def weights(canvas: Figure, results: Results) -> None:
+    """Draw each class's weights as a picture."""
     labels = results.data.labels
     pictures = results.runs[0].weights[:-1].T.reshape(-1, *results.data.shape)
     reach = np.quantile(np.abs(pictures), 0.995)
@@ -45,6 +47,7 @@ def weights(canvas: Figure, results: Results) -> None:
 
 
 def write_up(results: Results) -> WriteUp:
+    """Put the results into words and figures."""
     rows, columns = results.weights_shape
     train, test = _percent(results.train_accuracy), _percent(results.test_accuracy)
     first = results.runs[0].scores.test

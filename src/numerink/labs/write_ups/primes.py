@@ -15,6 +15,7 @@ from numerink.labs.write_ups.wording import descent, described, listed, neurons
 
 @figure(height=2.1)
 def training(canvas: Figure, results: Results) -> None:
+    """Draw the loss and the accuracy by epoch, and each digit's share of mistakes."""
     curves, accuracy, digits = canvas.subplots(1, 3)
     loss_curves(curves, results.history)
     curves.set_title("Loss")
@@ -33,6 +34,7 @@ def training(canvas: Figure, results: Results) -> None:
 
 @figure(height=0.75)
 def mistakes(canvas: Figure, results: Results) -> None:
+    """Draw the test pictures that the network got most wrong."""
     worst = results.worst_mistakes
     pictures = np.array([mistake.picture for mistake in worst])
     titles = [f"{mistake.digit}: {mistake.output:.2f}" for mistake in worst]
@@ -40,6 +42,7 @@ def mistakes(canvas: Figure, results: Results) -> None:
 
 
 def write_up(results: Results) -> WriteUp:
+    """Put the results into words and figures."""
     confusion = [["Test pictures", *(f"Called {answer}" for answer in lab.ANSWERS)]] + [
         [answer, *(f"{count:,}" for count in row)]
         for answer, row in zip(lab.ANSWERS, results.test.confusion, strict=True)

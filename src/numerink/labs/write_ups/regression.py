@@ -14,6 +14,7 @@ from numerink.labs.write_ups.wording import descent, neurons
 
 @figure(height=2.7)
 def data_function(canvas: Figure, results: Results) -> None:
+    """Draw the points, the learnt function and the true one."""
     axes = canvas.subplots()
     train, validation = lab.get_data(results.fit.seed)
     axes.scatter(train.x, train.y, s=7, color=style.GREY, linewidths=0, label="training points")
@@ -29,6 +30,7 @@ def data_function(canvas: Figure, results: Results) -> None:
 
 @figure(height=2.0)
 def losses(canvas: Figure, results: Results) -> None:
+    """Draw the loss by epoch, and each seed's last."""
     curves, seeds = canvas.subplots(1, 2)
     loss_curves(curves, results.fit.history)
     curves.set_title(f"Seed {results.fit.seed}")
@@ -42,6 +44,7 @@ def losses(canvas: Figure, results: Results) -> None:
 
 
 def write_up(results: Results) -> WriteUp:
+    """Put the results into words and figures."""
     fit = results.fit
     every = [other.validation_loss for other in results.fits]
     excess = np.mean([other.validation_loss - other.noise_loss for other in results.fits])

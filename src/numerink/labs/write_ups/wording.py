@@ -10,21 +10,23 @@ from numerink.labs.style import short
 
 
 def listed(items: Iterable[str]) -> str:
-    """a, b and c"""
+    """Join items as in "a, b and c"."""
     *others, last = items
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def leaders(scores: dict[str, float]) -> str:
-    """Whoever has the highest score."""
+    """Name whoever has the highest score."""
     return listed(name for name, score in scores.items() if score == max(scores.values()))
 
 
 def counted(count: int, noun: str) -> str:
+    """Write a count with its noun, as in "1 epoch" and "2 epochs"."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def described(data: Digits) -> str:
+    """Say what the data is, in a sentence."""
     origin = ", held out at random as none were given" if data.test_is_held_out else ""
     return (
         f"The data is {data.name}: {data.shape[0]}×{data.shape[1]} pictures in "
@@ -34,10 +36,12 @@ def described(data: Digits) -> str:
 
 
 def neurons(settings: Settings) -> str:
+    """Name the hidden layer, as in "5 sigmoid neurons"."""
     return counted(settings.hidden, f"{settings.activation.replace('relu', 'ReLU')} neuron")
 
 
 def descent(settings: Settings) -> str:
+    """Say how the network was trained, in a sentence."""
     rate = (
         f"that falls from {settings.rate:g} to 0"
         if settings.is_rate_falling
@@ -50,12 +54,13 @@ def descent(settings: Settings) -> str:
 
 
 def hardest(scores: Scored) -> str:
-    """The classes with the most mistakes, each with its accuracy."""
+    """Name the classes with the most mistakes, each with its accuracy."""
     worst = [f"{short(label)} ({right:.0%})" for label, right in scores.hardest[:3] if right < 1]
     return ", ".join(worst) or "none"
 
 
 def accuracy_table(classifiers: dict[str, TrainAndTest], *first_rows: list[str]) -> Table:
+    """Tabulate each classifier's accuracies and hardest classes, after any `first_rows`."""
     rows = [
         [name, f"{scores.train.accuracy:.2%}", f"{scores.test.accuracy:.2%}", hardest(scores.test)]
         for name, scores in classifiers.items()
@@ -65,7 +70,7 @@ def accuracy_table(classifiers: dict[str, TrainAndTest], *first_rows: list[str])
 
 
 def commonest_mistake(scores: Scored, labels: list[str]) -> str:
-    """Completes a sentence that begins with a classifier's name."""
+    """Say what a classifier most often gets wrong, in words that follow its name."""
     mistakes = scores.confusion.copy()
     mistakes.flat[:: len(labels) + 1] = 0
     if not mistakes.any():

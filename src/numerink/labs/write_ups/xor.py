@@ -26,6 +26,7 @@ EXPLANATION = (
 
 @figure(height=1.85)
 def descent(canvas: Figure, results: Results) -> None:
+    """Draw each start's error, and the best one's mistakes and decision surface."""
     errors, counts, surface = canvas.subplots(1, 3, width_ratios=[1.2, 1.2, 1])
     for other in results.descents:
         errors.plot(other.mse, color=style.GREY, linewidth=0.7)
@@ -51,6 +52,7 @@ def descent(canvas: Figure, results: Results) -> None:
 
 @figure(height=1.95)
 def settings(canvas: Figure, results: Results) -> None:
+    """Draw how often each activation, initialisation and rate solves XOR."""
     shape = len(lab.INITIALISATIONS), len(lab.LEARNING_RATES)
     rates = [f"{rate:g}" for rate in lab.LEARNING_RATES]
     for axes, activation in zip(canvas.subplots(1, 3, sharey=True), lab.ACTIVATIONS, strict=True):
@@ -68,6 +70,7 @@ def _cell(setting: Setting) -> str:
 
 
 def write_up(results: Results) -> WriteUp:
+    """Put the results into words and figures."""
     guesses = [["Weights in", "Mean draws", "Standard error", "Median", "Fewest", "Most"]] + [
         [
             f"±{search.weight_range:g}",

@@ -10,6 +10,8 @@ from numerink.labs.assignments.values import Case, drawn, shapes
 
 
 def argmax_task(examples: list[list[Any]], decimals: int) -> Task:
+    """Make the task from an assignment's worked examples and its kind of number."""
+
     def cases(rng: Random) -> Iterator[Case]:
         edges = [[0], [1, 1], [-2, -1], [1, -2], [-(10**12), -(10**11)], [0] * 49 + [1]]
         lists = [drawn(rng, length, decimals=decimals) for (length,) in shapes(rng, 1)]

@@ -135,12 +135,12 @@ def _students_step(code: Code, parts: dict[str, Any], table: Any, *rest: Any) ->
     return {"the result": update_network(network, tuple(table), *rest), **_parts(network)}
 
 
-def _lessons(rng: Random) -> Iterator[Case]:
+def _schedules(rng: Random) -> Iterator[Case]:
     for patterns, epochs in (1, 1), (2, 1), (1, 2), (4, 3), (4, 12), (8, 10):
         yield {"patterns": patterns, "epochs": epochs}
 
 
-def _lesson(patterns: int, epochs: int) -> dict[str, Any]:
+def _schedule(patterns: int, epochs: int) -> dict[str, Any]:
     return {
         VISITS: [list(range(patterns))] * epochs,
         SETTINGS: [ours.ETA, ours.ALPHA],
@@ -149,7 +149,7 @@ def _lesson(patterns: int, epochs: int) -> dict[str, Any]:
     }
 
 
-def _students_lesson(code: Code, patterns: int, epochs: int) -> dict[str, Any]:
+def _students_schedule(code: Code, patterns: int, epochs: int) -> dict[str, Any]:
     """Watch `learn`, with a stand-in for `update_network` that only takes note of its calls."""
     learn = code["learn"]
     visits: list[int] = []
@@ -255,23 +255,23 @@ TASKS = [
     Task(
         "learn",
         6,
-        _lesson,
-        _lessons,
+        _schedule,
+        _schedules,
         {
             "Shuffle the patterns again for every epoch.": (
                 lambda *case: (
-                    _lesson(*case) | ({IS_SHUFFLED: False} if case[1] >= ENOUGH_EPOCHS else {})
+                    _schedule(*case) | ({IS_SHUFFLED: False} if case[1] >= ENOUGH_EPOCHS else {})
                 )
             ),
             "eta and alpha are swapped.": (
-                lambda *case: _lesson(*case) | {SETTINGS: [ours.ALPHA, ours.ETA]}
+                lambda *case: _schedule(*case) | {SETTINGS: [ours.ALPHA, ours.ETA]}
             ),
             "The errors run on from one epoch to the next. Start each sum at 0.": (
-                lambda *case: _lesson(*case) | {ERRORS: np.cumsum(_lesson(*case)[ERRORS])}
+                lambda *case: _schedule(*case) | {ERRORS: np.cumsum(_schedule(*case)[ERRORS])}
             ),
         },
         advice="Each epoch calls update_network once for every pattern, and sums what it returns.",
-        run=_students_lesson,
+        run=_students_schedule,
         helpers={"shuffle_index": ours.shuffle_index},
         uses=("Network",),
     ),
