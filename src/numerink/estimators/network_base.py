@@ -32,8 +32,8 @@ class _KeptEpoch:
         new = checkpoint.history[-1].validation
         best = self.checkpoint.history[-1].validation if self.checkpoint else None
         if not (new and best and new.loss >= best.loss):
-            arrays, memory = deepcopy((checkpoint.arrays, checkpoint.optimiser_memory))
-            self.checkpoint = Checkpoint(arrays, memory, checkpoint.history)
+            arrays, state = deepcopy((checkpoint.arrays, checkpoint.optimiser_state))
+            self.checkpoint = Checkpoint(arrays, state, checkpoint.history)
 
 
 class NetworkEstimator(BaseEstimator):  # type: ignore[misc]  # It has no types.
@@ -106,7 +106,7 @@ class NetworkEstimator(BaseEstimator):  # type: ignore[misc]  # It has no types.
         self.history_, self.best_epoch_ = progress.history, len(best.history)
 
     def _train_one_epoch(self, examples: WeightedExamples) -> None:
-        """Go on from the kept epoch, with the optimiser's memory of it."""
+        """Go on from the kept epoch, with the optimiser's state at it."""
         if self.early_stopping:
             raise InputError("partial_fit holds no examples out; turn early_stopping off")
         if kept := self._kept.checkpoint:  # The weights may have been changed by hand since.

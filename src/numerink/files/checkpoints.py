@@ -8,7 +8,7 @@ from numerink.files.models import read_tensors, understanding, write_tensors
 from numerink.nn import Epoch, Score
 from numerink.nn.training import Checkpoint
 
-_MEMORY = "optimiser"
+_STATE = "optimiser"
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,8 @@ class CheckpointFile:
                 )
                 for entry in header["history"]
             )
-            return Checkpoint(arrays, arrays.pop(_MEMORY), history)
+            return Checkpoint(arrays, arrays.pop(_STATE), history)
 
     def save(self, checkpoint: Checkpoint) -> None:
         header = {"run": self.run, "history": [asdict(epoch) for epoch in checkpoint.history]}
-        write_tensors(
-            {**checkpoint.arrays, _MEMORY: checkpoint.optimiser_memory}, header, self.path
-        )
+        write_tensors({**checkpoint.arrays, _STATE: checkpoint.optimiser_state}, header, self.path)

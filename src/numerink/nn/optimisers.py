@@ -20,12 +20,10 @@ class SGD:
 
     momentum: float = 0.9
 
-    memory_rows: ClassVar[int] = 1
+    state_rows: ClassVar[int] = 1
 
-    def update(
-        self, weights: Array, gradient: Array, memory: Array, rate: float, step: int
-    ) -> None:
-        velocity = memory[0]
+    def update(self, weights: Array, gradient: Array, state: Array, rate: float, step: int) -> None:
+        velocity = state[0]
         velocity[:] = self.momentum * velocity + gradient
         weights -= rate * velocity
 
@@ -39,13 +37,11 @@ class AdamW:
     momentum: float = 0.9
     square_momentum: float = 0.99
 
-    memory_rows: ClassVar[int] = 2
+    state_rows: ClassVar[int] = 2
     EPSILON: ClassVar[float] = 1e-8
 
-    def update(
-        self, weights: Array, gradient: Array, memory: Array, rate: float, step: int
-    ) -> None:
-        mean, square = memory
+    def update(self, weights: Array, gradient: Array, state: Array, rate: float, step: int) -> None:
+        mean, square = state
         mean += (1 - self.momentum) * (gradient - mean)
         square += (1 - self.square_momentum) * (gradient * gradient - square)
         # Both averages start at zero, so the early ones are too small by a known factor.
@@ -66,17 +62,17 @@ class Muon:
     weight_decay: float = 0.01
     momentum: float = 0.95
 
-    memory_rows: ClassVar[int] = 2
+    state_rows: ClassVar[int] = 2
 
     def update_array(
-        self, weights: Array, gradient: Array, memory: Array, rate: float, step: int, hidden: bool
+        self, weights: Array, gradient: Array, state: Array, rate: float, step: int, hidden: bool
     ) -> None:
-        """Move one learnt array. `gradient` and the rows of `memory` have its shape."""
+        """Move one learnt array. `gradient` and the rows of `state` have its shape."""
         if not hidden or weights.ndim < 2:
             adam = AdamW(self.weight_decay if weights.ndim > 1 else 0)
-            adam.update(weights, gradient, memory, rate, step)
+            adam.update(weights, gradient, state, rate, step)
             return
-        velocity = memory[0]
+        velocity = state[0]
         velocity *= self.momentum
         velocity += gradient
         ahead = (gradient + self.momentum * velocity).reshape(-1, weights.shape[-1])

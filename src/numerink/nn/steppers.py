@@ -17,7 +17,7 @@ class Learner:
         self.net = net
         self.optimiser = optimiser
         self.weights = aligned_zeros(net.count_weights())
-        self.memory = np.zeros((optimiser.memory_rows, len(self.weights)), np.float32)
+        self.state = np.zeros((optimiser.state_rows, len(self.weights)), np.float32)
         self.steps_taken = 0
         for (layer, name), view in zip(net.learnt(), self._split(self.weights), strict=True):
             view[...] = getattr(layer, name)
@@ -26,13 +26,13 @@ class Learner:
     def step(self, gradient: Array, rate: float) -> None:
         """Move the weights along a mean gradient."""
         if not isinstance(self.optimiser, Muon):
-            self.optimiser.update(self.weights, gradient, self.memory, rate, self.steps_taken)
+            self.optimiser.update(self.weights, gradient, self.state, rate, self.steps_taken)
             return
         layers = [layer for layer, _ in self.net.learnt()]
-        arrays = map(self._split, (self.weights, gradient, self.memory))
-        for layer, weights, slope, memory in zip(layers, *arrays, strict=True):
+        arrays = map(self._split, (self.weights, gradient, self.state))
+        for layer, weights, slope, state in zip(layers, *arrays, strict=True):
             hidden = layer is not layers[0] and layer is not layers[-1]
-            self.optimiser.update_array(weights, slope, memory, rate, self.steps_taken, hidden)
+            self.optimiser.update_array(weights, slope, state, rate, self.steps_taken, hidden)
 
     def _split(self, vectors: Array) -> Iterator[Array]:
         """View the last axis in the shapes of the learnt arrays."""

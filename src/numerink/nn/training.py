@@ -60,7 +60,7 @@ class Checkpoint:
     """All that is needed to go on from the end of an epoch."""
 
     arrays: dict[str, Array]
-    optimiser_memory: Array
+    optimiser_state: Array
     history: tuple[Epoch, ...]
 
 
@@ -91,7 +91,7 @@ def train(
     history: tuple[Epoch, ...] = ()
     if checkpoints and (saved := checkpoints.load()):
         net.load_arrays(saved.arrays)
-        learner.memory[:] = saved.optimiser_memory
+        learner.state[:] = saved.optimiser_state
         history = saved.history
         learner.steps_taken = len(history) * steps_per_epoch
         yield Progress(learner.steps_taken, planned, history[-1].loss, history)
@@ -115,7 +115,7 @@ def train(
             score = validation(stepper.net) if validation else None
             history += (Epoch(epoch, total_loss / len(source), score),)
             if checkpoints:
-                checkpoints.save(Checkpoint(net.arrays(), learner.memory, history))
+                checkpoints.save(Checkpoint(net.arrays(), learner.state, history))
             yield Progress(learner.steps_taken, planned, history[-1].loss, history)
 
 

@@ -136,13 +136,13 @@ class Training:
 
     def state(self) -> bytes:
         """Give the weights and then their velocities, as little-endian float32."""
-        return np.vstack([self.learner.weights, self.learner.memory]).astype("<f4").tobytes()
+        return np.vstack([self.learner.weights, self.learner.state]).astype("<f4").tobytes()
 
     def resume(self, state: bytes, step: int) -> None:
         """Go on from what `state()` gave after so many steps."""
         if len(state) != 2 * self.learner.weights.nbytes:
             raise InputError("the state is that of another network; start again")
-        self.learner.weights[:], self.learner.memory[:] = np.frombuffer(state, "<f4").reshape(2, -1)
+        self.learner.weights[:], self.learner.state[:] = np.frombuffer(state, "<f4").reshape(2, -1)
         self.learner.steps_taken = step
 
     def advance(self, steps: int) -> None:

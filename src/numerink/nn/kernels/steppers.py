@@ -42,7 +42,7 @@ class TwinStepper(NumpyStepper):
 
     def update(self, summed_gradient: Array, count: int, rate: float) -> None:
         learner = self.learner
-        memory, step = learner.memory, learner.steps_taken
+        memory, step = learner.state, learner.steps_taken
         update(learner.weights, summed_gradient, count, memory, self.settings, rate, step)
 
 
@@ -81,7 +81,7 @@ class DenseStepper:
         flat_x, flat_y = (np.ascontiguousarray(array, np.float32).ravel() for array in (x, y))
         total_loss = dense_run.run_batches(
             self.stack, flat_x, flat_y, batch_size, rates,
-            learner.weights, learner.memory, self.settings, learner.steps_taken,
+            learner.weights, learner.state, self.settings, learner.steps_taken,
         )  # fmt: skip
         learner.steps_taken += len(rates)
         return total_loss / len(x)
