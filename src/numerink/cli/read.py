@@ -80,8 +80,8 @@ def read(
     """
     from numerink.batch.inputs import files_in
     from numerink.batch.overlays import Overlays
-    from numerink.batch.stack import read_stack
-    from numerink.cli.read_progress import Tally, abort, watching
+    from numerink.batch.stack import ReadPage, read_stack, with_repeats_marked
+    from numerink.cli.read_progress import Tally, abort, with_progress
     from numerink.files.atomic import check_output
     from numerink.files.results.columns import parse_columns
     from numerink.files.results.writer import Writer
@@ -120,17 +120,13 @@ def read(
             from numerink.batch.journal import journal_for
 
             journal = resources.enter_context(journal_for(output, settings, overwrite))
-        watch = resources.enter_context(watching(has_bar))
-        pages = read_stack(
-            files,
-            settings,
-            workers=workers,
-            scheduler=scheduler,
-            journal=journal,
-            watch=watch,
-            abort=abort,
+        stack = read_stack(
+            files, settings, workers=workers, scheduler=scheduler, journal=journal, abort=abort
         )
-        resources.enter_context(closing(pages))
+        resources.enter_context(closing(stack))
+        pages: Iterable[ReadPage] = resources.enter_context(closing(with_progress(stack, has_bar)))
+        if described and described.has_unique:
+            pages = with_repeats_marked(pages, described)
         results = tally.follow(overlays.follow(pages) if overlays else pages)
         resources.enter_context(closing(results))
         try:
@@ -166,15 +162,13 @@ def _save(
 ) -> list[str]:
     from numerink.files.documents import PageOpener
     from numerink.files.results.crops import cropper
-    from numerink.files.results.spool import spooled
 
-    with spooled(pages) as ready, closing(PageOpener()) as opener:
+    with closing(PageOpener()) as opener, journal.replacing_result() as path:
+        crop = cropper(lambda file, number: opener.page(file, number, tally.digests[file]))
+        notices = writer.save(pages, path, crop)
         if tally.failed == tally.pages and journal.result.exists():
             problem = "no page could be read, so this is left as it was; see the errors above"
             raise InputError(problem, journal.result)
-        crop = cropper(lambda file, number: opener.page(file, number, tally.digests[file]))
-        with journal.replacing_result() as path:
-            notices = writer.save(ready, path, crop)
     # A wrong option or a drive that dropped out must not cost what earlier runs have read.
     if not tally.failed:
         journal.forget_unused()

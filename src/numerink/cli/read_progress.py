@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import NoReturn
 
@@ -12,23 +12,19 @@ from numerink.cli.messages import complain, progress_bar
 from numerink.page import FailedPage, Page, Role, Status
 
 
-@contextmanager
-def watching(has_bar: bool) -> Iterator[Callable[[ReadPage], None]]:
-    """Gives a function that is shown each page. Errors are told as they come."""
+def with_progress(pages: Iterable[ReadPage], has_bar: bool) -> Generator[ReadPage, None, None]:
+    """Pass each page on, after moving the bar and telling any error."""
     with ExitStack() as display:
         advance = None
-
-        def watch(page: ReadPage) -> None:
-            nonlocal advance
-            if has_bar and page.total > 1:
+        for read in pages:
+            if has_bar and read.total > 1:
                 advance = advance or display.enter_context(progress_bar("Reading"))
-                advance(page.done, page.total)
-            if page.error:
-                complain(page.error)
-            if page.done == page.total:
+                advance(read.done, read.total)
+            if read.error:
+                complain(read.error)
+            if read.done == read.total:
                 display.close()
-
-        yield watch
+            yield read
 
 
 def abort(failure: FailedPage) -> NoReturn:
@@ -39,6 +35,8 @@ def abort(failure: FailedPage) -> NoReturn:
 
 @dataclass
 class Tally:
+    """The counts of a run's pages and statuses."""
+
     pages: int = 0
     recalled: int = 0
     has_headings: bool = False

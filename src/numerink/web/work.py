@@ -12,7 +12,7 @@ from typing import Literal
 
 from numerink.batch.jobs import failure
 from numerink.batch.journal import journal_for
-from numerink.batch.stack import ReadPage, read_stack
+from numerink.batch.stack import read_stack
 from numerink.errors import InputError, NumerinkError
 from numerink.page import FailedPage, Page
 from numerink.reader.model import load_reader
@@ -142,21 +142,17 @@ class Work:
                 if self._stamps.get(read.file) == stamps[read.file]:
                     session.lay(page)
 
-        def watch(read: ReadPage) -> None:
-            """Take a page before the rule `unique` is applied, as that must follow corrections."""
-            nonlocal last_file
-            lay(read.page, read.digest)
-            if read.page.file != last_file:
-                unread.discard(last_file)
-            last_file = read.page.file
-            self._report(Activity("reading", read.done, read.total))
-
         try:
             with (
                 journal_for(session.folder.own / "readings", mender.settings) as journal,
-                closing(read_stack(files, mender.settings, journal=journal, watch=watch)) as pages,
+                closing(read_stack(files, mender.settings, journal=journal)) as pages,
             ):
-                deque(pages, maxlen=0)
+                for read in pages:
+                    lay(read.page, read.digest)
+                    if read.page.file != last_file:
+                        unread.discard(last_file)
+                    last_file = read.page.file
+                    self._report(Activity("reading", read.done, read.total))
         except _StoppedError:
             raise
         except Exception:  # The results must not lack these in silence.
