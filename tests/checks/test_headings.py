@@ -47,6 +47,12 @@ def test_a_title_and_merged_headings_belong_to_it_even_unread():
     assert heading_rows(page) == [1, 2, 3]
 
 
+def test_a_long_name_is_no_instruction_where_its_row_reaches_into_the_heading():
+    page = table_of("'Day|'" + "Heat of the air " * 4 + "|", "|'Max|'Min", "1|31|18", "2|29|17")
+    page = changed(page, 1, 2, column_span=2)
+    assert (heading_rows(page), heading_rows(changed(page, 1, 1, row_span=2))) == ([2], [1, 2])
+
+
 @pytest.mark.parametrize("typed", ["Pulse", "Week 1"])
 def test_typing_over_a_heading_leaves_it_one(typed):
     assert heading_rows(changed(table_of("w", "72", "80"), 1, 1, typed=typed)) == [1]

@@ -4,6 +4,7 @@ from made_up import cell, changed, table_of, worded
 from numerink.checks import Checks
 from numerink.files.results.headings import names_of
 from numerink.files.results.rows import blocks_of, shown
+from numerink.page import Candidate, Writing
 from numerink.reader.tidying import tidied
 
 DATA = "Ann|31|18|4", "Bob|29|17|6", "Cyd|25|11|9"
@@ -27,6 +28,13 @@ def test_a_speck_does_not_hide_print_but_what_may_be_a_number_is_kept(said, resu
     writings = cell("1949", is_printed=True).writings + cell(said).writings
     (own,) = Checks().checked(tidied(changed(table_of(""), 1, 1, writings=writings))).cells
     assert shown(own.value) == result
+
+
+@pytest.mark.parametrize(("height", "result"), [(30, "00?"), (12, "00")])
+def test_a_digit_that_passed_for_print_is_not_dropped_in_silence(height, result):
+    last = Writing((200, 60, 20, height, 0), (Candidate("3", 1),), is_printed=True)
+    page = changed(table_of(""), 1, 1, writings=(*cell("00").writings, last))
+    assert [shown(own.value) for own in Checks().checked(tidied(page)).cells] == [result]
 
 
 def test_a_group_s_name_goes_over_all_its_columns():

@@ -160,6 +160,8 @@ def _is_over(row: _Row, below: _Row, columns: set[int]) -> bool:
     """Tell whether a row is a title, or groups the columns that the row below it names."""
     if row.has_data or not row.words or row.is_printed < below.is_printed:
         return False
+    if any(cell.row + cell.row_span > below.cells[0].row for cell in row.words):
+        return True
     texts = [cell.words.text for cell in row.words if cell.words]
     if len(row.words) > 1 and any(len(text) > LONGEST_NAME for text in texts):
         return False

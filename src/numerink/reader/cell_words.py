@@ -91,7 +91,7 @@ def _in_reading_order(writings: Sequence[Writing]) -> Sequence[Writing]:
     """Sort writings the way that the longest of them runs, which in a heading may be upwards."""
     if len(writings) < 2:
         return writings
-    frames = np.array([writing.frame for writing in writings])
+    frames = np.array([writing.frame for writing in writings], float)
     longest = frames[frames[:, WIDTH].argmax()].copy()
     frames[:, :2] = frames[:, :2] @ np.transpose(axes(longest))
     frames[:, ANGLE] -= longest[ANGLE]

@@ -1,4 +1,4 @@
-"""What the layout cannot mend, as it knows no texts: specks beside print, and parted phrases."""
+"""What the layout cannot mend, as it knows no texts: what is beside print, and parted phrases."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -10,15 +10,18 @@ from numerink.checks import THRESHOLD
 from numerink.checks.candidates import candidates_of
 from numerink.checks.headings import heading_of
 from numerink.checks.values import value_of
+from numerink.checks.words import LIKELY_NUMBER
+from numerink.doubts import Doubt, Flag
 from numerink.page import Cell, Content, Page, Status, Table
 from numerink.vision.boxes import HEIGHT, WIDTH, axes
 
 WIDEST_SPACE = 1  # Within a phrase, in heights of its frames.
+LEVEL, AS_TALL = 0.3, 0.7  # For two pieces of one number, as shares of the taller.
 
 
 def tidied(page: Page) -> Page:
     """Mend a page once, before it is first checked."""
-    page = page.with_cells(_without_specks)
+    page = page.with_cells(lambda cell: _doubted_if_parted(_without_specks(cell)))
     blocks = (_with_phrases_whole(b) if isinstance(b, Table) else b for b in page.blocks)
     return replace(page, blocks=tuple(blocks))
 
@@ -30,6 +33,22 @@ def _without_specks(cell: Cell) -> Cell:
     if value_of(candidates_of(cell)).status is not Status.BLANK:
         return cell
     return replace(cell, writings=tuple(w for w in cell.writings if w.is_printed))
+
+
+def _doubted_if_parted(cell: Cell) -> Cell:
+    """Doubt a number that has digits like its own beside it, which were taken for print."""
+    if cell.is_printed or not cell.has_print:
+        return cell
+    numbers = (
+        w for w in cell.writings if value_of(w.candidates, LIKELY_NUMBER).status is Status.OK
+    )
+    for first, second in pairwise(numbers):
+        one, other = np.array(first.frame), np.array(second.frame)
+        low, high = sorted((one[HEIGHT], other[HEIGHT]))
+        is_level = abs(axes(one)[1] @ (other - one)[:2]) < LEVEL * high
+        if first.is_printed != second.is_printed and is_level and low > AS_TALL * high:
+            return replace(cell, flags=(*cell.flags, Flag(Doubt.ONE_OR_SEVERAL)))
+    return cell
 
 
 def _with_phrases_whole(table: Table) -> Table:

@@ -170,6 +170,11 @@ def test_the_note_gives_print_beside_a_number_and_no_span_of_words():
     assert lines_of(readings)[1] == "Sum||96|printed: Size in column 3"
 
 
+def test_a_page_s_main_table_is_not_its_larger_block_of_boxes():
+    boxes = grid(*["w|1|w||w|"] * 4)
+    assert lines_of(boxes + headed("Name|Votes", "w|185", "w|85", table=2))[0].startswith("Name|")
+
+
 def test_pages_vote_on_a_name_and_one_without_a_heading_goes_on_from_the_last():
     readings = [
         *headed("Dav|Max", "1|2"),

@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from made_up import grid, reading
+from made_up import cell, grid, reading
+from msgspec import structs
 from PIL import Image, ImageDraw
 
 from numerink.errors import InputError
 from numerink.files.documents import Scan
-from numerink.files.results.crops import crop_of, cropper
+from numerink.files.results.crops import crop_of, cropper, round_its_writing
 
 
 def test_a_crop_is_turned_as_its_page_was_read(rng):
@@ -37,3 +38,8 @@ def test_each_page_is_opened_once_and_a_lost_file_gives_no_crop():
     crops = map(cropper(open_page), grid("1|2") + grid("3|4", file="gone.jpg"))
     assert [crop and crop.size for crop in crops] == [(110, 50), (110, 50), None, None]
     assert opened == ["a.jpg", "gone.jpg"]
+
+
+def test_a_large_cell_is_shown_only_round_its_writing():
+    tall = structs.replace(cell("12"), outline=((0, 0), (200, 0), (200, 900), (0, 900)))
+    assert round_its_writing(tall) == ((80, 36), (200, 36), (200, 84), (80, 84))

@@ -11,13 +11,16 @@ from PIL import Image
 
 from numerink.errors import InputError
 from numerink.files.documents import Scan
-from numerink.page import outline_of
+from numerink.page import Cell, Outline, outline_of
 from numerink.records import Reading
+from numerink.vision.boxes import corners as corners_of
+from numerink.vision.boxes import grown
 
 Cropper: TypeAlias = Callable[[Reading], Image.Image | None]
 """Gives None where there is nothing to show."""
 
 MARGIN = 0.12  # Of the box's shorter side: a lost sign or point often lies just outside it.
+ROOM = np.array([1, 0.3, 1, 0.3])  # Round a writing's frame, in its heights, for a missed digit.
 
 
 def cropper(open_page: Callable[[str, int], Scan]) -> Cropper:
@@ -59,6 +62,21 @@ def crop_of(picture: Image.Image, reading: Reading) -> Image.Image | None:
     return picture.transform(
         (width, height), Image.Transform.QUAD, anticlockwise, Image.Resampling.BICUBIC
     )
+
+
+def round_its_writing(cell: Cell) -> Outline:
+    """Return the part of a cell that is near its writing, since a large cell shows that tiny."""
+    corners = np.array(cell.outline, float)
+    sides = _sides_of(corners)
+    if not cell.writings or not np.linalg.det(sides):
+        return cell.outline
+    frames = np.array([writing.frame for writing in cell.writings], float)
+    points = corners_of(grown(frames, ROOM)).reshape(-1, 2)
+    shares = (0.5 + (points - corners.mean(axis=0)) @ np.linalg.inv(sides)).clip(0, 1)
+    (left, top), (right, bottom) = shares.min(axis=0), shares.max(axis=0)
+    places = (left, top), (right, top), (right, bottom), (left, bottom)
+    weights = [[(1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y] for x, y in places]
+    return tuple((round(x), round(y)) for x, y in weights @ corners)
 
 
 def _sides_of(corners: NDArray[np.float64]) -> NDArray[np.float64]:

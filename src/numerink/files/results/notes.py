@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from numerink.doubts import Doubt, reason_of
 from numerink.files.results.columns import Column
 from numerink.files.results.rows import Row, has_words, written
-from numerink.page import Cell, FailedPage
+from numerink.page import Cell, FailedPage, Role
 
 MOST_NAMES = 3
 MOST_REASONS = 3
@@ -23,7 +23,8 @@ def note_on(row: Row, columns: Sequence[Column], strays: Iterable[int] = ()) -> 
     notes = _checks(cells, [names[n] for n in strays])
     if merged := [(name, span) for name, cell in cells if (span := _span_of(cell))]:
         notes.append("merged: " + _listed([f"{name} spans {span}" for name, span in merged]))
-    if row.table and (labels := [(name, c.value.label) for name, c in cells if c.value.label]):
+    labels = [(name, cell.value.label) for name, cell in cells if cell.value.label]
+    if labels and row.table and row.role is not Role.HEADING:
         notes.append(
             "printed: " + _listed([f"{_clipped(text)} in {name}" for name, text in labels])
         )

@@ -17,6 +17,7 @@ from numerink.records import Reading
 
 PLACE_HEADINGS = ("file", "page", "table", "row")
 PLACES_NAMED = 5
+WORTH_OF_NAMES = 3  # A form's own boxes may hold more numbers than its table, but have no heading.
 
 
 class Lines(Enum):
@@ -99,23 +100,26 @@ class Stacking:
 
     def _vote(self) -> Key:
         """Each page votes for its tables or, if it has none, for its lines."""
-        families, pages, cells = Families(), Counter[Key](), Counter[Key]()
+        families, pages, numbers = Families(), Counter[Key](), Counter[Key]()
         for page in self._pages:
             tables, lines = Counter[Key](), Counter[Key]()
             for block, rows in blocks_of(page):
                 width = len(rows[0].cells)
                 if isinstance(block, Table):
                     self._families.append(families.add(block, rows))
-                    tables[self._families[-1]] += len(rows) * width
+                    tables[self._families[-1]] += _numbers_in(rows)
                 else:
-                    lines[Lines.NAMED if width == len(self._given) else Lines.ANY] += width
+                    lines[Lines.NAMED if width == len(self._given) else Lines.ANY] += _numbers_in(
+                        rows
+                    )
             pages.update((tables or lines).keys())
-            cells.update(tables or lines)
+            numbers.update(tables or lines)
 
         def rank(key: Key) -> tuple[int, ...]:
             fits = self._takes_names(key)
-            is_known = isinstance(key, Family) and bool(key.fields or (fits and key.is_named))
-            return fits, is_known, pages[key], cells[key]
+            is_named = isinstance(key, Family) and key.is_named
+            is_known = (fits and is_named) or (isinstance(key, Family) and bool(key.fields))
+            return fits, is_known, pages[key], numbers[key] * (WORTH_OF_NAMES if is_named else 1)
 
         return max(pages, key=rank, default=Lines.NAMED if self._given else Lines.ANY)
 
@@ -197,6 +201,10 @@ class Stacking:
             if kind is not Kind.SKIP
         ]
         return row._replace(cells=cells)
+
+
+def _numbers_in(rows: Sequence[Row]) -> int:
+    return sum(bool(cell.value.text) for row in rows for cell in row.cells)
 
 
 def _as_words(cell: Cell) -> Cell:

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from numerink.files.atomic import replacing
 from numerink.files.results.columns import Column
 from numerink.files.results.comma_separated import write_csv
-from numerink.files.results.crops import Cropper
+from numerink.files.results.crops import Cropper, round_its_writing
 from numerink.files.results.formats import Format
 from numerink.files.results.gathering import Results, gathered
 from numerink.files.results.plain import write_json_lines, write_text
+from numerink.files.results.rows import needs_picture
 from numerink.files.results.spool import spooled
-from numerink.page import FailedPage, Page
+from numerink.page import Cell, FailedPage, Page
 
 
 @dataclass(frozen=True)
@@ -52,4 +53,9 @@ class Writer:
 def _for_spreadsheets(results: Results) -> Iterator[Page | FailedPage]:
     """They go through the pages several times, and need none of the many candidates."""
     for page in gathered(results):
-        yield page.with_cells(lambda c: replace(c, writings=())) if isinstance(page, Page) else page
+        yield page.with_cells(_lightened) if isinstance(page, Page) else page
+
+
+def _lightened(cell: Cell) -> Cell:
+    outline = round_its_writing(cell) if needs_picture(cell.value) else cell.outline
+    return replace(cell, outline=outline, writings=())
