@@ -138,9 +138,10 @@ def test_serial_numbers_check_each_other(said, text, doubts):
     assert (value_at(page, 4, 1).text, doubts_in(page)) == (text, doubts)
 
 
-def test_serial_numbers_may_skip_and_start_again():
+@pytest.mark.parametrize("start", [0, 202400000000])
+def test_serial_numbers_may_skip_and_start_again(start):
     serials = 1, 2, 3, 4, 5, 8, 9, 10, 11, 1, 2, 3, 4, 7
-    assert doubts_in(table_of(*(f"{n}|Ann" for n in serials))) == {}
+    assert doubts_in(table_of(*(f"{start + n}|Ann" for n in serials))) == {}
 
 
 def test_a_total_that_a_person_has_kept_asks_no_more():

@@ -1,9 +1,15 @@
+import io
+
+import numpy as np
 import pytest
 from made_up import cell, changed, table_of, worded
+from msgspec.structs import replace
 
 from numerink.checks import Checks
+from numerink.files.results.formats import Format
 from numerink.files.results.headings import names_of
 from numerink.files.results.rows import blocks_of, shown
+from numerink.files.results.writer import Writer
 from numerink.page import Candidate, Writing
 from numerink.reader.tidying import tidied
 
@@ -61,3 +67,35 @@ def test_among_data_only_printed_words_join_across_a_missing_line():
     page = table_of("'Name|'Max|'Min|'Rain", *DATA, "'Grand|'total||19")
     page = without_lines(page, (True, True), (2, 2), (3, 1), (3, 2), (5, 2), (5, 3))
     assert merged_in(page) == {(5, 1): (1, 2, 2)}
+
+
+ODD = "", "", "0", "-", "-5", "0.00", "1.250", "7½", "12.03.24", "9" * 20, "Ann", "'Sum", "'3"
+
+
+def untidy_table(rng):
+    """A table with sums, a count and a heading, in which any cell may be odd or lack its lines."""
+    terms = rng.integers(0, rng.choice([2, 99]), (rng.integers(1, 9), 2))
+    body = np.c_[
+        np.arange(len(terms)), terms, terms.sum(1) if rng.random() < 0.5 else terms.prod(1)
+    ]
+    rows = np.vstack([[["'Ab"] * 4] * 2, body, body.sum(0)]).astype(object)
+    is_odd = rng.random(rows.shape) < rng.choice([0.05, 0.5])
+    rows[is_odd] = rng.choice(ODD, is_odd.sum())
+    page = table_of(*("|".join(row) for row in rows))
+    return page.with_cells(lambda c: replace(c, lacks_lines=tuple(rng.random(2) < 0.4)))
+
+
+def test_any_table_keeps_each_place_and_number_on_its_way_to_a_spreadsheet(rng):
+    for _ in range(100):
+        given = untidy_table(rng)
+        page = Checks().checked(tidied(given))
+        places = [
+            (c.row + down, c.column + along)
+            for c in page.cells
+            for down, along in np.ndindex(c.row_span, c.column_span)
+        ]
+        assert sorted(places) == [(c.row, c.column) for c in given.cells]
+        assert sum(len(c.writings) for c in page.cells) == sum(len(c.writings) for c in given.cells)
+        assert Checks().checked(page) == page
+        Writer(Format.csv).write([page], file := io.StringIO())
+        assert all(c.value.text in file.getvalue() for c in page.cells if "½" not in c.value.text)

@@ -9,7 +9,7 @@ from numerink.checks.beliefs import SLIP, Beliefs, unless_clear
 from numerink.checks.candidates import Candidates, merged, weighed
 from numerink.checks.counts import Count, counts_in
 from numerink.checks.culprits import flags_for
-from numerink.checks.equations import ONE, Equation, amount_of, chances_of
+from numerink.checks.equations import Equation, amount_of, chances_of
 from numerink.checks.relations import TRUSTED, Grid, Relation, relations_in
 from numerink.checks.rules import FieldRules
 from numerink.doubts import Doubt, Flag
@@ -67,7 +67,7 @@ def _favouring(number: int, own: Candidates) -> Candidates:
 
 
 def _is_just(number: int, text: str) -> bool:
-    return text.isdecimal() and amount_of(text, ".") == number * ONE
+    return text.isdecimal() and text.lstrip("0") == str(number).lstrip("0")
 
 
 def _by_equations(
