@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from reviewing import cell, click_on, download, downloaded_rows, drag_over, press, records, saved
 from serving import GridReader, GridSettings, png, served
 
+from numerink.forms.form import Form, FormField
 from numerink.web import work
 
 
@@ -196,6 +197,22 @@ def test_one_key_accepts_many_crops(page, scans):
         assert numbers(page) == ["9|7|", "9|6|4.5", "12|7|", "3|6|4.5"]
         page.keyboard.press("Control+z")
         expect(page.locator("#lot img")).to_have_count(7)
+
+
+def test_a_screenful_leaves_out_the_clear_parts_of_a_sum_at_first(page, scans, monkeypatch):
+    monkeypatch.setattr(
+        GridReader, "read", lambda *_: page_of(["2", {"3": 0.5}, "9"], fields="abc")
+    )
+    fields = FormField("a"), FormField("b"), FormField("c", sum=("a", "b"))
+    with served(scans, GridSettings(form=Form(fields))) as client:
+        page.goto(str(client.base_url))
+        press(page, "Many at once")
+        for count, first in (2, "3"), (1, "2"):
+            expect(page.locator("#lot input")).to_have_count(count)
+            expect(page.locator("#lot input").first).to_have_value(first)
+            page.wait_for_function("() => [...document.images].every((image) => image.complete)")
+            page.keyboard.press("Enter")
+        assert numbers(page) == ["2|3|9"]
 
 
 def test_dismiss_a_column_a_region_and_a_table_and_remove_a_page(page, scans):

@@ -190,3 +190,15 @@ def test_a_page_whose_stored_mends_fail_costs_only_itself(tmp_path, monkeypatch)
     monkeypatch.setattr(Mender, "read", lambda *_: 1 / 0)
     first, second = session_of(tmp_path, "7|2|3|5", "8|2|3|5").pages
     assert ("ZeroDivisionError" in first.error, second.error) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "expected"),
+    [("7|?|3|", SHEET, "7?3"), ("1|?/2|?/?|?/4|?/5|6", Settings(), "12?456")],
+)
+def test_a_spot_check_also_has_the_words_that_stand_where_numbers_do(
+    tmp_path, rows, settings, expected
+):
+    (page,) = session_of(tmp_path, rows, settings=settings).pages
+    doubted = [record for record in page.doubtful if record["text"]]
+    assert "".join(record["as_typed"] for record in page.unseen + doubted) == expected

@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,8 @@ from numerink.batch.jobs import failure
 from numerink.doubts import Doubt
 from numerink.errors import InputError
 from numerink.files.results.rows import name_of
-from numerink.page import Box, Cell, FailedPage, Page, Status, outline_of
+from numerink.numbers import UNKNOWN
+from numerink.page import Box, Cell, FailedPage, Page, Role, Status, outline_of
 from numerink.records import readings_of
 from numerink.web.corrections.edits import Edits, text_of
 from numerink.web.corrections.landing import Answer, corrected, without_removed
@@ -148,10 +151,8 @@ class ReviewPage:
             cells = [(n, cell) for n, block in enumerate(page.blocks) for cell in block.cells]
             order = sorted(range(len(cells)), key=lambda n: (cells[n][0], cells[n][1].column))
             for rank, n in enumerate(order):
-                # A sum's clear parts come last, as mending an unclear one may settle them all.
-                _, cell = cells[n]
-                is_last = [flag.doubt for flag in cell.value.flags] == [Doubt.WRONG_PART]
-                records[n] |= {"rank": rank + is_last * len(cells)} | self._more_of(cell)
+                more = self._more_of(cells[n][1])
+                records[n] |= more | {"rank": rank + more.get("can_wait", 0) * len(cells)}
         return records
 
     @cached_property
@@ -161,9 +162,24 @@ class ReviewPage:
 
     @cached_property
     def unseen(self) -> list[Record]:
-        """The sure handwritten numbers that nobody has checked."""
-        sure = (r for r in self.records if r["status"] is Status.OK and self._is_asked_about)
-        return [record for record in sure if not {"check", "is_printed"} & set(record)]
+        """The handwriting that is neither doubtful nor checked, and is or should be a number."""
+        if not self._is_asked_about:
+            return []
+        written = [
+            record
+            for record in self.records
+            if (record["text"] or record.get("as_typed") == UNKNOWN)
+            and not (record.get("is_printed") or record.get("role") is Role.HEADING)
+        ]
+        surplus = Counter[tuple[int | None, int]]()  # Of numbers over words, in each column.
+        for record in filter(itemgetter("table"), written):
+            surplus[record["table"], record["column"]] += 1 if record["text"] else -1
+        return [
+            record
+            for record in written
+            if record["status"] is not Status.REVIEW and "check" not in record
+            if record["text"] or self.is_sheet or surplus[record["table"], record["column"]] > 0
+        ]
 
     @property
     def _is_asked_about(self) -> bool:
@@ -184,7 +200,12 @@ class ReviewPage:
 
     def _more_of(self, cell: Cell) -> Record:
         answer = self.answers.get(cell.box)
-        more = {"check": answer and answer.check, "is_printed": cell.is_printed}
+        more = {
+            "check": answer and answer.check,
+            "is_printed": cell.is_printed,
+            # A sum's clear parts come last, as mending an unclear one may settle them all.
+            "can_wait": [flag.doubt for flag in cell.value.flags] == [Doubt.WRONG_PART],
+        }
         return {"outline": cell.outline, "as_typed": text_of(cell.value)} | {
             key: value for key, value in more.items() if value
         }

@@ -67,9 +67,9 @@ def queue(session: TheSession, limit: Limit = 1000, start: str = "") -> dict[str
 
 @router.get("/sure")
 def sure(session: TheSession, limit: Limit = 50) -> dict[str, Any]:
-    """The least sure of the numbers that are neither doubtful nor checked, page by page."""
+    """The unchecked cells without a doubt: words among numbers, then the least sure numbers."""
     cells = [(n, page.id, one) for n, page in enumerate(session.pages) for one in page.unseen]
-    least = heapq.nsmallest(limit, cells, key=lambda cell: cell[2]["confidence"])
+    least = heapq.nsmallest(limit, cells, key=lambda c: (bool(c[2]["text"]), c[2]["confidence"]))
     least.sort(key=lambda cell: (cell[0], cell[2]["rank"]))
     return {"total": len(cells), "cells": [{"page": id, "record": one} for _, id, one in least]}
 

@@ -51,9 +51,15 @@ function pressed(event, { cell, input }) {
   event.preventDefault();
 }
 
+/** The queue without the clear parts of a sum whose page has other doubts, which may settle them. */
+function pressing(queue) {
+  const unsettled = new Set(queue.filter(({ record }) => !record.can_wait).map(({ page }) => page));
+  return queue.filter(({ page, record }) => !(record.can_wait && unsettled.has(page)));
+}
+
 async function cellsFor(mode, count) {
   const sure = () => api("GET", `sure?limit=${count + skipped.size}`);
-  const cells = mode === "sure" ? (await sure()).cells : state.queue;
+  const cells = mode === "sure" ? (await sure()).cells : pressing(state.queue);
   const fresh = cells.filter((cell) => !skipped.has(pathOf(cell)));
   if (!fresh.length) skipped.clear();
   return (fresh.length ? fresh : cells).slice(0, count);

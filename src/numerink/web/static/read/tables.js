@@ -98,7 +98,7 @@ function fill(input, record) {
   if (input.value !== text && !(isFocused && isEdited(input)))
     input.value = input.defaultValue = text;
   input.placeholder =
-    record.words ?? (hasWords(record) ? "words" : record.status === "review" ? "?" : "");
+    record.words ?? (hasWords(record) ? "words" : record.status === "review" ? "empty" : "");
   input.title = record.words ?? "";
   input.toggleAttribute("data-suggested", Boolean(record.suggested));
   input.className = lookOf(record);
