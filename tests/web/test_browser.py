@@ -200,9 +200,8 @@ def test_one_key_accepts_many_crops(page, scans):
 
 
 def test_a_screenful_leaves_out_the_clear_parts_of_a_sum_at_first(page, scans, monkeypatch):
-    monkeypatch.setattr(
-        GridReader, "read", lambda *_: page_of(["2", {"3": 0.5}, "9"], fields="abc")
-    )
+    row = page_of(["2", {"3": 0.5}, "9"], fields="abc")
+    monkeypatch.setattr(GridReader, "read", lambda *_: row)
     fields = FormField("a"), FormField("b"), FormField("c", sum=("a", "b"))
     with served(scans, GridSettings(form=Form(fields))) as client:
         page.goto(str(client.base_url))

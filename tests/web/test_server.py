@@ -81,7 +81,10 @@ def test_the_corrections_of_0_2_0_each_take_the_place_of_their_reading(real_data
     released = real_data.parent / "released" / "0.2.0"
     folder = shutil.copytree(released / "scans", tmp_path / "scans")
     with served(folder, Settings()) as client:
-        records = list(map(json.loads, client.get("/api/results.jsonl").text.splitlines()))
+        first = client.get("/api/results.jsonl").text
+    with served(folder, Settings()) as client:  # By now they are stored in the present format.
+        assert client.get("/api/results.jsonl").text == first
+    records = list(map(json.loads, first.splitlines()))
     with (released / "corrections.tsv").open() as file:
         for row in csv.DictReader(file, delimiter="\t"):
             x, y = np.array(row["box"].split(), int).reshape(2, 2).mean(axis=0)
