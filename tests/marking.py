@@ -24,13 +24,14 @@ def glyphs_of(digit):
     return [glyphs[n] for n in order]
 
 
-def write(picture, text, left, middle, hand=0, gap=5):
+def write(picture, text, left, middle, hand=0, gap=5, pen=(0.9, 0.85, 0.5)):
+    """`pen` is the share of red, green and blue that the ink takes away."""
     for digit in text:
         glyph = glyphs_of(digit)[hand]
         size = round(glyph.shape[1] * HEIGHT / len(glyph)), HEIGHT
         ink = cv2.resize(glyph, size)[..., None] / 255
         spot = picture[int(middle) - HEIGHT // 2 :, int(left) :][:HEIGHT, : size[0]]
-        spot[:] = spot * (1 - ink**2 * [0.9, 0.85, 0.5])
+        spot[:] = spot * (1 - ink**2 * pen)
         left += size[0] + gap
 
 

@@ -30,6 +30,7 @@ class Doubt(Enum):
     STRAY = "is empty, but has handwriting beside it"
     UNDETECTED = "has ink that may be a number"
     MAYBE_PRINT = "may be print"
+    AS_PICTURED = "has a number that the form's picture has too"
     # About the cells round it.
     AMONG_WORDS = "is a number in a column of words"
     STANDS_OUT = "is unlike the rest of its column, such as {}"
@@ -58,7 +59,9 @@ OF_READING = frozenset(
 )
 """The doubts that end when a person types what the writing says."""
 
-OF_FIELD = frozenset({Doubt.HIDDEN, Doubt.RELABELLED, Doubt.STRAY, Doubt.UNDETECTED})
+OF_FIELD = frozenset(
+    {Doubt.HIDDEN, Doubt.RELABELLED, Doubt.STRAY, Doubt.UNDETECTED, Doubt.AS_PICTURED}
+)
 """The doubts that hold even where no number is read."""
 
 

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from numerink.forms.features import Guess
-from numerink.forms.landmarks import FAINTEST_RIDGE, LIKE, RulePieces, ink_of, ridges_of
+from numerink.forms.inks import ink_of
+from numerink.forms.landmarks import FAINTEST_RIDGE, LIKE, RulePieces, ridges_of
 from numerink.forms.template import Template
 from numerink.forms.warp import Sightings, Warp, flattened, magnification, shrunk_for
 from numerink.vision.boxes import X, Y

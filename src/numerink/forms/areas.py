@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from numerink.vision.boxes import ANGLE, X, Y, bounds, components, hull, overlapping
+from numerink.vision.boxes import ANGLE, HEIGHT, X, Y, bounds, components, hull, overlapping
 from numerink.vision.ink import Array
 from numerink.vision.layout.ruling import END, LEVEL, START, Rules
 
@@ -15,10 +15,23 @@ def corners_round(rectangles: Array) -> Array:
     return rectangles[..., [[0, 1], [2, 1], [2, 3], [0, 3]]]
 
 
+def padded(boxes: Array, margin: float) -> Array:
+    """Return the rectangles round some boxes, in whole pixels. `margin` is in their heights."""
+    rectangles = bounds(boxes) + margin * boxes[:, HEIGHT, None] * OUTWARDS
+    return np.asarray(np.rint(rectangles).clip(0).astype(int))
+
+
+def mask_of(rectangles: Array, shape: tuple[int, ...]) -> Array:
+    mask = np.zeros(shape, bool)
+    for left, top, right, bottom in np.rint(rectangles).clip(0).astype(int):
+        mask[top:bottom, left:right] = True
+    return mask
+
+
 def part_of(picture: Array, rectangle: Array) -> Array:
-    """Copy a rectangle out of a grey picture, with 0 for what lies beyond its edges."""
+    """Copy a rectangle out of a picture, with 0 for what lies beyond its edges."""
     left, top, right, bottom = np.rint(rectangle).astype(int).tolist()
-    part = np.zeros((bottom - top, right - left), picture.dtype)
+    part = np.zeros((bottom - top, right - left, *picture.shape[2:]), picture.dtype)
     inside = picture[max(top, 0) : max(bottom, 0), max(left, 0) : max(right, 0)]
     part[max(-top, 0) :, max(-left, 0) :][: inside.shape[0], : inside.shape[1]] = inside
     return part

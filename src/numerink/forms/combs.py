@@ -1,31 +1,51 @@
 """Fields that have a box for each digit."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
-from numerink.forms.areas import part_of
+from numerink.forms.areas import OUTWARDS, part_of
+from numerink.forms.inks import FAINTEST, STROKE
 from numerink.vision.ink import Array, Grey
 
 PITCHES = 0.8, 3.2  # In heights of the writing.
 CLEAR, TICK, SLIP = 2, 5, 3  # Pixels: off the field's edge, the least wall, and how far amiss.
 FAINTEST_WALL = 20.0  # In levels of ink.
 AS_CLEAR = 0.7
+PALEST_DIGIT = 0.2  # Of the darkest ink in its field.
 
 
-def box_count(area: Array, inks: list[Grey], size: float) -> int:
-    """Return how many boxes evenly spaced walls part a field into.
+class Comb(NamedTuple):
+    boxes: Array
+    are_inked: Array
+    """For each box, whether there is handwriting between its walls."""
+
+
+def comb_of(area: Array, inks: list[Grey], new: Grey, size: float) -> Comb | None:
+    """Return the boxes into which evenly spaced walls part a field, given the page's `new` ink.
 
     The walls must be in all the `inks`, so that they are nobody's handwriting.
     """
+    if (count := _box_count(area, inks, size)) < 2:
+        return None
+    boxes, edges = np.tile(area, (count, 1)), np.linspace(*area[::2], count + 1)
+    boxes[:, 0], boxes[:, 2] = edges[:-1], edges[1:]
+    level = max(FAINTEST, PALEST_DIGIT * part_of(new, area).max())
+    insides = (part_of(new, box - SLIP * OUTWARDS) for box in boxes)
+    return Comb(boxes, np.array([(inside > level).sum() >= STROKE for inside in insides]))
+
+
+def _box_count(area: Array, inks: list[Grey], size: float) -> int:
     left, _, right, _ = area
     lines = np.array([_lines_in(part_of(ink, area)) for ink in inks])
     most, fewest = (right - left) / np.multiply(PITCHES, size)
     best, clearest = 1, FAINTEST_WALL
     for count in range(max(2, int(np.ceil(fewest))), int(most) + 1):
-        edges = np.linspace(left, right, count + 1)
-        walls = lines[:, (edges[1:-1] - left).astype(int)]
+        # Six boxes have the walls of three, so only the others tell them apart.
+        further = np.flatnonzero(np.arange(count) * best % count)
+        walls = lines[:, (further * (right - left) / count).astype(int)]
         strength = min(walls.min(axis=0).mean(), 2 * walls.max(axis=0).min())
-        # Every second wall of four boxes is that of two.
         if strength > max(FAINTEST_WALL, AS_CLEAR * clearest):
             best, clearest = count, max(clearest, strength)
     return best

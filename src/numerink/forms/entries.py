@@ -33,6 +33,7 @@ CLOSE, WIDE_GAP = 0.4, 1.3
 CROSSING = 0.8, 0.65
 BESIDE = 3, 1  # Sideways, and up or down.
 SURE = 0.8
+NUMBER_ODDS = 10  # Writing is so many times likelier to be a number in a field than elsewhere.
 
 
 class Entries(NamedTuple):
@@ -68,6 +69,8 @@ def entries_of(areas: Array, boxes: Array, size: float) -> Entries:
     slots = []
     for column, area in enumerate(areas):
         entries, has_gap = _numbers_joined(boxes[own := owners == column], size)
+        numeric = NUMBER_ODDS * entries[:, NUMERIC]
+        entries[:, NUMERIC] = numeric / (numeric + 1 - entries[:, NUMERIC])
         doubts = has_gap or was_parted[own].any(), is_between[own].any()
         slots.append(Slot(area, entries, 0, column, 1, 1, *doubts))
     is_stray = (owners < 0) & (boxes[:, CONFIDENCE] > SURE) & (boxes[:, NUMERIC] > 0.3)

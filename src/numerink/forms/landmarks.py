@@ -13,21 +13,15 @@ import numpy as np
 
 from numerink.forms.areas import OUTWARDS, part_of
 from numerink.vision.boxes import X, Y
-from numerink.vision.ink import Array, Grey, darkness
+from numerink.vision.ink import Array, Grey
 
 # In pixels of the flat form:
-WIDEST_STROKE = 15
 PIECE = 24  # Of a ruling line.
 FAINTEST_RIDGE = 3  # In levels of ink.
 LONGEST_WORD = 6  # In its heights. Longer print is cut up, so that it can bend.
 MOST_WORDS = 300
+LETTER = 0.6  # The width of one, in heights.
 LIKE = 0.62  # The correlation from which two patches show the same word.
-
-
-def ink_of(grey: Grey, scale: float = 1) -> Grey:
-    """Return darkness as bytes, with bare paper at 0. `scale` is the picture's to the form."""
-    ink = darkness(grey, round(WIDEST_STROKE * scale))
-    return np.asarray(255 * np.maximum(ink - np.median(ink[::4, ::4]), 0), np.uint8)
 
 
 class Search(NamedTuple):
@@ -89,6 +83,12 @@ class Words:
         table = np.reshape(found, (-1, 3))
         return Search(table[:, 0], table[:, 1:] - reach)
 
+    def letters(self, ink: Grey) -> list[Array]:
+        """Correlate each word with a flat page, letter by letter."""
+        soft, placed = _softened(ink), self.shifted(self.search(ink, 3).offsets)
+        arounds = (part_of(soft, rectangle + OUTWARDS) for rectangle in placed.rectangles)
+        return list(map(_by_letter, self.patches, arounds))
+
 
 @dataclass(frozen=True)
 class RulePieces:
@@ -123,6 +123,16 @@ def ridges_of(ink: Grey, axis: int) -> Array:
     along, across = ((PIECE + 1, 1), (7, 1)) if axis == Y else ((1, PIECE + 1), (1, 7))
     lines = cv2.blur(ink, along)
     return np.asarray(cv2.morphologyEx(lines, cv2.MORPH_TOPHAT, np.ones(across, np.uint8)))
+
+
+def _by_letter(patch: Grey, around: Grey) -> Array:
+    """Each letter may slip by the pixel that `around` has to spare. Spaces are passed over."""
+    height, width = patch.shape
+    step, least = min(width, round(LETTER * height)), 0.6 * patch.std()
+    starts = np.linspace(0, width - step, 2 * width // step - 1).astype(int)
+    pairs = ((around[:, x : x + step + 2], patch[:, x : x + step]) for x in starts)
+    found = (cv2.matchTemplate(a, b, cv2.TM_CCOEFF_NORMED) for a, b in pairs if b.std() > least)
+    return np.array([own.max() for own in found] or [1])
 
 
 def _softened(ink: Grey) -> Grey:

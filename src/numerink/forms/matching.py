@@ -15,6 +15,8 @@ from numerink.vision.ink import Array, Grey
 
 SAME, SURELY_SAME = 0.72, 0.85  # Correlations of a word with the page.
 SLIGHTLY_WORSE, CLEARLY_WORSE = 0.06, 0.17
+# Another letter is so far from a perfect correlation, and so many times further than most are.
+OTHER_LETTER, UNUSUAL = 0.1, 6
 FADED = 0.25  # Print with less than this share of its usual contrast is out of sight.
 EXPOSED, BURNT_OUT = 225, 250  # Levels of grey.
 FARTHEST_MOVE = 12  # In heights of the writing.
@@ -82,7 +84,8 @@ def _judged(template: Template, aligned: Aligned, photo_size: tuple[int, ...]) -
         return None
     contrasts = words.contrasts(ink) / words.contrasts(template.ink)
     contrast = float(np.median(contrasts[is_same]))
-    is_other = is_there & ~is_same & (contrasts > FADED * contrast)
+    is_in_sight = is_there & (contrasts > FADED * contrast)
+    is_other = is_in_sight & ~is_same
     if is_same.sum() < LEAST_SHARED * (is_same | is_other).sum():
         return None
 
@@ -91,7 +94,8 @@ def _judged(template: Template, aligned: Aligned, photo_size: tuple[int, ...]) -
     is_whole = are_on_photo(areas - 0.15 * size * OUTWARDS)
     has_glare = np.array([_has_glare(part_of(grey, area), size) for area in areas], bool)
     is_troubled = (is_lost & is_whole).sum() > TROUBLED * is_whole.sum()
-    is_relabelled = _are_relabelled(template, ink, likeness, is_other, is_troubled) & is_whole
+    is_relabelled = _are_relabelled(template, ink, likeness, is_other, is_troubled)
+    is_relabelled = (is_relabelled | _are_respelt(template, ink, is_in_sight)) & is_whole
     return Match(warp, ink, contrast, is_same, is_lost | has_glare | ~is_whole, is_relabelled)
 
 
@@ -107,15 +111,23 @@ def _are_relabelled(
     is_other = is_other | (likeness > SAME) & (likeness < usual - CLEARLY_WORSE)
     has_moved = np.zeros_like(is_wanted)
     has_moved[is_wanted] = _have_moved(template, ink, is_wanted, likeness[is_wanted])
-    contrasts = words.contrasts(template.ink)
-    is_bold = contrasts > np.median(contrasts) / 2  # A watermark is no label.
-    is_changed = has_moved | (is_other & words.are_telling & is_bold)
+    is_changed = has_moved | (is_other & words.are_telling & template.are_bold)
     is_relabelled = (labels >= 0) & is_changed[labels] | (headings >= 0) & has_moved[headings]
     if is_troubled or has_moved.any():
         # The page may be another edition, or fitted a row out, so each field needs a witness.
         nearest = distances_between(template.areas, words.rectangles).argmin(axis=1)
         is_relabelled |= likeness[np.where(labels >= 0, labels, nearest)] < SURELY_SAME
     return np.asarray(is_relabelled)
+
+
+def _are_respelt(template: Template, ink: Grey, is_in_sight: Array) -> Array:
+    """Tell the fields whose label differs by as little as `Question 1` does from `Question 5`."""
+    is_changed = template.whole_labels.any(axis=0) & is_in_sight & template.are_bold
+    if is_changed.any():
+        letters = template.words[is_changed].letters(ink)
+        limit = max(OTHER_LETTER, UNUSUAL * (1 - np.median(np.concatenate(letters))))
+        is_changed[is_changed.copy()] = [1 - own.min() > limit for own in letters]
+    return np.asarray(template.whole_labels @ is_changed)
 
 
 def _have_moved(template: Template, ink: Grey, which: Array, in_place: Array) -> Array:

@@ -1,35 +1,23 @@
-"""The places of a blank form in which people write, and which of them take numbers."""
+"""Which places of a blank form take numbers, to judge by a stack of its pages."""
 
 from collections.abc import Iterator, Sequence
 
-import cv2
 import numpy as np
 
 from numerink.forms.areas import (
     areas_of,
     corners_round,
     overlaps,
-    part_of,
     regions_round,
     share_within,
 )
-from numerink.forms.landmarks import ridges_of
+from numerink.forms.rooms import LOWEST, rooms_on
 from numerink.forms.template import Template
-from numerink.vision.boxes import X, Y, components, from_corners, hull, overlapping
-from numerink.vision.detection import weighted_median
+from numerink.vision.boxes import components, from_corners, hull, overlapping
 from numerink.vision.ink import Array
-from numerink.vision.layout.ruling import END, LEVEL, START, TOUCHING, Rules
 
-# In heights of the writing:
-LOWEST, NARROWEST = 0.7, 1.0
-TALLEST = 4.5  # A taller cell is a panel, with places of its own.
-ABOVE_LINE, SHORTEST_LINE = 1.7, 1.5
-WIDEST_DIGIT = 3
-ROW_GAP = 1.5
-RECTANGULAR = 0.85  # The share of its bounds that a cell fills.
-BLACKED_OUT = 80  # A level of grey.
+NARROWEST, ROW_GAP = 2, 1.5  # In heights of the writing.
 FEWEST_ALIKE = 3
-PALE = 0.4
 RARE = 0.1  # Numbers on a smaller share of the pages may be anybody's jottings.
 
 
@@ -39,18 +27,10 @@ def places_for_numbers(blank: Template, numbers: Sequence[Array], words: Sequenc
     Without any numbers, every empty place is one.
     """
     size, phrases = blank.writing_height, blank.phrases
-    cells = _cells((_walls(blank), blank.rules[Y]), blank.size, size)
-    is_panel = cells[:, 3] - cells[:, 1] > TALLEST * size
-    rooms = [
-        *_joined_digit_boxes(cells[~is_panel], blank),
-        *_underlines(blank.rules[Y], cells, size),
-    ]
-    rooms = [
-        room for room in rooms if np.median(part_of(blank.picture[..., 1], room)) > BLACKED_OUT
-    ]
+    rooms = rooms_on(blank)
     places = np.reshape([part for room in rooms for part in _bare(room, phrases, size)], (-1, 4))
     if not any(map(len, numbers)):
-        return places[_is_whole(places, np.reshape(rooms, (-1, 4)))]
+        return places[_is_whole(places, rooms)]
 
     votes, against = (_pages_with_writing(places, pages) for pages in (numbers, words))
     fewest = max(1, RARE * len(numbers))
@@ -72,9 +52,8 @@ def places_for_numbers(blank: Template, numbers: Sequence[Array], words: Sequenc
         [_round_its_numbers(field, np.vstack(numbers), size) for field in drawn], (-1, 4)
     )
     # Digit boxes that were taken for cells now overlap.
-    joined = regions_round(widened, -size * np.array([0.4, 0.25])) + size * np.array(
-        [-0.4, -0.25, 0.4, 0.25]
-    )
+    inset = size * np.array([0.4, 0.25])
+    joined = regions_round(widened, -inset) + np.r_[-inset, inset]
     return areas_of(from_corners(corners_round(joined)), blank.rules, phrases, size)
 
 
@@ -88,67 +67,6 @@ def _round_its_numbers(field: Array, numbers: Array, size: float) -> Array:
     return hull(np.array([field, [left, field[1], right, field[3]]]))
 
 
-def _walls(blank: Template) -> Array:
-    """Return the lines that run down, without any that is as pale as the edge of a watermark."""
-    ridges, lines = ridges_of(blank.ink, X), blank.rules[X]
-    strips = (
-        part_of(ridges, np.array([x - 3, top, x + 3, bottom + 1])) for x, top, bottom in lines
-    )
-    strengths = np.array([np.median(strip.max(axis=1)) for strip in strips])
-    usual = weighted_median(strengths, lines[:, END] - lines[:, START]) if len(lines) else 0
-    return np.asarray(lines[strengths > PALE * usual])
-
-
-def _cells(rules: Rules, shape: tuple[int, int], size: float) -> Array:
-    """Return the rectangles that ruling lines enclose."""
-    is_paper = np.ones(shape[::-1], np.uint8)
-    for axis, lines in enumerate(rules):
-        longer = lines + TOUCHING * size * np.array([0, -1, 1])
-        for level, start, end in np.rint(longer).astype(int).tolist():
-            first, last = ((level, place)[:: 1 if axis == X else -1] for place in (start, end))
-            cv2.line(is_paper, first, last, 0)
-    stats = cv2.connectedComponentsWithStats(is_paper, connectivity=4)[2][1:]
-    widths, heights, areas = stats[:, 2:].T
-    stats = stats[
-        (areas > RECTANGULAR * widths * heights) & (np.minimum(widths, heights) > LOWEST * size)
-    ]
-    return np.asarray(np.c_[stats[:, :2] - 0.5, stats[:, :2] + stats[:, 2:4] + 0.5])
-
-
-def _joined_digit_boxes(cells: Array, blank: Template) -> Array:
-    """Join narrow cells whose wall goes no further up or down, as that of a column would."""
-    size, walls = blank.writing_height, blank.rules[X]
-    narrow = np.flatnonzero(cells[:, 2] - cells[:, 0] < WIDEST_DIGIT * size)
-    narrow = narrow[share_within(blank.phrases, cells[narrow]).sum(axis=0) < 0.5]
-    reach = cells[narrow] + size * np.array([-0.2, 0.25, 0.2, -0.25])
-    first, second = (narrow[places] for places in overlapping(reach))
-    is_level = np.abs(cells[first, 1::2] - cells[second, 1::2]).max(axis=1, initial=0) < size / 3
-    level = np.maximum(cells[first, 0], cells[second, 0])[:, None]
-    top, bottom = cells[first, 1, None], cells[first, 3, None]
-    is_there = (
-        (np.abs(walls[:, LEVEL] - level) < size / 3)
-        & (walls[:, START] < bottom)
-        & (walls[:, END] > top)
-    )
-    goes_on = is_there & ((walls[:, START] < top - size) | (walls[:, END] > bottom + size))
-    joins = is_level & ~goes_on.any(axis=1)
-    groups = components(len(cells), first[joins], second[joins])
-    return np.reshape([hull(cells[group]) for group in groups], (-1, 4))
-
-
-def _underlines(lines: Array, cells: Array, size: float) -> Iterator[Array]:
-    """Yield the room above each line that is no side of a cell."""
-    for level, start, end in lines:
-        is_over = (lines[:, LEVEL] < level - 2) & (lines[:, START] < end) & (lines[:, END] > start)
-        top = lines[is_over, LEVEL].max(initial=level - ABOVE_LINE * size)
-        sides = cells[np.abs(cells[:, 1::2] - level).min(axis=1) < size / 2]
-        covered = (np.minimum(sides[:, 2], end) - np.maximum(sides[:, 0], start)).clip(0).sum() / (
-            end - start
-        )
-        if covered < 0.5 and level - top > LOWEST * size and end - start > SHORTEST_LINE * size:
-            yield np.array([start, top, end, level])
-
-
 def _bare(room: Array, phrases: Array, size: float) -> Iterator[Array]:
     """Yield the parts of a room between the print that stands in it."""
     left, top, right, bottom = room
@@ -160,7 +78,7 @@ def _bare(room: Array, phrases: Array, size: float) -> Iterator[Array]:
     inside = inside[np.argsort(inside[:, 0])]
     starts, ends = np.maximum.accumulate(np.r_[left, inside[:, 2]]), np.r_[inside[:, 0], right]
     for start, end in zip(starts, ends, strict=True):
-        if end - start > (2 * NARROWEST if len(inside) else LOWEST) * size:
+        if end - start > (NARROWEST if len(inside) else LOWEST) * size:
             yield np.array([start, top, end, bottom])
 
 

@@ -16,7 +16,8 @@ from numerink.forms.areas import (
     share_within,
 )
 from numerink.forms.features import Finder
-from numerink.forms.landmarks import RulePieces, Words, ink_of
+from numerink.forms.inks import ink_of
+from numerink.forms.landmarks import RulePieces, Words
 from numerink.forms.warp import Move, flattened, shrunk_for
 from numerink.vision.boxes import (
     ANGLE,
@@ -138,9 +139,22 @@ class Template:
         return Words.on(self.ink, phrases[np.argsort(distances, kind="stable")])
 
     @cached_property
+    def are_bold(self) -> Array:
+        """Whether each word is dark enough to be a label, and no watermark."""
+        contrasts = self.words.contrasts(self.ink)
+        return np.asarray(contrasts > np.median(contrasts) / 2)
+
+    @cached_property
     def labels(self) -> Array:
         """Which of the words is to the left of each field, and which is above it; or else −1."""
         return np.array([nearest_beside(self.areas, self.words.rectangles, a) for a in (X, Y)])
+
+    @cached_property
+    def whole_labels(self) -> Array:
+        """For each field and each word, whether that is in the phrase to the left of the field."""
+        is_in = share_within(self.words.rectangles, self.phrases) > 0.5
+        is_in = np.c_[is_in, np.zeros(len(is_in), bool)]
+        return np.asarray(is_in[:, nearest_beside(self.areas, self.phrases, X)].T)
 
     @cached_property
     def pieces(self) -> list[RulePieces]:

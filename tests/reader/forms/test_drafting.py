@@ -3,6 +3,7 @@ import pytest
 from marking import LABELS, photo_of, sheet_of, write
 from PIL import Image, ImageDraw, ImageFont
 
+from numerink import InputError
 from numerink.reader.forms.drafting import drafted
 from numerink.reader.pages import PageReader
 from numerink.reader.words import can_read_words
@@ -53,3 +54,10 @@ def test_an_underline_is_a_field_to_its_end():
     assert (boxes[:, 2] - boxes[:, 0]) / np.diff(boxes[:, 3]).mean() == pytest.approx(
         [4] * 3, rel=0.1
     )
+
+
+def test_handwriting_without_print_is_no_form():
+    page = np.full((200, 700, 3), 255, np.uint8)
+    write(page, "23754238623", 60, 100)
+    with pytest.raises(InputError, match="too little print"):
+        drafted([page], PageReader())

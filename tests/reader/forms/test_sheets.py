@@ -2,13 +2,16 @@ import cv2
 import numpy as np
 import pytest
 from marking import LABELS, NAMES, form_file, photo_of, sheet_of, write
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 import numerink
 from numerink import Status
 from numerink.doubts import Doubt
+from numerink.forms.form import save_form
+from numerink.reader.forms.templates import template_of
 from numerink.synth import Rng
 from numerink.synth.samples import Sheet, photograph_sheet
+from numerink.vision.boxes import HANDWRITTEN
 
 FILLED = "2375", "38", "", "46"
 PICTURED = "8064", "52", "9", "73"
@@ -72,7 +75,7 @@ def test_the_walls_of_digit_boxes_are_not_ones(tmp_path):
 def test_the_pictured_sheet_is_read_and_so_is_a_digit_that_another_shares(tmp_path):
     form = form_file(tmp_path, sheet_of(*PICTURED))
     assert texts_in(photo_of(sheet_of(*PICTURED)), form) == PICTURED
-    assert texts_in(photo_of(sheet_of("2375", "", "9", "46")), form) == ("2375", "", "9", "46")
+    assert texts_in(photo_of(sheet_of("2375", "", "9", "46")), form) == ("2375", "", "9?", "46")
 
 
 def test_a_number_that_runs_over_its_edge_is_read_whole(form):
@@ -110,6 +113,61 @@ def test_an_edition_with_another_row_is_never_read_shifted(form, place):
 def test_one_changed_label_doubts_its_field(form):
     page = photo_of(sheet_of(*FILLED, labels=("Roll number", "Bonus", *LABELS[2:])))
     assert texts_in(page, form) == ("2375", "38?", "", "46")
+
+
+def test_the_next_page_with_other_question_numbers_is_not_read_as_this_one(tmp_path):
+    first, second = ([f"Question {n}" for n in own] for own in ("1234", "5678"))
+    form = form_file(tmp_path, sheet_of(labels=first))
+    assert texts_in(photo_of(sheet_of(*FILLED, labels=first), 7), form) == FILLED
+    readings = numerink.read(photo_of(sheet_of(*FILLED, labels=second), 7), form=form)
+    assert {reading.status for reading in readings} <= {Status.ERROR, Status.REVIEW}
+
+
+def test_a_watermark_that_looks_handwritten_is_doubted(tmp_path):
+    def ringed(*texts):
+        sheet = sheet_of(*texts)
+        left, top = sheet.cells[4, 2][0].astype(int).tolist()
+        cv2.ellipse(sheet.picture, (left + 84, top + 28), (9, 14), 0, 0, 360, (250, 165, 110), 3)
+        return sheet
+
+    readings = numerink.read(photo_of(ringed(*FILLED)), form=form_file(tmp_path, ringed()))
+    assert readings[2].status is not Status.OK
+
+
+def test_a_sheet_that_was_pictured_half_filled_keeps_its_first_entries(tmp_path):
+    form = form_file(tmp_path, sheet_of(*FILLED[:2]))
+    assert tuple(r.text for r in numerink.read(photo_of(sheet_of(*FILLED)), form=form)) == FILLED
+
+
+def test_entries_that_the_picture_makes_pass_for_print_are_doubted(
+    tmp_path, monkeypatch, column, chance
+):
+    def misjudged(form, pages):
+        template = template_of(form, pages)
+        template.boxes[template.boxes[:, HANDWRITTEN] > 0.5, column] = chance
+        return template
+
+    monkeypatch.setattr("numerink.reader.forms.sheets.template_of", misjudged)
+    form = form_file(tmp_path, sheet_of("2375"))
+    roll, *others = numerink.read(photo_of(sheet_of(*FILLED)), form=form, threshold=0)
+    assert Doubt.AS_PICTURED.value in roll.reason
+    assert tuple(reading.marked_text for reading in others) == FILLED[1:]
+
+
+def test_small_pencil_on_underlines_is_read_from_a_large_photo(tmp_path):
+    blank = Image.new("RGB", (3000, 4000), (205, 200, 190))
+    draw, font = ImageDraw.Draw(blank), ImageFont.load_default(40)
+    draw.text((300, 400), "Record of a stream survey", "black", font)
+    boxes = {name: (620, 540 + 80 * n, 900, 608 + 80 * n) for n, name in enumerate(NAMES)}
+    for label, (left, _, right, bottom) in zip(LABELS, boxes.values(), strict=True):
+        draw.text((300, bottom - 12), label, "black", font, "ls")
+        draw.line((left, bottom - 8, right, bottom - 8), "black", 3)
+    blank.save(tmp_path / "form.jpg")
+    save_form(form := tmp_path / "form.toml", "form.jpg", boxes)
+    page = np.array(blank)
+    for text, (left, _, _, bottom) in zip(FILLED, boxes.values(), strict=True):
+        write(page, text, left + 40, bottom - 26, pen=(0.25, 0.25, 0.25))
+    assert texts_in(Image.fromarray(page).rotate(95, Image.BILINEAR, True), form) == FILLED
 
 
 def test_a_field_beyond_the_photo_costs_only_itself(form):

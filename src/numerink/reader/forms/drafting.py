@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -19,7 +18,7 @@ from numerink.forms.blank import blank_of
 from numerink.forms.form import MAX_FIELDS
 from numerink.forms.labels import names_of
 from numerink.forms.matching import Match, matched
-from numerink.forms.novelty import handwriting_and_print
+from numerink.forms.novelty import novelty_of
 from numerink.forms.places import places_for_numbers
 from numerink.forms.template import SURE, Template, flat_copy
 from numerink.forms.warp import Warp
@@ -28,7 +27,7 @@ from numerink.numbers import meanings
 from numerink.page import Box, Content, Status
 from numerink.reader.cells import cells_in
 from numerink.reader.detector import Detector
-from numerink.reader.forms.sheets import cells_of
+from numerink.reader.forms.sheets import Sheet, cells_of
 from numerink.reader.forms.templates import TOO_LITTLE_PRINT, template_in
 from numerink.reader.pages import PageReader
 from numerink.reader.words import can_read_words, read_words
@@ -43,6 +42,7 @@ from numerink.vision.boxes import (
     groups,
     grown,
     hull,
+    is_one_digit,
 )
 from numerink.vision.crops import LEAST_MARGINS
 from numerink.vision.layout import Slot
@@ -75,14 +75,6 @@ class Draft:
         return replace(self, boxes=boxes, sums=sums)
 
 
-class _Copy(NamedTuple):
-    """A page in the form's own pixels, and what the detector has found on it."""
-
-    picture: Array
-    match: Match
-    found: Array
-
-
 def drafted(pictures: Iterable[Array], pages: PageReader) -> Draft:
     """Draft a form from colour pictures of it, filled in or not. Other forms' pages are left out.
 
@@ -98,9 +90,12 @@ def drafted(pictures: Iterable[Array], pages: PageReader) -> Draft:
     fields = places_for_numbers(blank, numbers, words).clip(0, np.tile(blank.size, 2))[:MAX_FIELDS]
     rows = lines_of(from_corners(corners_round(fields)))
     fields = fields[np.concatenate([[], *rows]).astype(int)]
+    form = replace(blank, areas=fields)
+    if not form.has_enough_print:
+        raise InputError(f"the pages have {TOO_LITTLE_PRINT}")
 
     names = names_of(fields, blank, lambda phrases: _said_in(blank.picture, phrases))
-    sums = _sums(replace(blank, areas=fields), copies, pages) if len(fields) else {}
+    sums = _sums(form, copies, pages) if len(fields) else {}
     named_sums = {names[total]: tuple(names[n] for n in parts) for total, parts in sums.items()}
 
     left, top, right, bottom = _extent(blank, fields)
@@ -130,13 +125,15 @@ def _matches(template: Template, pictures: Iterable[Array]) -> Iterator[tuple[Ar
 
 def _blank_and_copies(
     shape: Template, pictures: Iterable[Array], detector: Detector
-) -> tuple[Template, list[_Copy]]:
+) -> tuple[Template, list[Sheet]]:
     """What is too faint on the blank, the detector may yet see on most of the pages."""
     copies, votes = [], []
     for picture, match in _matches(shape, pictures):
         flat = flat_copy(picture, match.warp, shape.size)
         maps = detector.maps_of(flat)
-        copies.append(_Copy(flat, replace(match, warp=Warp(np.eye(3), shape.size)), boxes_in(maps)))
+        copies.append(
+            Sheet(flat, replace(match, warp=Warp(np.eye(3), shape.size)), flat, boxes_in(maps))
+        )
         votes.append(maps.astype(np.float16))
     if not copies:
         raise InputError(f"the first pages have {TOO_LITTLE_PRINT}")
@@ -152,12 +149,12 @@ def _blank_and_copies(
 
 
 def _numbers_and_words(
-    copy: _Copy, blank: Template, pages: PageReader, is_clean: bool
+    copy: Sheet, blank: Template, pages: PageReader, is_clean: bool
 ) -> tuple[Array, Array]:
     """Return the rectangles of a page's handwriting. The blank of a lone page has that too."""
     boxes = copy.found[copy.found[:, HANDWRITTEN] > 0.5]
     if is_clean:
-        boxes, _ = handwriting_and_print(copy.found, blank, copy.match)
+        boxes = novelty_of(blank, copy.match, copy.found).found
     boxes = boxes[boxes[:, CONFIDENCE] > SURE]
     maybe, words = boxes[boxes[:, NUMERIC] > 0.3], boxes[boxes[:, NUMERIC] <= 0.3]
     (cell,) = cells_in(
@@ -166,7 +163,9 @@ def _numbers_and_words(
     values = [value_of(writing.candidates, LEGIBLE) for writing in cell.writings]
     are_numbers = np.array([value.status is Status.OK for value in values], bool)
     are_words = np.array([value.content is Content.WORDS for value in values], bool)
-    return bounds(maybe[are_numbers]), bounds(np.vstack([words, maybe[are_words]]))
+    words = np.vstack([words, maybe[are_words]])
+    # A lone cross or tick may stand in for a number.
+    return bounds(maybe[are_numbers]), bounds(words[~is_one_digit(words)])
 
 
 def _extent(blank: Template, fields: Array) -> list[int]:
@@ -186,14 +185,16 @@ def _said_in(picture: Array, phrases: Array) -> list[str]:
     return [text if sure > LEGIBLE else "" for text, sure, _ in read_words(picture, frames)]
 
 
-def _sums(form: Template, copies: list[_Copy], pages: PageReader) -> dict[int, list[int]]:
+def _sums(form: Template, copies: list[Sheet], pages: PageReader) -> dict[int, list[int]]:
     count = len(form.areas)
     never = np.zeros(count, bool)
     rows = (
         cells_of(
-            picture, form, replace(match, is_hidden=never, is_relabelled=never), boxes, pages.reader
+            copy._replace(match=replace(copy.match, is_hidden=never, is_relabelled=never)),
+            form,
+            pages.reader,
         )
-        for picture, match, boxes in copies
+        for copy in copies
     )
     read = [[value_of(candidates_of(cell), THRESHOLD) for cell in row] for row in rows]
     values = [[max(meanings(value.text).values(), default=0) for value in row] for row in read]

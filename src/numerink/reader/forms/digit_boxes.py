@@ -1,0 +1,80 @@
+"""Reading a number that has a box for each digit: the row as a whole, and box by box.
+
+The row shows the recogniser its context. The boxes show how many digits there are.
+"""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from numerink.checks.candidates import LEAST_PLAUSIBLE, Candidates, merged, weighed
+from numerink.forms.areas import OUTWARDS, corners_round
+from numerink.forms.combs import Comb
+from numerink.forms.warp import Warp
+from numerink.nn import Array
+from numerink.numbers import digits_of
+from numerink.page import Candidate, Writing
+from numerink.reader.model import Reader
+from numerink.vision.boxes import from_corners, hull
+from numerink.vision.crops import crop
+
+# Pixels of the flat form. The row's crop has its frame, and that of a box stays inside its walls.
+ROUND_ROW, ROUND_BOX = 2 * OUTWARDS, np.array([2.5, -2, -2.5, 2])
+AGAINST_INK = 0.1  # The fit of a reading that the ink in its box speaks against.
+# Both readings are of the same ink, so each counts for less than a whole witness. Neither
+# rules out a text that it has not thought of.
+WEIGHT, UNLISTED = 0.7, 0.003
+MOST_TEXTS = 12
+
+
+def writing_in(comb: Comb, picture: Array, warp: Warp, reader: Reader) -> Writing:
+    """Read a comb that has some ink."""
+    rectangles = np.vstack([hull(comb.boxes) + ROUND_ROW, comb.boxes + ROUND_BOX])
+    frames = from_corners(warp(corners_round(rectangles)))
+    whole, *each = reader.recognise([crop(picture, frame) for frame in frames])
+    used = 1 + np.ptp(np.flatnonzero(comb.are_inked))
+
+    def fit(text: str) -> float:
+        """A point seldom stands between two boxes, and a speck often does."""
+        if len(re.sub("[.,]", "", text)) > len(comb.boxes):
+            return LEAST_PLAUSIBLE
+        return AGAINST_INK if len(text) > used else 1
+
+    spelt = _spelt([_digit_in(*pair) for pair in zip(each, comb.are_inked, strict=True)])
+    return Writing(tuple(frames[0].round(3).tolist()), tuple(_agreed(weighed(whole, fit), spelt)))
+
+
+def _digit_in(candidates: Candidates, is_inked: bool) -> list[Candidate]:
+    """Return the chance of each digit, and of none, as in a box with a cross or a sign."""
+
+    def fit(text: str) -> float:
+        if len(digits_of(text)) > 1:
+            return 0
+        return 1 if bool(text) == is_inked else AGAINST_INK
+
+    return merged(Candidate(digits_of(text), p) for text, p in weighed(candidates, fit))
+
+
+def _spelt(boxes: list[list[Candidate]]) -> dict[str, float]:
+    """Return the chance of each run of digits."""
+    texts = [Candidate("", 1)]
+    for box in boxes:
+        texts = merged((Candidate(a + b, p * q) for a, p in texts for b, q in box), str)
+        texts = texts[:MOST_TEXTS]
+    return dict(texts)
+
+
+def _agreed(whole: Candidates, spelt: dict[str, float]) -> list[Candidate]:
+    """Multiply the two chances of each run of digits. Its signs are those of the whole row."""
+    spellings = defaultdict(list)
+    for text, probability in whole:
+        spellings[digits_of(text)].append(Candidate(text, probability))
+    products = []
+    for digits in {**spellings, **spelt}:
+        own = merged([*spellings[digits], Candidate(digits, UNLISTED)], str)
+        total = sum(p for _, p in own)
+        product = (total * (spelt.get(digits, 0) + UNLISTED)) ** WEIGHT
+        products += [Candidate(text, product * p / total) for text, p in own]
+    total = sum(p for _, p in products) + UNLISTED ** (2 * WEIGHT)
+    return merged((Candidate(text, p / total) for text, p in products), str)[:MOST_TEXTS]
