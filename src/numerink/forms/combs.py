@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from numerink.forms.areas import OUTWARDS, part_of
+from numerink.forms.crosses import is_cross
 from numerink.forms.inks import FAINTEST, STROKE
 from numerink.vision.ink import Array, Grey
 
@@ -20,6 +21,8 @@ class Comb(NamedTuple):
     boxes: Array
     are_inked: Array
     """For each box, whether there is handwriting between its walls."""
+    are_crossed: Array
+    """And whether that has the shape of a cross."""
 
 
 def comb_of(area: Array, inks: list[Grey], new: Grey, size: float) -> Comb | None:
@@ -29,11 +32,12 @@ def comb_of(area: Array, inks: list[Grey], new: Grey, size: float) -> Comb | Non
     """
     if (count := _box_count(area, inks, size)) < 2:
         return None
-    boxes, edges = np.tile(area, (count, 1)), np.linspace(*area[::2], count + 1)
+    boxes, edges = np.tile(area, (count, 1)), np.linspace(area[0], area[2], count + 1)
     boxes[:, 0], boxes[:, 2] = edges[:-1], edges[1:]
     level = max(FAINTEST, PALEST_DIGIT * part_of(new, area).max())
     insides = (part_of(new, box - SLIP * OUTWARDS) for box in boxes)
-    return Comb(boxes, np.array([(inside > level).sum() >= STROKE for inside in insides]))
+    kinds = [(inked := (own > level).sum() >= STROKE, inked and is_cross(own)) for own in insides]
+    return Comb(boxes, *np.transpose(kinds))
 
 
 def _box_count(area: Array, inks: list[Grey], size: float) -> int:

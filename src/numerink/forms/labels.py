@@ -77,9 +77,8 @@ def _headings_and_captions(fields: Array, phrases: Array, labels: Array, size: f
     """Return the phrase right under each field, or else that over its column; or else −1."""
     if not len(phrases):
         return labels
-    gaps, upside_down = -overlaps(fields, phrases)[..., Y], np.array([1, -1, 1, -1])
-    above = nearest_beside(fields, phrases, Y)
-    below = nearest_beside(*((own * upside_down)[:, [0, 3, 2, 1]] for own in (fields, phrases)), Y)
+    gaps, above = -overlaps(fields, phrases)[..., Y], nearest_beside(fields, phrases, Y)
+    below = nearest_beside(_upside_down(fields), _upside_down(phrases), Y)
     nearest = np.where(above[:, None] == np.arange(len(phrases)), gaps, np.inf).min(axis=0)
     found = np.where(nearest[above] < FARTHEST_HEADING * size, above, -1)
     # A phrase between two fields goes to the lower one, unless that has a caption of its own.
@@ -89,6 +88,10 @@ def _headings_and_captions(fields: Array, phrases: Array, labels: Array, size: f
             found[n] = below[n]
         taken.add(found[n])
     return found
+
+
+def _upside_down(rectangles: Array) -> Array:
+    return -rectangles[:, [2, 3, 0, 1]]
 
 
 def _lines_of_label(place: int, phrases: Array, rules: Array, taken: list[int]) -> list[int]:

@@ -36,7 +36,7 @@ def preprint_of(template: Template, match: Match, found: Array) -> Preprint:
         share_within(bounds(boxes), np.vstack([bounds(found), template.areas])).any(axis=1)
     ]
     shared = overlaps(bounds(boxes), template.areas)
-    is_in_field = (shared > boxes[:, None, [HEIGHT]] / 2).all(axis=2).any(axis=1)
+    is_in_field = (shared.min(axis=2) > boxes[:, [HEIGHT]] / 2).any(axis=1)
     is_plain, by_hand = boxes[:, CONFIDENCE] > PLAIN, boxes[:, HANDWRITTEN]
     is_entry = is_in_field & is_plain & (by_hand > PLAIN)
     is_repeated = _are_repeated(boxes, template, match, found)

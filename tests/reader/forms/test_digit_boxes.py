@@ -9,11 +9,12 @@ from numerink.page import Candidate
 from numerink.reader.forms.digit_boxes import writing_in
 
 
-def value_from(whole, *each, inked=(True, True, True)):
+def value_from(whole, *each, inked=(True,) * 3, crossed=(False,) * 3):
     """Read three boxes with a recogniser that gives these chances."""
-    comb = Comb(np.array([[x, 0, x + 30, 30.0] for x in (0, 30, 60)]), np.array(inked))
+    comb = Comb(np.array([[x, 0, x + 30, 30.0] for x in (0, 30, 60)]), *np.array([inked, crossed]))
     answers = [[Candidate(*pair) for pair in own.items()] for own in (whole, *each)]
-    reader, picture = SimpleNamespace(recognise=lambda _: answers), np.zeros((30, 90, 3), np.uint8)
+    reader = SimpleNamespace(recognise=lambda crops: answers[1:] if crops[1:] else answers[:1])
+    picture = np.zeros((30, 90, 3), np.uint8)
     value = value_of(writing_in(comb, picture, Warp(np.eye(3), (90, 30)), reader).candidates)
     return value.text + "?" * bool(value.flags)
 
@@ -23,7 +24,10 @@ def test_the_boxes_settle_whether_a_wall_is_a_one():
 
 
 def test_crosses_and_empty_boxes_are_unused_places():
-    assert value_from({"?": 0.5, "9": 0.4}, {"?": 0.99}, {"-": 0.99}, {"9": 0.99}).startswith("9")
+    unclear, crossed = {"8": 0.5, "?": 0.5}, (True, True, False)
+    assert value_from({"9": 0.95}, unclear, unclear, {"9": 0.99}, crossed=crossed) == "9"
+    assert value_from({}, unclear, unclear, unclear, crossed=(True,) * 3) == ""
+    assert value_from({"49": 0.95}, unclear, {"4": 0.95}, {"9": 0.99}, crossed=crossed) == "49"
     speck = {"": 0.5, "1": 0.5}
     assert value_from({"9": 0.95}, speck, speck, {"9": 0.99}, inked=(False, False, True)) == "9"
 

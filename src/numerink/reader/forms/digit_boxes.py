@@ -13,7 +13,7 @@ from numerink.forms.areas import OUTWARDS, corners_round
 from numerink.forms.combs import Comb
 from numerink.forms.warp import Warp
 from numerink.nn import Array
-from numerink.numbers import digits_of
+from numerink.numbers import NO_VALUE, digits_of
 from numerink.page import Candidate, Writing
 from numerink.reader.model import Reader
 from numerink.vision.boxes import from_corners, hull
@@ -25,24 +25,36 @@ AGAINST_INK = 0.1  # The fit of a reading that the ink in its box speaks against
 # Both readings are of the same ink, so each counts for less than a whole witness. Neither
 # rules out a text that it has not thought of.
 WEIGHT, UNLISTED = 0.7, 0.003
+CLEAR = 0.8  # A digit that is this likely is no cross, whatever its shape.
 MOST_TEXTS = 12
 
 
 def writing_in(comb: Comb, picture: Array, warp: Warp, reader: Reader) -> Writing:
     """Read a comb that has some ink."""
-    rectangles = np.vstack([hull(comb.boxes) + ROUND_ROW, comb.boxes + ROUND_BOX])
-    frames = from_corners(warp(corners_round(rectangles)))
-    whole, *each = reader.recognise([crop(picture, frame) for frame in frames])
-    used = 1 + np.ptp(np.flatnonzero(comb.are_inked))
+
+    def frames_of(rectangles: Array) -> Array:
+        return from_corners(warp(corners_round(rectangles)))
+
+    each = reader.recognise([crop(picture, frame) for frame in frames_of(comb.boxes + ROUND_BOX)])
+    digits = [_digit_in(*pair) for pair in zip(each, comb.are_inked, strict=True)]
+    is_digit = np.array([any(text and p > CLEAR for text, p in own) for own in digits])
+    outline = tuple(frames_of(hull(comb.boxes) + ROUND_ROW).round(3).tolist())
+    is_filler = comb.are_crossed & ~is_digit
+    if not len(used := np.flatnonzero(comb.are_inked & ~is_filler)):
+        return Writing(outline, (Candidate(NO_VALUE, 1),))
+    # Crosses before and after the number are left out of sight.
+    fillers = np.flatnonzero(is_filler)
+    start = 1 + fillers[fillers < used[0]].max(initial=-1)
+    end = fillers[fillers > used[-1]].min(initial=len(digits))
+    (whole,) = reader.recognise([crop(picture, frames_of(hull(comb.boxes[start:end]) + ROUND_ROW))])
 
     def fit(text: str) -> float:
         """A point seldom stands between two boxes, and a speck often does."""
-        if len(re.sub("[.,]", "", text)) > len(comb.boxes):
+        if len(re.sub("[.,]", "", text)) > end - start:
             return LEAST_PLAUSIBLE
-        return AGAINST_INK if len(text) > used else 1
+        return AGAINST_INK if len(text) > 1 + np.ptp(used) else 1
 
-    spelt = _spelt([_digit_in(*pair) for pair in zip(each, comb.are_inked, strict=True)])
-    return Writing(tuple(frames[0].round(3).tolist()), tuple(_agreed(weighed(whole, fit), spelt)))
+    return Writing(outline, tuple(_agreed(weighed(whole, fit), _spelt(digits[start:end]))))
 
 
 def _digit_in(candidates: Candidates, is_inked: bool) -> list[Candidate]:
