@@ -41,6 +41,8 @@ def read(tmp_path):
         "name,a,b\nAll (total),4,6\nAnn,1,2\nBo,3,4\n",
         "name,a,b\nAnn,1,2\nNorth Total,1,2\nBo,3,4\nSouth Total,3,4\nTotal,4,6\n",
         "name,a,b\nAnn,1,2\nBo,3,4\n,4,6\n",
+        "a,b,name\n1,2,Ann\n3,4,Bo\n4,6,Total\n",
+        "name,a,b,note\nAnn,1,2,total wreck\nBo,3,4,average\nTotal,4,6,\n",
         "name,a,b\nShell,1,2\nTotal,3,4\n",
         "kind,a,b\naverage,1,2\naverage,3,4\n",
     ],
