@@ -6,7 +6,7 @@ from numerink.checks.values import value_of
 from numerink.forms.combs import Comb
 from numerink.forms.warp import Warp
 from numerink.page import Candidate
-from numerink.reader.forms.digit_boxes import writing_in
+from numerink.reader.forms.digit_boxes import writings_in
 
 
 def value_from(whole, *each, inked=(True,) * 3, crossed=(False,) * 3):
@@ -15,7 +15,8 @@ def value_from(whole, *each, inked=(True,) * 3, crossed=(False,) * 3):
     answers = [[Candidate(*pair) for pair in own.items()] for own in (whole, *each)]
     reader = SimpleNamespace(recognise=lambda crops: answers[1:] if crops[1:] else answers[:1])
     picture = np.zeros((30, 90, 3), np.uint8)
-    value = value_of(writing_in(comb, picture, Warp(np.eye(3), (90, 30)), reader).candidates)
+    (writing,) = writings_in([comb], picture, Warp(np.eye(3), (90, 30)), reader)
+    value = value_of(writing.candidates)
     return value.text + "?" * bool(value.flags)
 
 

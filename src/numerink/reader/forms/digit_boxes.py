@@ -5,6 +5,8 @@ The row shows the recogniser its context. The boxes show how many digits there a
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,34 +29,57 @@ AGAINST_INK = 0.1  # The fit of a reading that the ink in its box speaks against
 WEIGHT, UNLISTED = 0.7, 0.003
 CLEAR = 0.8  # A digit that is this likely is no cross, whatever its shape.
 MOST_TEXTS = 12
+CROSSED_OUT = (Candidate(NO_VALUE, 1),)
 
 
-def writing_in(comb: Comb, picture: Array, warp: Warp, reader: Reader) -> Writing:
-    """Read a comb that has some ink."""
+class _Run(NamedTuple):
+    """The boxes that hold a number, and what each may say."""
 
-    def frames_of(rectangles: Array) -> Array:
-        return from_corners(warp(corners_round(rectangles)))
+    boxes: Array
+    digits: list[list[Candidate]]
+    length: int
+    """How many there are from the first with ink to the last."""
 
-    each = reader.recognise([crop(picture, frame) for frame in frames_of(comb.boxes + ROUND_BOX)])
-    digits = [_digit_in(*pair) for pair in zip(each, comb.are_inked, strict=True)]
+
+def writings_in(combs: list[Comb], picture: Array, warp: Warp, reader: Reader) -> list[Writing]:
+    """Read some combs that have ink, all at once, which is quicker."""
+
+    def frame_of(rectangle: Array) -> Array:
+        return from_corners(warp(corners_round(rectangle)))
+
+    def read(rectangles: Iterable[Array]) -> list[list[Candidate]]:
+        return reader.recognise([crop(picture, frame_of(one)) for one in rectangles])
+
+    each = iter(read(box + ROUND_BOX for comb in combs for box in comb.boxes))
+    runs = [_run_in(c, [_digit_in(next(each), inked) for inked in c.are_inked]) for c in combs]
+    wholes = iter(read(hull(run.boxes) + ROUND_ROW for run in runs if run))
+    frames = (tuple(frame_of(hull(comb.boxes) + ROUND_ROW).round(3).tolist()) for comb in combs)
+    return [
+        Writing(frame, tuple(_candidates(run, next(wholes))) if run else CROSSED_OUT)
+        for frame, run in zip(frames, runs, strict=True)
+    ]
+
+
+def _run_in(comb: Comb, digits: list[list[Candidate]]) -> _Run | None:
+    """Leave out the crosses before and after a number. Return None if there is nothing else."""
     is_digit = np.array([any(text and p > CLEAR for text, p in own) for own in digits])
-    outline = tuple(frames_of(hull(comb.boxes) + ROUND_ROW).round(3).tolist())
     is_filler = comb.are_crossed & ~is_digit
-    if not len(used := np.flatnonzero(comb.are_inked & ~is_filler)):
-        return Writing(outline, (Candidate(NO_VALUE, 1),))
-    # Crosses before and after the number are left out of sight.
-    fillers = np.flatnonzero(is_filler)
+    fillers, used = np.flatnonzero(is_filler), np.flatnonzero(comb.are_inked & ~is_filler)
+    if not len(used):
+        return None
     start = 1 + fillers[fillers < used[0]].max(initial=-1)
     end = fillers[fillers > used[-1]].min(initial=len(digits))
-    (whole,) = reader.recognise([crop(picture, frames_of(hull(comb.boxes[start:end]) + ROUND_ROW))])
+    return _Run(comb.boxes[start:end], digits[start:end], 1 + np.ptp(used))
 
+
+def _candidates(run: _Run, whole: Candidates) -> list[Candidate]:
     def fit(text: str) -> float:
         """A point seldom stands between two boxes, and a speck often does."""
-        if len(re.sub("[.,]", "", text)) > end - start:
+        if len(re.sub("[.,]", "", text)) > len(run.boxes):
             return LEAST_PLAUSIBLE
-        return AGAINST_INK if len(text) > 1 + np.ptp(used) else 1
+        return AGAINST_INK if len(text) > run.length else 1
 
-    return Writing(outline, tuple(_agreed(weighed(whole, fit), _spelt(digits[start:end]))))
+    return _agreed(weighed(whole, fit), _spelt(run.digits))
 
 
 def _digit_in(candidates: Candidates, is_inked: bool) -> list[Candidate]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from numerink.checks.candidates import candidates_of, merged
 from numerink.doubts import Doubt, Flag
 from numerink.forms.areas import OUTWARDS, padded, share_within
-from numerink.forms.combs import comb_of
+from numerink.forms.combs import Comb, comb_of
 from numerink.forms.entries import entries_of
 from numerink.forms.matching import Match
 from numerink.forms.novelty import Novelty
@@ -17,7 +17,7 @@ from numerink.nn import Array
 from numerink.numbers import UNKNOWN, has_digits
 from numerink.page import Cell, Writing
 from numerink.reader.cells import cells_in
-from numerink.reader.forms.digit_boxes import writing_in
+from numerink.reader.forms.digit_boxes import writings_in
 from numerink.reader.model import Reader
 from numerink.vision.boxes import HANDWRITTEN, bounds, hull
 from numerink.vision.layout import Slot
@@ -41,11 +41,11 @@ class FieldReader:
         # The print is there so that the crop of a number stops short of it.
         near = Slot(hull(areas), printed[share_within(padded(printed, 0.5), areas).any(axis=1)])
         cells = cells_in([*slots, *beside, near], self.match.warp, picture, self.reader)
-        row, others = cells[: len(slots)], cells[len(slots) :]
+        row, others = self._as_handwriting(cells[: len(slots)], slots, picture), cells[len(slots) :]
         are_as_pictured = self._are_as_pictured(picture)
 
         def finished(n: int) -> Cell:
-            cell, own = self._as_handwriting(row[n], slots[n], picture), slots[n].boxes
+            cell, own = row[n], slots[n].boxes
             text = merged(candidates_of(cell))[0].text
             is_found = share_within(bounds(self.novelty.found), bounds(own)).any()
             has_stray = is_crossed[n] or any(map(_is_number, others[n].writings))
@@ -61,21 +61,30 @@ class FieldReader:
 
         return list(map(finished, range(len(row))))
 
-    def _as_handwriting(self, cell: Cell, slot: Slot, picture: Array) -> Cell:
-        """Take nothing in a cell for print, and read it again if it stands in digit boxes."""
-        size, new = self.template.writing_height, self.novelty.ink
-        if not cell.writings:
-            return cell
-        is_inside = ((hull(bounds(slot.boxes)) - slot.bounds) * OUTWARDS <= size).all()
-        inks = [self.novelty.preprint.ink, self.match.ink]
-        if not is_inside or not (comb := comb_of(slot.bounds, inks, new, size)):
-            return replace(
-                cell, writings=tuple(replace(w, is_printed=False) for w in cell.writings)
-            )
-        if not comb.are_inked.any():  # What was found is a wall that the form's picture lacks.
-            return replace(cell, writings=(), flags=())
-        writing = writing_in(comb, picture, self.match.warp, self.reader)
-        return replace(cell, writings=(writing,), flags=())
+    def _as_handwriting(self, row: list[Cell], slots: list[Slot], picture: Array) -> list[Cell]:
+        """Take nothing in the cells for print, and read those with digit boxes again."""
+        row = [
+            replace(cell, writings=tuple(replace(w, is_printed=False) for w in cell.writings))
+            for cell in row
+        ]
+        combs = {n: comb for n, slot in enumerate(slots) if (comb := self._comb_round(slot))}
+        # What is found in a comb without ink is a wall that the form's picture lacks.
+        inked = [comb for comb in combs.values() if comb.are_inked.any()]
+        each = iter(writings_in(inked, picture, self.match.warp, self.reader))
+        for n, comb in combs.items():
+            own = (next(each),) if comb.are_inked.any() else ()
+            row[n] = replace(row[n], writings=own, flags=())
+        return row
+
+    def _comb_round(self, slot: Slot) -> Comb | None:
+        """Return a field's digit boxes, if they hold its writing."""
+        size, inks = self.template.writing_height, [self.novelty.preprint.ink, self.match.ink]
+        if (
+            not len(slot.boxes)
+            or ((hull(bounds(slot.boxes)) - slot.bounds) * OUTWARDS > size).any()
+        ):
+            return None
+        return comb_of(slot.bounds, inks, self.novelty.ink, size)
 
     def _are_as_pictured(self, picture: Array) -> Array:
         """Tell the fields with a number that may be part of the form, or written on both."""
