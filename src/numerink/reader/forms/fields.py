@@ -55,7 +55,7 @@ class FieldReader:
                 Doubt.AS_PICTURED: are_as_pictured[n],
                 Doubt.HIDDEN: self.match.is_hidden[n],
                 Doubt.RELABELLED: self.match.is_relabelled[n],
-                Doubt.STRAY: has_stray and not text,
+                Doubt.STRAY: has_stray and not cell.writings,
             }
             return replace(cell, flags=cell.flags + tuple(Flag(d) for d in doubts if doubts[d]))
 
