@@ -139,6 +139,7 @@ def test_a_sheet_that_was_pictured_half_filled_keeps_its_first_entries(tmp_path)
     assert tuple(r.text for r in numerink.read(photo_of(sheet_of(*FILLED)), form=form)) == FILLED
 
 
+@pytest.mark.parametrize(("column", "chance"), [(HANDWRITTEN, 0.6), (CONFIDENCE, 0)])
 def test_entries_that_the_picture_makes_pass_for_print_are_doubted(
     tmp_path, monkeypatch, column, chance
 ):

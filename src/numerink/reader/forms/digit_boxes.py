@@ -69,7 +69,7 @@ def _run_in(comb: Comb, digits: list[list[Candidate]]) -> _Run | None:
         return None
     start = 1 + fillers[fillers < used[0]].max(initial=-1)
     end = fillers[fillers > used[-1]].min(initial=len(digits))
-    return _Run(comb.boxes[start:end], digits[start:end], 1 + np.ptp(used))
+    return _Run(comb.boxes[start:end], digits[start:end], 1 + int(np.ptp(used)))
 
 
 def _candidates(run: _Run, whole: Candidates) -> list[Candidate]:
