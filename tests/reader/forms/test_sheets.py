@@ -11,7 +11,7 @@ from numerink.forms.form import save_form
 from numerink.reader.forms.templates import template_of
 from numerink.synth import Rng
 from numerink.synth.samples import Sheet, photograph_sheet
-from numerink.vision.boxes import HANDWRITTEN
+from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN
 
 FILLED = "2375", "38", "", "46"
 PICTURED = "8064", "52", "9", "73"
