@@ -60,9 +60,19 @@ def notes(sheet: Sheet, area: Area) -> float:
     """Lines of loose handwriting, dense or sparse."""
     rng, top = sheet.rng, area.top
     kinds: dict[Kind, float] = rng.choice(
-        [NOTES, NOTES, {Kind.NUMBER: 1}, {Kind.NUMBER: 1}, {Kind.DIGIT: 1}, {Kind.WORD: 1}]
+        [
+            NOTES,
+            NOTES,
+            {Kind.NUMBER: 1},
+            {Kind.NUMBER: 1},
+            {Kind.DIGIT: 1},
+            {Kind.DIGIT: 1},
+            {Kind.WORD: 1},
+        ]
     )
-    spacing, pitch = rng.scale(0.6, 5), sheet.size * rng.scale(1.35, 4)
+    size = sheet.size * (rng.scale(1.5, 4) if rng.happens(0.15) else 1)
+    unevenness = rng.choice([1, 1, 2.2])
+    spacing, pitch = rng.scale(0.6, 5), size * rng.scale(1.25 + 0.1 * unevenness**2, 4)
     slope, length = rng.gauss(0, 0.06) * rng.happens(0.3), rng.weighted(LENGTHS)
     for _ in range(min(rng.randint(1, 10), int(area.height / pitch))):
         left, gap_before = area.left + rng.uniform(0, 2) * sheet.size, 0.0
@@ -71,13 +81,13 @@ def notes(sheet: Sheet, area: Area) -> float:
             kind = rng.weighted(kinds)
             count = length if rng.happens(0.5) else rng.weighted(LENGTHS)
             entry = sheet.draw_entry(kind, rng.choice([3, 4, 6, 8]) if kind is Kind.WORD else count)
-            height = sheet.size * rng.around_one(0.1)
+            height = size * rng.around_one(0.1 * unevenness)
             clear = 1.5 * max(gap_before, entry.widest_gap) + 0.25
             left += height * max(clear, spacing * rng.around_one(0.25))
             if left + entry.aspect * height > end:
                 break
             middle = left + entry.aspect * height / 2 - sheet.extent.right / 2
-            bottom = top + pitch + slope * middle + rng.gauss(0, 0.08) * height
+            bottom = top + pitch + slope * middle + rng.gauss(0, 0.08 * unevenness) * height
             left, gap_before = _put(sheet, entry, left, bottom, height, slope), entry.widest_gap
         top += pitch
     if top > area.top and rng.happens(0.15):

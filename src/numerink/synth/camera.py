@@ -96,13 +96,15 @@ def exposed(picture: Array, size: float, faintest: float, is_crisp: bool, rng: R
     if rng.happens(0.25):  # Phones sharpen, and a picture that is shrunk is crisp.
         picture = cv2.addWeighted(picture, 1.8, cv2.blur(picture, (3, 3)), -0.8, 0)
     grain: Array = rng.scale(0.5, 9) * faintest * _some_noise(shape, rng)
-    if rng.happens(0.1) and faintest > 0.5 and not (is_crisp and size < 22):
+    if rng.happens(0.13) and faintest > 0.5 and not (is_crisp and size < 22):
         return _bilevel(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) + grain, size, rng)
 
     light = rng.uniform(0.55, 1.12) * (1 - rng.scale(0.02, 0.45) * rng.clouds(shape, shape[0]))
     if rng.happens(0.15):  # The edge of a shadow, or of glare.
         edge = np.clip(rng.scale(4, 60) * (rng.clouds(shape, shape[0]) - 0.5), 0, 1)
         light *= 1 - rng.uniform(-0.15, 0.55) * edge
+    if rng.happens(0.1):
+        light *= _crumpling(shape, rng)
     grain = cv2.blur(grain, (2, 2)) * 1.5 if rng.happens(0.5) else grain
     haze = rng.uniform(0, 60) * rng.happens(0.3)
     balance = rng.arrays.normal(1 - haze / 255, 0.04, 3).tolist()
@@ -118,6 +120,19 @@ def exposed(picture: Array, size: float, faintest: float, is_crisp: bool, rng: R
         _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])
         return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
     return np.asarray(picture)
+
+
+def _crumpling(shape: tuple[int, ...], rng: Rng) -> Array:
+    """Shade paper that has been creased: its facets face the light, or away from it."""
+    shade = np.zeros(shape, np.float32)
+    for _ in range(rng.randint(2, 10)):
+        facet = rng.arrays.uniform(0, shape[::-1]) + rng.arrays.normal(
+            0, rng.scale(20, 150), (3, 2)
+        )
+        cv2.fillConvexPoly(shade, facet.astype(np.int32), rng.gauss(0, 0.2))
+    # Each crease is sharp, and its shade fades away from it.
+    shade = cv2.blur(shade, (rng.randint(2, 5),) * 2) - cv2.blur(shade, (rng.randint(15, 80),) * 2)
+    return np.asarray(np.exp(shade))
 
 
 def _some_noise(shape: tuple[int, ...], rng: Rng) -> Array:

@@ -132,9 +132,9 @@ def _fill_boxes(sheet: Sheet, cell: Area, column: Column) -> None:
     walls = np.linspace(cell.left, cell.right, count + 1).tolist()
     inset = column.box_gap * cell.width / count
     is_comb = not inset and round(column.width) % 4 == 0
+    rim = min(inset, 0.08 * cell.height)
     boxes = [
-        Area(a + inset, cell.top + inset, b - inset, cell.bottom - inset)
-        for a, b in pairwise(walls)
+        Area(a + inset, cell.top + rim, b - inset, cell.bottom - rim) for a, b in pairwise(walls)
     ]
     if inset:
         outlines = [np.array([b[:2], (b[2], b[1]), b[2:], (b[0], b[3]), b[:2]]) for b in boxes]

@@ -23,6 +23,9 @@ DESKS = (
     (130, 130, 135),
     (215, 215, 210),
 )
+SURFACES = {
+    "wood": 3, "stone": 2, "cloth": 2.5, "plain": 1, "things": 2, "photo": 3, "bilevel": 2.5,
+}  # fmt: skip
 STAMPS = (90, 60, 170), (40, 70, 170), (190, 50, 60), (60, 60, 70)
 SQUARES = {(0.25, 0.8): 1, (0.8, 2): 2}  # Their sides, in heights of the writing.
 SKINS = (225, 175, 150), (175, 120, 90), (105, 70, 50)
@@ -30,7 +33,9 @@ SKINS = (225, 175, 150), (175, 120, 90), (105, 70, 50)
 
 def desk(shape: tuple[int, int], materials: Materials, rng: Rng) -> Array:
     """Draw wood, stone, cloth, a plain surface, a jumble of things, or part of a photograph."""
-    kind = rng.weighted({"wood": 3, "stone": 2, "cloth": 2.5, "plain": 1, "things": 2, "photo": 3})
+    kind = rng.weighted(SURFACES)
+    if kind == "bilevel":
+        return cv2.cvtColor(_screen_or_speckle(shape, rng), cv2.COLOR_GRAY2RGB)
     if kind == "photo" and materials.photographs:
         photograph = rng.choice(materials.photographs)
         side = round(min(photograph.shape[:2]) * rng.scale(0.2, 1))
@@ -70,6 +75,21 @@ def desk(shape: tuple[int, int], materials: Materials, rng: Rng) -> Array:
         else:
             cv2.polylines(picture, path, False, _any_colour(rng), rng.randint(2, 9), cv2.LINE_AA)
     return picture
+
+
+def _screen_or_speckle(shape: tuple[int, int], rng: Rng) -> Array:
+    """Draw what a black-and-white copier makes of grey: a screen of dots, or blots at random."""
+    if rng.happens(0.5):
+        y, x = np.indices(shape, np.float32) * (2 * np.pi / rng.scale(2.5, 40))
+        angle = rng.choice([0, np.pi / 4, rng.uniform(0, np.pi)])
+        cos, sin = float(np.cos(angle)), float(np.sin(angle))
+        level = (np.sin(cos * x + sin * y) + np.sin(cos * y - sin * x)) / 3.4
+    else:
+        level = rng.arrays.standard_normal(shape, np.float32)
+        level = cv2.GaussianBlur(level, (0, 0), rng.scale(0.5, 4))
+        level /= 3.5 * level.std()
+    level += rng.uniform(0, 0.4) + rng.scale(0.01, 0.5) * (rng.clouds(shape, 90) - 0.5)
+    return cv2.convertScaleAbs(np.clip(0.5 + rng.scale(2, 20) * level, 0, 1), alpha=250)
 
 
 def _any_colour(rng: Rng) -> Colour:
@@ -116,7 +136,7 @@ def mark_paper(sheet: Sheet, paper: Area) -> None:
                 view[places] = 150 if fifths else 255
                 view[places[::5]] = 255
             ink = cv2.blur(ink, (2, 2)) if sheet.size > 22 or rng.happens(0.4) else ink
-            sheet.blend(ink, left, top, Pen(colour, rng.scale(0.15, 1)))
+            sheet.blend(ink, left, top, Pen(colour, rng.scale(0.12, 0.85)))
         case "dots":
             step = max(4, round(sheet.size * rng.uniform(0.8, 1.5)))
             ink[::step, ::step] = 255
@@ -192,6 +212,8 @@ def _show_through(sheet: Sheet, paper: Area) -> None:
 def add_objects(sheet: Sheet) -> None:
     """Put down logos, bar codes, punched holes and fingers, and keep writing off them."""
     rng = sheet.rng
+    if rng.happens(0.04):
+        _binding(sheet)
     while rng.happens(0.17):
         kind = rng.weighted({"logo": 3, "code": 2, "hole": 2, "finger": 1.5, "picture": 1.6})
         side = max(
@@ -234,10 +256,24 @@ def add_objects(sheet: Sheet) -> None:
         sheet.taken.append(Area(x, y, x + ink.shape[1], y + ink.shape[0]))
 
 
+def _binding(sheet: Sheet) -> None:
+    """Draw a notebook's spiral, or a row of perforations, along the sheet."""
+    rng = sheet.rng
+    pitch = max(4, sheet.size * rng.scale(0.3, 2))
+    half, slant = pitch * rng.scale(0.15, 1.2), rng.gauss(0, 0.15) * pitch
+    is_across, middle = rng.happens(0.4), rng.uniform(0, min(sheet.extent[2:]))
+    steps = np.arange(0, max(sheet.extent[2:]), pitch)
+    wires = [np.array([(middle - half, at), (middle + half, at + slant)]) for at in steps]
+    order, pen = -1 if is_across else 1, Pen(sheet.varied(rng.choice(DESKS[1::2])))
+    sheet.stroke([wire[:, ::order] for wire in wires], pen, pitch * rng.uniform(0.15, 0.5))
+    (left, top), (right, bottom) = np.array([(middle - half, 0), (middle + half, 1e4)])[:, ::order]
+    sheet.taken.append(Area(left, top, right, bottom))
+
+
 def wear(sheet: Sheet) -> None:
     """Add what befalls a finished page: stamps, stains, folds, stray strokes and specks."""
     rng, shape = sheet.rng, sheet.picture.shape[:2]
-    if rng.happens(0.06):
+    if rng.happens(0.1):
         _stamp(sheet)
     if rng.happens(0.08):
         blots = rng.clouds(shape, sheet.size * rng.scale(1, 6)) + 0.2 * rng.clouds(shape, 4)
@@ -260,7 +296,7 @@ def wear(sheet: Sheet) -> None:
         if count < 60 or (not sheet.labels and rng.happens(0.5)):
             ink = cv2.dilate(ink, np.ones((2, 2), np.uint8))
         sheet.blend(ink, 0, 0, Pen(BLACK, sheet.pen.opacity))
-    if rng.happens(0.05):  # A photocopy's grime, which gathers in patches.
+    if rng.happens(0.08):  # A photocopy's grime, which gathers in patches.
         patches = rng.clouds(shape, sheet.size * rng.scale(2, 10)) ** 4
         is_black = rng.clouds(shape, rng.scale(1, 3)) < patches * rng.scale(0.15, 0.6)
         sheet.blend(is_black * np.uint8(255), 0, 0, Pen(BLACK, sheet.pen.opacity))
@@ -271,7 +307,7 @@ def _stamp(sheet: Sheet) -> None:
     ink: Array = np.zeros((160, 160), np.uint8)
     if rng.happens(0.7):
         for radius in (76, rng.randint(45, 70)):
-            cv2.circle(ink, (80, 80), radius, 255, rng.randint(1, 3), cv2.LINE_AA)
+            cv2.circle(ink, (80, 80), radius, 255, rng.randint(1, 4), cv2.LINE_AA)
     else:
         cv2.rectangle(ink, (14, 40), (146, 120), 255, rng.randint(2, 4))
     for top in rng.sample([50, 72, 94], rng.randint(1, 3)):
@@ -279,12 +315,13 @@ def _stamp(sheet: Sheet) -> None:
             sheet.draw_entry(Kind.PRINTED_WORDS, 8).ink, (96, 16), interpolation=cv2.INTER_AREA
         )
     ink = cv2.warpAffine(ink, cv2.getRotationMatrix2D((80, 80), rng.gauss(0, 30), 1), ink.shape)
-    ink = (ink * np.minimum(1, 1.5 * rng.clouds(ink.shape, rng.scale(3, 30)))).astype(np.uint8)
-    side = round(sheet.size * rng.uniform(4, 9))
+    inking = rng.scale(1.5, 5) * rng.clouds(ink.shape, rng.scale(3, 30))
+    ink = (ink * np.minimum(1, inking)).astype(np.uint8)
+    side = round(sheet.size * rng.uniform(3, 9))
     x, y = (round(rng.uniform(0, end) - side / 2) for end in sheet.extent[2:])
     sheet.blend(
         cv2.resize(ink, (side, side)),
         x,
         y,
-        Pen(sheet.varied(rng.choice(STAMPS)), rng.uniform(0.35, 0.8)),
+        Pen(sheet.varied(rng.choice(STAMPS)), rng.uniform(0.35, 0.9)),
     )

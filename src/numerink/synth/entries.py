@@ -113,7 +113,7 @@ def new_entry(kind: Kind, length: int, materials: Materials, rng: Rng) -> Entry:
     hand = any_hand(materials, rng)
     ink, text = _real(kind, length, hand, rng) or _handwritten(kind, length, hand, rng)
     entry = Entry.of(
-        writing.with_another_pen(writing.bent(ink, rng, rng.choice([0.3, 1, 1])), rng), text
+        writing.with_another_pen(writing.bent(ink, rng, rng.choice([0.3, 0.7, 1])), rng), text
     )
     if kind is Kind.NUMBER and rng.happens(0.1 if length > 2 else 0.15):
         _annotate(entry, hand, rng)
@@ -128,7 +128,7 @@ def _handwritten(kind: Kind, length: int, hand: Hand, rng: Rng) -> tuple[Array, 
         case Kind.SPACED_NUMBER:
             written, gap = texts.digits(rng, length), rng.scale(0.5, 1.8)
         case Kind.DIGIT:
-            written = "1" if rng.happens(0.1) else texts.digits(rng, 1)
+            written = "1" if rng.happens(0.15) else texts.digits(rng, 1)
         case Kind.QUANTITY:
             written = texts.quantity(rng, length)
         case Kind.GRADE:
@@ -224,5 +224,5 @@ def _annotate(entry: Entry, hand: Hand, rng: Rng) -> None:
             radius, x, y = rng.uniform(2, 4), right + rng.uniform(6, 11), top + rng.uniform(-3, 3)
             paths = [np.c_[x + radius * np.cos(angles), y + radius * np.sin(angles)]]
     drawn = np.zeros_like(entry.ink)
-    strokes.draw(drawn, paths, min(hand.pen, 2), rng.uniform(0.5, 1))
+    strokes.draw(drawn, paths, min(hand.pen, 2.2), rng.uniform(0.5, 1))
     np.maximum(entry.ink, drawn, out=entry.ink)

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from numerink.nn import Array
-from numerink.numbers import DIGITS, WRITABLE
+from numerink.numbers import DIGITS, HALF, WRITABLE
 from numerink.synth import strokes
 from numerink.synth.materials import Materials, sized_font
 from numerink.synth.rng import Rng
@@ -44,7 +44,7 @@ class Hand(ABC):
 
     def __init__(self, materials: Materials, rng: Rng, pen: float) -> None:
         self.materials, self.rng, self.pen = materials, rng, pen
-        self.wobble = rng.uniform(0.02, 0.06)
+        self.wobble = rng.uniform(0.015, 0.05)
         self.font = rng.choice(materials.script_fonts or materials.fonts)
         self.writes_bare_ones = rng.happens(0.33)
         self.draws_letters = bool(materials.letters) and rng.happens(0.65)
@@ -59,13 +59,15 @@ class Hand(ABC):
             return self.inked(strokes.paths_of("bare 1", rng.randrange(60), 0.03, rng), self.pen)
         if symbol in DIGITS:
             return self.digit(symbol)
+        if symbol == HALF and rng.happens(0.5):
+            return self._half()
         if symbol in ".:":
             point = rng.uniform(0.2, 0.75) if self.raises_points else rng.gauss(0.92, 0.08)
             heights = [point] if symbol == "." else [rng.gauss(0.3, 0.06), rng.gauss(0.8, 0.06)]
             dabs = [
                 np.array([[0, y], [rng.scale(0.01, 0.16), y + rng.gauss(0, 0.04)]]) for y in heights
             ]
-            return self.inked(dabs, self.pen * rng.uniform(1, 1.5) + rng.uniform(0.3, 2))
+            return self.inked(dabs, self.pen * rng.uniform(1, 1.4) + rng.scale(0.4, 2.6))
         if symbol in WRITABLE or symbol in "<>%" or len(symbol) > 1:
             return self.inked(strokes.paths_of(symbol, rng.randrange(60), 0.04, rng), self.pen)
         if self.draws_letters and symbol in self.materials.letters:
@@ -75,6 +77,24 @@ class Hand(ABC):
                 _scaled(rng.choice(self.materials.letters[symbol]), height * SIZE), top * SIZE
             )
         return _typeset(self.font if symbol.isascii() else self.materials.fonts[0], symbol)
+
+    def _half(self) -> Piece:
+        """Write a 1 and a 2 of this hand, on either side of a level or a slanting bar."""
+        rng = self.rng
+        height = rng.uniform(0.42, 0.7) * SIZE
+        one, two = (_scaled(self.write(digit).ink, height) for digit in "12")
+        step = np.array([0, height + rng.uniform(4, 8)])
+        bar = np.array([[0.5, rng.gauss(0, 0.06)]]) * height * rng.uniform(0.8, 1.5)
+        if rng.happens(0.45):
+            step, bar = np.array([0.95, 0.85]) * height, np.array([[0.6, -0.85]]) * height
+        ink = np.zeros((2 * SIZE, 3 * SIZE), np.uint8)
+        middle = np.array([1.5, 1]) * SIZE
+        for digit, centre in (one, middle - step / 2), (two, middle + step / 2):
+            left, top = (centre - np.divide(digit.shape[::-1], 2)).astype(int)
+            ink[top : top + len(digit), left : left + len(digit.T)] |= digit
+        strokes.draw(ink, [middle + bar * [[1], [-1]]], min(2, self.pen))
+        left, top, width, rows = cv2.boundingRect(ink)
+        return Piece(ink[top : top + rows, left : left + width], top - SIZE / 2)
 
     def inked(self, paths: list[Array], pen: float) -> Piece:
         points = np.vstack(paths) * SIZE
@@ -107,7 +127,7 @@ class PenHand(Hand):
     """Recorded strokes or drawn shapes, which can run into each other."""
 
     def __init__(self, materials: Materials, rng: Rng, recorded: bool) -> None:
-        super().__init__(materials, rng, pen=rng.choice([1, 1, 2, 2, 2, 3]))
+        super().__init__(materials, rng, pen=rng.scale(1.1, 3.3))
         self.recorded = rng.choice(materials.pen_digits) if recorded else None
         self.habits = rng.choices(range(10_000), k=10)
 

@@ -15,7 +15,7 @@ from numerink.synth.sheet import Area, Label, Pen, Sheet
 from numerink.vision.boxes import corners, from_corners
 from numerink.vision.ink import resized
 
-BLOCKS = {tables.table: 50, blocks.form_lines: 18, blocks.notes: 20, blocks.prose: 12}
+BLOCKS = {tables.table: 50, blocks.form_lines: 18, blocks.notes: 25, blocks.prose: 12}
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from numerink.nn import Array
 from numerink.synth import strokes
 from numerink.synth.entries import Entry, EntryPool, Kind
 from numerink.synth.rng import Rng
+from numerink.synth.writing import thinned
 
 Colour: TypeAlias = tuple[float, float, float]
 Point: TypeAlias = tuple[float, float]
@@ -80,7 +81,7 @@ class Sheet:
         self.picture, self.size, self.pool, self.rng = picture, size, pool, rng
         self.extent = Area(0, 0, picture.shape[1], picture.shape[0])
         self.pen, self.print = self.any_pen(), Pen(self.varied(rng.weighted(PRINTS)))
-        self.pressure = rng.scale(1, 1.9)
+        self.pressure = rng.scale(1, 1.7)
         self.print_size = max(size * rng.uniform(0.45, 1.05), min(size, 5.5))
         self.boxes: list[tuple[float, ...]] = []
         self.labels: list[Label] = []
@@ -116,6 +117,8 @@ class Sheet:
         ink = cv2.resize(
             entry.ink, size, interpolation=cv2.INTER_CUBIC if is_enlarged else cv2.INTER_AREA
         )
+        if entry.is_handwritten and scale[1] > 1.5 and self.rng.happens(0.6):
+            ink = thinned(ink, 0.8 * scale[1])  # A pen is no broader for writing large.
         # Small writing is no paler than large, and large no less sharp than small.
         gain = (self.pressure if entry.is_handwritten else 1) * 255 / max(60, int(ink.max()))
         ink = cv2.addWeighted(ink, gain + 0.3 * is_enlarged, ink, 0, -30 * is_enlarged)
@@ -161,10 +164,7 @@ class Sheet:
         end = np.minimum(points.max(axis=0) + thickness + 3, self.extent[2:]).astype(int)
         if (end > start).all():
             ink = np.zeros((end - start)[::-1], np.uint8)
-            # OpenCV draws a line of thickness 2 three pixels wide.
-            strokes.draw(
-                ink, [path - start - 0.5 for path in paths], thickness - 0.6, min(1, thickness)
-            )
+            strokes.draw(ink, [path - start - 0.5 for path in paths], thickness, min(1, thickness))
             self.blend(ink, int(start[0]), int(start[1]), pen)
 
     def rule(self, start: Point, end: Point, style: RuleStyle, is_labelled: bool = True) -> None:

@@ -16,7 +16,8 @@ from numerink.numbers import (
     has_digits,
 )
 from numerink.synth.clutter import pattern
-from numerink.synth.entries import EntryPool
+from numerink.synth.entries import EntryPool, Kind, new_entry
+from numerink.synth.materials import Materials
 from numerink.synth.pages import SynthPage, synth_page
 from numerink.synth.rng import Rng
 from numerink.vision.boxes import (
@@ -30,17 +31,23 @@ from numerink.vision.boxes import (
     room_around,
 )
 from numerink.vision.crops import crop, framed
-from numerink.vision.ink import Grey, Ink, darkness
+from numerink.vision.ink import Grey, Ink, darkness, resized
 from numerink.vision.strips import HEIGHT as STRIP_HEIGHT
 from numerink.vision.strips import strip_of
 
 WIDTHS = 48, 64, 80, 112, 160, 256
 """A batch has one of these widths, so that little of it is padding."""
 MOST_SQUEEZE = 1.12
-HEIGHTS = {(10, 16): 1, (16, 36): 5}
+HEIGHTS = {(10, 16): 1, (16, 36): 7}
 CRISP_SHARE = 0.6
 PAGE_SIDE = 19  # In heights of the writing.
 TURNED_SHARE = 0.04
+LONE_SHARE = 0.3
+LONE_KINDS = {
+    Kind.NUMBER: 80, Kind.PRINTED_NUMBER: 7, Kind.WORD: 4, Kind.QUANTITY: 2, Kind.PRINTED_WORDS: 1,
+    Kind.SPACED_NUMBER: 2, Kind.STRUCK: 1, Kind.GRADE: 1, Kind.DASH: 1,
+}  # fmt: skip
+LONE_LENGTHS = {1: 9, 2: 19, 3: 19, 4: 19, 5: 16, 6: 11, 7: 4, 8: 2, 11: 1}
 KEPT_STRIPS = 40_000  # Of each width.
 LEVELS = 200  # Strips are kept as bytes, with this for full ink.
 
@@ -64,7 +71,7 @@ class Strips:
         self.epoch, self.symbols, self.showings = epoch, symbols, showings
         self.kept: dict[int, list[tuple[Grey, str, bool]]] = {width: [] for width in WIDTHS}
         self.made = dict.fromkeys(WIDTHS, 0)
-        self.made_of_real = self.shown = 0
+        self.made_of_real = self.made_alone = self.shown = 0
 
     def __len__(self) -> int:
         return self.epoch
@@ -97,10 +104,14 @@ class Strips:
         return strips, self._encoded(texts), np.array([is_real for *_, is_real in chosen])
 
     def _make_more(self, rng: Rng) -> None:
-        if is_real := self.made_of_real < self.real_share * sum(self.made.values()):
+        made = sum(self.made.values())
+        if is_real := self.made_of_real < self.real_share * made:
             grey, text = rng.choice(self.real)
-            crops = [(varied(grey, rng), text)]
+            crops = [(on_other_paper(rewritten(grey, rng), rng), text)]
             self.made_of_real += 1
+        elif self.made_alone < LONE_SHARE * made:
+            crops = [lone_crop(self.pool.materials, rng)]
+            self.made_alone += 1
         else:
             size = rng.scale(*rng.weighted(HEIGHTS))
             page = synth_page(
@@ -150,9 +161,23 @@ def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
     return crops
 
 
+def lone_crop(materials: Materials, rng: Rng) -> tuple[Grey, str]:
+    """Write one entry with nothing round it, and cut it close, as people cut out a number.
+
+    Pages alone would teach that any stroke from the top of a crop to its foot is a ruling line.
+    """
+    kind, length = rng.weighted(LONE_KINDS), rng.weighted(LONE_LENGTHS)
+    entry = new_entry(kind, length, materials, rng).trimmed()
+    _, top, _, bottom = entry.body
+    margins = rng.arrays.uniform(0.03, [[0.2], [0.45]], (2, 2)) * (bottom - top)
+    margins[0] += max(0, bottom - top - len(entry.ink)) / 2
+    grey = resized(255 - np.pad(entry.ink, margins.round().astype(int)), 1.35)
+    return on_other_paper(grey, rng), entry.text
+
+
 def _is_legible(box: Array, text: str) -> bool:
     """Digits that are squeezed into a few pixels would teach the recogniser only to guess."""
-    return bool(box[WIDTH] > (len(digits_of(text)) - 1) * max(6, 0.38 * box[HEIGHT]))
+    return bool(box[WIDTH] > (len(digits_of(text)) - 1) * max(6, 0.42 * box[HEIGHT]))
 
 
 def _need_of_turning(text: str, strip: Grey) -> int:
@@ -185,8 +210,8 @@ def _jittered(strip: Grey, width: int, rng: Rng) -> Ink:
     return np.asarray(moved * np.float32(rng.around_one(0.1) / LEVELS))
 
 
-def varied(grey: Grey, rng: Rng) -> Grey:
-    """Make a real crop look written again by the same hand, on other paper."""
+def rewritten(grey: Grey, rng: Rng) -> Grey:
+    """Make a real crop look written again by the same hand."""
     height, width = grey.shape
     scale = min(48 / height, 1.5)
     rows, columns = 5, max(3, round(4 * width / height))
@@ -202,6 +227,11 @@ def varied(grey: Grey, rng: Rng) -> Grey:
     )
     if rng.happens(0.3):
         grey = rng.choice([cv2.erode, cv2.dilate])(grey, np.ones((2, 2), np.uint8))
+    return grey
+
+
+def on_other_paper(grey: Grey, rng: Rng) -> Grey:
+    """Blur or sharpen a crop, and perhaps give it margins, a pattern, lines and grain."""
     if rng.happens(0.35):
         soft = cv2.GaussianBlur(grey, (0, 0), rng.uniform(0.6, 1.2))
         grey = soft if rng.happens(0.5) else cv2.addWeighted(grey, 2.5, soft, -1.5, 0)
@@ -225,5 +255,5 @@ def varied(grey: Grey, rng: Rng) -> Grey:
         )
     ink += rng.arrays.standard_normal(ink.shape, np.float32) * contrast * rng.scale(0.003, 0.06)
     if rng.happens(0.12):
-        ink = np.float32(0.9) * (ink > contrast * rng.uniform(0.2, 0.35))
+        ink = np.float32(0.9) * (ink > contrast * rng.uniform(0.16, 0.3))
     return np.asarray(cv2.convertScaleAbs(np.clip(1 - ink, 0, 1.1), alpha=225))

@@ -28,7 +28,7 @@ _SHAPES = {
         "13 41 40 31 0a", "06 42 50 50 25 1a", "02 20 20 18 2a 49",
         "0a 30 30 6a", "09 40 40 5a", "0a 50 50 6a", "08 30 30 5a", "0a 26 40 40 4a",
         "20 2a; 0a 4a", "03 30 30 3a 3a 0a 0a 7a", "04 30 30 3a; 09 79",
-        "00 40; 20 2a; 0a 4a",
+        "00 40; 20 2a; 0a 4a", "05 33 40 31 16 1a 49", "07 34 50 50 4a",
     ],
     "2": [
         "02 30 52 46 0a 0a 7a", "12 30 52 37 1a 08 27 5a 79", "01 40 51 26 09 2a 79",
@@ -49,6 +49,7 @@ _SHAPES = {
         "50 16 06 66; 54 3b", "40 07 07 46 46 4a", "50 08 08 36 56 4a", "30 06 06 56 56 54 54 4b",
         "00 05 05 55; 50 5a", "10 16 16 06 06 76; 52 5a", "60 16 08 37 57; 55 4a",
         "00 03 24 42 41 41 3b", "40 15 07 37 45 45 3a", "20 07 07 87; 54 5b",
+        "20 18; 05 75; 60 5a", "10 14 07 07 45 76; 61 5a",
     ],
     "5": [
         "10 04 04 34 56 49 2a 09; 10 60", "60 20 12 45 58 2a 09", "70 20 20 14 14 45 48 0a",
@@ -84,16 +85,17 @@ _SHAPES = {
         "25 02 20 51 44 25 25 1b", "34 12 30 52 34 34 3b", "24 52 40 11 13 36 38 2b",
         "25 53 51 20 02 25 27 1b", "14 43 51 30 11 14 2b", "35 63 50 21 13 36 37 2a 0b",
         "25 44 52 30 02 15 38 3b", "34 62 50 21 23 35 1b", "15 54 61 30 02 25 2b",
-        "52 30 02 14 43 51 51 59 2c 0a",
+        "52 30 02 14 43 51 51 59 2c 0a", "51 30 02 14 42 51 51 48 2c 0b 38 86",
+        "61 30 02 14 54 57 3a 0a",
     ],
     "/": ["7! 0c", "7! 0b", "6! 0d", "9! 0b", "8! 0d", "70 0b"],
     "bare 1": [
         "00 0a", "0! 0a", "00 0a", "0! 0b", "00 05 0a", "01 0a", "10 0b", "00 15 1a", "10 05 0a",
-        "10 0a", "30 0a", "41 0a", "40 25 09",
+        "10 0a", "30 0a", "41 0a", "40 25 09", "00 2a", "00 14 1b", "20 05 0a", "00 0a",
     ],
     "-": [
         "05 45", "05 65", "06 35", "06 56", "05 85", "05 b4", "06 74", "04 45 84", "05 e5",
-        "06 e4",
+        "06 e4", "07 67", "07 96", "05 75",
     ],
     "+": ["05 65; 32 38", "05 45; 23 27"],
     "=": [
@@ -126,6 +128,7 @@ _SHAPES = {
     "corner": ["0a 00 00 a0", "00 a0 a0 aa", "00 0a 0a aa", "0a aa aa a0"],
     "arrow": ["05 c5; 92 c5 c5 98", "3a 30; 03 30 30 63"],
 }  # fmt: skip
+_TRIANGLE = np.array([[0, -0.58], [0.5, 0.29], [-0.5, 0.29]])
 _STEPS = 5  # Points drawn for each span of a curve.
 
 
@@ -146,11 +149,13 @@ def curve(points: Array) -> Array:
 
 
 def draw(canvas: Array, paths: list[Array], pen: float, pressure: float = 1) -> None:
-    """Add paths, in pixels, to a canvas of ink bytes."""
+    """Add paths to a canvas of ink bytes, with a `pen` so many pixels wide."""
+    thickness = max(1, round(pen - 0.9))
+    # OpenCV's lines are one pixel wide, or three and more. Several of the first fill the gap.
+    if thickness == 1 and pen > 1.4:
+        paths = [path + (pen - 1.2) * shift for path in paths for shift in _TRIANGLE]
     sixteenths = [np.rint(path * 16).astype(np.int32) for path in paths]
-    cv2.polylines(
-        canvas, sixteenths, False, round(255 * pressure), max(1, round(pen)), cv2.LINE_AA, 4
-    )
+    cv2.polylines(canvas, sixteenths, False, round(255 * pressure), thickness, cv2.LINE_AA, 4)
 
 
 @cache

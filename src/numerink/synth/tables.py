@@ -100,7 +100,7 @@ def _rule(
         strong = RuleStyle(
             Pen(plain.pen.colour), plain.thickness * (1 if is_double else 2), is_double=is_double
         )
-    across = sheet.dotted(plain) if not by_hand and rng.happens(0.15) else plain
+    across = sheet.dotted(plain) if not by_hand and rng.happens(0.2) else plain
     down = sheet.dotted(plain) if not by_hand and rng.happens(0.04) else plain
     if sheet.picture[::16, ::16].mean() < 90:
         across = down = strong = replace(plain, pen=Pen(WHITE, max(0.5, plain.pen.opacity)))

@@ -53,18 +53,18 @@ class Manner:
 
     @classmethod
     def of(cls, rng: Rng) -> "Manner":
-        gap = rng.uniform(0.25, 0.6) if rng.happens(0.12) else rng.gauss(0.09, 0.12)
+        gap = rng.uniform(0.25, 0.6) if rng.happens(0.12) else rng.gauss(0.11, 0.11)
         nought = rng.uniform(0.5, 0.9) if rng.happens(0.35) else 1
         return cls(
             gap,
-            unevenness=rng.uniform(0.3, 1.3),
+            unevenness=rng.uniform(0.25, 1.2),
             shrinking=rng.uniform(0.62, 1) if rng.happens(0.2) else 1,
             noughts=(nought ** rng.random(), nought),
             tails=rng.uniform(0.1, 0.45) * rng.happens(0.3),
             joining=rng.uniform(0.1, 0.7) * (gap < 0.35 and rng.happens(0.4)),
             tucks_commas=rng.happens(0.3),
             separator_room=rng.uniform(0.1, 0.55) * rng.happens(0.25),
-            raises_cents=rng.happens(0.14),
+            raises_cents=rng.happens(0.2),
             climb=rng.gauss(0.2, 0.25) * rng.happens(0.2),
         )
 
@@ -72,6 +72,8 @@ class Manner:
         space = self.gap + rng.gauss(0, (0.06 + 0.2 * max(0, self.gap)) * self.unevenness)
         if self.tucks_commas and "," in (before, symbol):
             return rng.uniform(-0.15, 0)
+        if before == "-" and rng.happens(0.4):
+            return space + rng.uniform(0, 0.4)
         if symbol in ".,:" or before in ".,:":
             return max(space * 0.6, rng.uniform(-0.06, 0.12), self.separator_room * rng.random())
         return space
@@ -108,6 +110,7 @@ def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = N
     spans: list[tuple[int, int]] = []
     has_cents = manner.raises_cents and re.fullmatch(r"\d+\.\d\d", "".join(symbols))
     raised_from = len(symbols) - 3 if has_cents else len(symbols)
+    cents_size = rng.uniform(0.45, 0.68)
     cursor, drift, pen_at = float(SIDE), 0.0, None
     for place, (before, symbol) in enumerate(pairwise(["", *symbols])):
         if symbol == " " or place == raised_from:
@@ -115,7 +118,8 @@ def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = N
             continue
         ink, top, entry, exit = manner.shaped(hand.write(symbol), symbol, place / len(symbols), rng)
         if place > raised_from:
-            ink, top, entry, exit = resized(ink, 0.52), top - 0.12 * SIZE, None, None
+            ink, top = resized(ink, cents_size), top - (0.9 * cents_size - 0.3) * SIZE
+            entry = exit = None
         if spans:
             narrowest = min(ink.shape[1], spans[-1][1] - spans[-1][0])
             overlap = 0.6 if "," in (before, symbol) else 0.25
@@ -124,7 +128,7 @@ def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = N
         x, y = round(cursor), min(max(round(TOP + drift + top), 0), HEIGHT - len(ink))
         spot = canvas[y : y + len(ink), x : x + ink.shape[1]]
         pressure = min(1, rng.around_one(0.13 * manner.unevenness))
-        if symbol in ".," and rng.happens(0.15):
+        if symbol in ".," and rng.happens(0.12):
             pressure *= rng.uniform(0.55, 1)
         np.maximum(spot, (ink[:, : spot.shape[1]] * pressure).astype(np.uint8), out=spot)
 
@@ -191,7 +195,7 @@ def scribble(hand: Hand, rng: Rng, length: int) -> Line:
 def bent(ink: Array, rng: Rng, amount: float = 1) -> Array:
     """Slanted, tilted, narrowed or widened, and warped a little everywhere."""
     height, width = ink.shape
-    stretch = max(0.62, rng.around_one(0.21 * amount))
+    stretch = max(0.68, rng.around_one(0.2 * amount))
     slant = amount * (rng.gauss(0.05, 0.18) if rng.happens(0.8) else rng.uniform(0.2, 0.75))
     tilt = rng.gauss(0, min(0.05, 10 / width))
     # The warp is worked out on a coarse grid, and enlarged.
@@ -199,7 +203,7 @@ def bent(ink: Array, rng: Rng, amount: float = 1) -> Array:
     x = (np.arange(columns) + 0.5)[None] * width / columns - 0.5
     y = (np.arange(rows) + 0.5)[:, None] * height / rows - 0.5
     origins = np.dstack([x + slant * (y - height / 2), y + tilt * (x - width / 2)])
-    origins += rng.arrays.normal(0, amount * rng.uniform(0.3, 1.5), origins.shape)
+    origins += rng.arrays.normal(0, amount * rng.uniform(0.3, 1.3), origins.shape)
     fine = cv2.resize(
         origins.astype(np.float32), (out_width, height), interpolation=cv2.INTER_LINEAR
     )
@@ -208,16 +212,21 @@ def bent(ink: Array, rng: Rng, amount: float = 1) -> Array:
 
 def with_another_pen(ink: Array, rng: Rng) -> Array:
     """Make the strokes finer or broader, and perhaps let the pen run dry in places."""
-    depth = cv2.distanceTransform((ink > ink.max() // 2).view(np.uint8), cv2.DIST_L2, 3)
-    is_broad, draw = np.count_nonzero(depth > 1.5) > 0.12 * np.count_nonzero(depth), rng.random()
-    if is_broad and draw < 0.35:
-        ridge = (depth > cv2.dilate(depth, np.ones((3, 3), np.uint8)) - 0.6) * np.float32(0.8) + 0.2
-        ink = np.minimum(1.4 * ink * cv2.blur(ridge, (2, 2)) ** 2, 255).astype(np.uint8)
-    elif is_broad and draw < 0.65:
-        ink = cv2.addWeighted(cv2.erode(ink, np.ones((2, 2), np.uint8)), 0.85, ink, 0.15, 0)
-    elif not is_broad and draw < 0.2:
-        ink = cv2.dilate(ink, np.ones((rng.randint(2, 3), rng.randint(2, 3)), np.uint8))
+    inked = (ink > ink.max() // 2).view(np.uint8)
+    deep = cv2.erode(inked, np.ones((3, 3), np.uint8))
+    if np.count_nonzero(deep) > 0.08 * np.count_nonzero(inked):
+        ink = thinned(ink, rng.uniform(0.8, 1.3)) if rng.happens(0.55) else ink
+    elif rng.happens(0.12):
+        ink = cv2.dilate(ink, np.ones((rng.randint(1, 2), 2), np.uint8))
     flow = ink * np.float32(255 / max(1, int(ink.max())))
-    if rng.happens(0.4):
-        flow *= 1 - rng.uniform(0.3, 0.75) * rng.clouds(ink.shape, rng.scale(2, 14)) ** 2
+    if rng.happens(0.35):
+        flow *= 1 - rng.uniform(0.25, 0.65) * rng.clouds(ink.shape, rng.scale(2, 14)) ** 2
     return np.asarray(flow, np.uint8)
+
+
+def thinned(ink: Array, reach: float) -> Array:
+    """Pare about `reach` pixels off the sides of strokes. Their ridges stay, so none breaks."""
+    soft = cv2.GaussianBlur(ink.astype(np.float32), (0, 0), reach)
+    beside = cv2.dilate(soft, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    ridge = np.clip(1 - 4.5 * reach * (1 - soft / (beside + 1) - 0.1 / reach), 0, 1)
+    return np.asarray(ink * ridge, np.uint8)

@@ -25,9 +25,9 @@ def strip_of(field: Grey) -> Ink:
     ink = darkness(field, len(field) // 2)
     ink = np.maximum(ink - _ranked(ink[::2, ::2], 0.4), 0)
 
-    writing = _without_long_lines(ink)
+    writing, across = _without_long_lines(ink)
     strength = max(_ranked(writing, 1 - len(ink) / 3 / ink.size), FAINTEST_INK)
-    rows, columns = _around_writing(writing / strength)
+    rows, columns = _around_writing(writing / strength, across / strength)
     part = ink[rows, columns]
     scale = HEIGHT / len(part)
     size = int(np.clip(round(part.shape[1] * scale), 4, MAX_WIDTH)), HEIGHT
@@ -55,8 +55,8 @@ def _ranked(values: Ink, share: float) -> float:
     return float(np.partition(values, place, axis=None)[place])
 
 
-def _without_long_lines(ink: Ink) -> Ink:
-    """Roughly: good enough to find the writing, not to read it."""
+def _without_long_lines(ink: Ink) -> tuple[Ink, Ink]:
+    """Return the writing, well enough to find it but not to read it, and the lines across."""
     height, width = ink.shape
     soft = cv2.blur(ink, (2, 2))
     lines = [
@@ -67,10 +67,10 @@ def _without_long_lines(ink: Ink) -> Ink:
         )
         for thickness, length in (((3, 1), (1, min(width, height) | 1)), ((1, 3), (height | 1, 1)))
     ]
-    return np.asarray(np.maximum(soft - np.maximum(*lines), 0))
+    return np.asarray(np.maximum(soft - np.maximum(*lines), 0)), lines[0]
 
 
-def _around_writing(writing: Ink) -> tuple[slice, slice]:
+def _around_writing(writing: Ink, across: Ink) -> tuple[slice, slice]:
     height, width = writing.shape
     weight = np.maximum(writing - 0.25, 0)
     down = np.cumsum(weight.sum(axis=1))
@@ -80,7 +80,10 @@ def _around_writing(writing: Ink) -> tuple[slice, slice]:
     span = round(float(np.clip((bottom + 1 - top) / WRITING_SHARE, height / MOST_ZOOM, height)))
     start = int(np.clip((top + bottom + 1 - span) // 2, 0, height - span))
     # Sideways, only bare paper is cut: a faint first digit must not be lost.
-    inked = np.flatnonzero(writing[start : start + span].max(axis=0, initial=0) > 0.2)
+    is_inked = writing[start : start + span].max(axis=0, initial=0) > 0.2
+    # A long minus has gone with the lines, but lies halfway up the digits, where lines seldom do.
+    third = (bottom - top) // 3
+    inked = np.flatnonzero(is_inked | (across[top + third : bottom + 1 - third].max(axis=0) > 0.5))
     left, right = (inked[0], inked[-1]) if len(inked) else (0, width)
     margin = span // 3
     return slice(start, start + max(1, span)), slice(max(0, left - margin), right + 1 + margin)
