@@ -31,7 +31,7 @@ REAL_SETS = {
     "words/places": 1,
     "words/months": 1,
 }
-PLAN = nn.Plan(52, learning_rate=0.003, batch_size=128, optimiser=nn.Muon(0.05), batches_per_run=1)
+PLAN = nn.Plan(52, learning_rate=0.006, batch_size=128, optimiser=nn.Muon(0.05), batches_per_run=1)
 
 
 def network(rng: np.random.Generator) -> nn.NeuralNet:
@@ -55,13 +55,15 @@ def network(rng: np.random.Generator) -> nn.NeuralNet:
         nn.PixelShuffleLayer((1, 2)),
     ]
     layers = [
-        *block(1, 16, (4, 4), (1, 1), stride=(2, 2)),
-        *conv_block(16, 32, rng),
+        *conv_block(1, 16, rng),
         nn.MaxPoolLayer(),
-        *conv_block(32, 64, rng),
+        *conv_block(16, 32, rng),
+        *conv_block(32, 48, rng),
+        nn.MaxPoolLayer(),
+        *conv_block(48, 64, rng),
         nn.SkipLayer(conv_block(64, 64, rng)),
-        *conv_block(64, 96, rng),
         nn.MaxPoolLayer((2, 1)),
+        *conv_block(64, 96, rng),
         nn.SkipLayer(conv_block(96, 96, rng)),
         *block(96, 192, (4, 3), (0, 1)),
         nn.SkipLayer(context),

@@ -34,18 +34,17 @@ def train_in_stages(
     source: nn.Source,
     plan: nn.Plan,
     checkpoint: Path,
-    validation: nn.Validation | None = None,
 ) -> nn.NeuralNet:
     """Train, fold batch norm away, and let the network learn last as it will be used."""
     cv2.setNumThreads(1)  # Its threads would only take the cores from the kernels.
     checkpoints = CheckpointFile(checkpoint, run=checkpoint.stem)
-    follow_training(nn.train(net, source, plan, validation, checkpoints), plan.epochs)
+    follow_training(nn.train(net, source, plan, checkpoints=checkpoints), plan.epochs)
     settle_averages(net, source, plan.batch_size)
     net = folded(net)
     finish = replace(
         plan, epochs=plan.epochs // 20, learning_rate=5e-5, optimiser=nn.AdamW(0), seed=1
     )
-    follow_training(nn.train(net, source, finish, validation), finish.epochs)
+    follow_training(nn.train(net, source, finish), finish.epochs)
     return net
 
 
