@@ -160,3 +160,14 @@ def test_no_sure_writing_is_dropped_whatever_the_lines(seed, count, lines, insis
     slots = [slot for block in blocks_of(entries, *rules, insist=insist) for slot in block.slots]
     assert sum(slot.boxes[:, 2].sum() for slot in slots) > 0.6 * sum(one[2] for one in entries)
     assert count // 2 <= sum(len(slot.boxes) for slot in slots)
+
+
+@pytest.mark.parametrize("is_framed", [True, False])
+def test_boxes_of_one_width_carry_a_table_on_to_its_next_part(is_framed):
+    lines = across([0, 1, 2, 9, 10, 11], [0, 2]) + across([2.5, 5, 5.5, 8.5] * is_framed, [0, 2])
+    walls = [line for rows in ([0, 2], [9, 11]) for line in down(range(3), rows)]
+    walls += (down([0, 2], [2.5, 5]) + down([0, 2], [5.5, 8.5])) * is_framed
+    rows = [0, 1, 3.2, 6.5, 9, 10]
+    entries = [entry(row, column, numeric=column) for row in rows for column in (0, 1)]
+    tables = [block for block in blocks_of(entries, lines, walls) if block.edges]
+    assert [len(filled_places(table)) for table in tables] == ([12] if is_framed else [4, 4])

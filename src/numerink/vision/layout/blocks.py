@@ -63,7 +63,7 @@ def laid_out(detection: Detection, tables: bool = True, insist: bool = False) ->
     )
     blocks: list[Block] = []
     if tables:
-        grids = joined_grids(list(ruled_grids(rules, size)), loose, size)
+        grids = joined_grids(list(ruled_grids(rules, size)), loose, rules, size)
         grids = [grid for grid in grids if _is_a_table(grid, loose, rules, size)]
         ruled, loose = _ruled_tables(grids, loose, rules, size)
         unruled, loose = _unruled_tables(_touching_joined(loose), rules, size, insist)

@@ -7,6 +7,7 @@ from numerink.vision.ink import Array
 from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, Rules, agreement, coverage
 
 LEAST_AGREEMENT = 0.75
+LEAST_FRAMED = 0.6
 # In heights of the writing, by axis:
 WIDEST_GAP = 4, 2.5
 
@@ -18,7 +19,7 @@ def inside(boxes: Array, edges: Edges, margin: float = 0) -> Array:
     return np.asarray((left < x) & (x < right) & (top < y) & (y < bottom))
 
 
-def joined_grids(grids: list[Edges], boxes: Array, size: float) -> list[Edges]:
+def joined_grids(grids: list[Edges], boxes: Array, rules: Rules, size: float) -> list[Edges]:
     """Join grids that lie close and have the same columns, and then those with the same rows."""
     for axis in (Y, X, Y):
         joined: list[Edges] = []
@@ -35,7 +36,25 @@ def joined_grids(grids: list[Edges], boxes: Array, size: float) -> list[Edges]:
                 )
                 joined[place] = first, second
         grids = joined
-    return grids
+    return _joined_along_frames(grids, rules, size)
+
+
+def _joined_along_frames(grids: list[Edges], rules: Rules, size: float) -> list[Edges]:
+    """Join grids of the same columns between which framed boxes of that width carry on."""
+    joined: list[Edges] = []
+    level, start, end = rules[Y].T
+    for xs, ys in sorted(grids, key=lambda grid: grid[Y][0]):
+        for place, (walls, above) in enumerate(joined):
+            gap = np.array([above[-1], ys[0]])
+            is_alike = len(walls) == len(xs) > 2 and agreement(walls, xs, size) == 1
+            if is_alike and coverage(rules[X], xs[[0, -1]], gap, size).min() > LEAST_FRAMED:
+                is_through = np.minimum(end, xs[-1]) - np.maximum(start, xs[0]) > 0.7 * np.ptp(xs)
+                between = level[is_through & (gap[0] < level) & (level < gap[1])]
+                joined[place] = walls, _united(np.r_[above, ys], between, size)
+                break
+        else:
+            joined.append((xs, ys))
+    return joined
 
 
 def _continues(before: Edges, after: Edges, axis: int, boxes: Array, size: float) -> bool:
