@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean, median
 
+from peer_readings import PEERS, readings_by
 from PIL import Image
 from transcriptions import load_transcription, tally
 
@@ -33,9 +34,14 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="JPEG pictures, each with a .tsv of its name")
     parser.add_argument("--turn", type=int, default=0, help="degrees to turn each picture first")
+    parser.add_argument("--peers", help="the peers' Python, to score them too")
     options = parser.parse_args()
-    pages = []
-    for path in sorted(options.folder.glob("*.jpg")):
+    paths, pages = sorted(options.folder.glob("*.jpg")), []
+    for path in paths:
         pages.append(tally_of(path, options.turn))
         print(path.name, figures_of(pages[-1:]), flush=True)
-    print("all", figures_of(pages))
+    print("numerink", figures_of(pages))
+    labels = [load_transcription(path.with_suffix(".tsv")) for path in paths]
+    for peer in PEERS if options.peers else ():
+        found = readings_by(peer, options.peers, paths)
+        print(peer, figures_of(list(map(tally, labels, found))))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from numerink.checks.candidates import merged
-from numerink.nn import Array
+from numerink.nn import Array, SigmoidLayer
 from numerink.numbers import normalised
 from numerink.page import Candidate
 
@@ -46,7 +46,7 @@ class Calibration:
         bound = x.T @ x / 4 + pull * np.eye(2)
         line = start
         for _ in range(1000):
-            slope = x.T @ (_sigmoid(x @ line) - np.array(right)) + pull * (line - start)
+            slope = x.T @ (SigmoidLayer.curve(x @ line) - np.array(right)) + pull * (line - start)
             line = line - np.linalg.solve(bound, slope)
         return Calibration(*line.round(4).tolist())
 
@@ -54,7 +54,3 @@ class Calibration:
 def _log_odds(probability: Array) -> Array:
     probability = np.clip(probability, EXTREME, 1 - EXTREME)
     return np.asarray(np.log(probability / (1 - probability)))
-
-
-def _sigmoid(x: Array) -> Array:
-    return np.asarray(0.5 + 0.5 * np.tanh(x / 2))

@@ -179,7 +179,7 @@ class _DistillationLoss(nn.LossLayer):
         first = prediction.shape[-1] - self.reader.gates
 
         def chances(logits: nn.Array) -> nn.Array:
-            gates = 0.5 + 0.5 * np.tanh(logits[..., first:] / 2)
+            gates = nn.SigmoidLayer.curve(logits[..., first:])
             return np.concatenate([nn.softmax(logits[..., :first]), gates], axis=-1)
 
         is_real = target["is_real"][:, None, None, None]
