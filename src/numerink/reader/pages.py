@@ -12,7 +12,7 @@ from numerink.reader.fields import (
     field_page_if_one,
     is_too_small_for_more,
 )
-from numerink.reader.model import Reader, load_reader
+from numerink.reader.model import Reader, shipped_reader
 from numerink.reader.page_doubts import with_scraps_gathered, with_way_up_doubted
 from numerink.records import Layout
 from numerink.vision.detection import Detection
@@ -21,7 +21,7 @@ from numerink.vision.layout import laid_out
 
 @dataclass(frozen=True)
 class PageReader:
-    reader: Reader = field(default_factory=load_reader)
+    reader: Reader = field(default_factory=shipped_reader)
     layout: Layout = Layout.AUTO
     turn: int | None = None
     """Degrees anticlockwise that make a picture upright, where the user knows."""

@@ -15,7 +15,7 @@ from numerink.nn import Array
 from numerink.page import FailedPage, Page
 from numerink.reader.cell_words import ReadsWords, with_words
 from numerink.reader.forms.columns import ColumnReader
-from numerink.reader.model import SHIPPED, load_reader
+from numerink.reader.model import SHIPPED, load_reader, shipped_reader
 from numerink.reader.pages import PageReader
 from numerink.reader.tidying import tidied
 from numerink.reader.words import can_read_words, read_words
@@ -70,7 +70,8 @@ class Settings:
     def pipeline(self) -> Pipeline:
         if self.turn is not None and self.turn not in TURNS:
             raise InputError(f"the turn is {self.turn}; give 0, 90, 180 or 270")
-        checks, pages = self.checks, PageReader(load_reader(self.model), self.layout, self.turn)
+        recogniser = shipped_reader() if self.model == SHIPPED else load_reader(self.model)
+        checks, pages = self.checks, PageReader(recogniser, self.layout, self.turn)
         reader = self._form_reader(self.form, pages) if self.form else pages
         return Pipeline(reader, checks, self.words)
 
