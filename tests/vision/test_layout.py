@@ -171,3 +171,12 @@ def test_boxes_of_one_width_carry_a_table_on_to_its_next_part(is_framed):
     entries = [entry(row, column, numeric=column) for row in rows for column in (0, 1)]
     tables = [block for block in blocks_of(entries, lines, walls) if block.edges]
     assert [len(filled_places(table)) for table in tables] == ([12] if is_framed else [4, 4])
+
+
+@pytest.mark.parametrize(("pitch", "tables"), [(1, 1), (0.5, 1), (1.2, 2), (6 / 7, 2)])
+def test_tables_that_share_a_frame_are_one_only_if_they_share_their_rows(pitch, tables):
+    own_rows = np.arange(0, 5.9, pitch)
+    lines = across(range(7), [0, 2]) + across([*own_rows, 6], [2, 4])
+    entries = [entry(row, column) for row in range(6) for column in (0, 1)]
+    entries += [entry(row + (pitch - 1) / 2, column) for row in own_rows for column in (2, 3)]
+    assert len(blocks_of(entries, lines, down(range(5), [0, 6]))) == tables

@@ -59,7 +59,8 @@ def _joined_along_frames(grids: list[Edges], rules: Rules, size: float) -> list[
 
 def _continues(before: Edges, after: Edges, axis: int, boxes: Array, size: float) -> bool:
     gap = after[axis][0] - before[axis][-1]
-    if not -size < gap < WIDEST_GAP[axis] * size:
+    # Grids that share a wall have been cut apart, for their rows.
+    if not (0 if axis == X else -size) < gap < WIDEST_GAP[axis] * size:
         return False
     own, other = before[1 - axis], after[1 - axis]
     spans = np.array([own[[0, -1]], other[[0, -1]]])

@@ -5,6 +5,7 @@ level in x, so `rules[X]` holds them and `rules[Y]` those that run across.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -23,18 +24,33 @@ LONGEST_BREAK = 1.5
 TOUCHING = 0.6
 NARROWEST_BAND = 0.8
 LONG = 7
+IN_LINE = 0.2
+FEWEST_OWN_ROWS = 2
 
 
 def straight_rules(paths: list[Array], axis: int, size: float) -> Array:
     """Turn flattened paths into lines, and mend those that are broken."""
+    paths = [part for path in paths for part in _parted_at_steps(path, axis, size)]
     pieces = np.array(
         [[np.median(p[:, axis]), p[0, 1 - axis], p[-1, 1 - axis]] for p in paths]
     ).reshape(-1, 3)
     reach = _rectangles(pieces, Y, SAME_LEVEL * size / 2.3, LONGEST_BREAK * size / 2)
-    lines = [pieces[group] for group in components(len(pieces), *overlapping(reach))]
+    first, second = overlapping(reach)
+    (level, start, end), (other_level, other_start, other_end) = pieces[first].T, pieces[second].T
+    # Side by side they are a double line, but end to end they must be in line.
+    is_one = np.minimum(end, other_end) - np.maximum(start, other_start) > size
+    is_one |= np.abs(level - other_level) < IN_LINE * size
+    lines = [pieces[group] for group in components(len(pieces), first[is_one], second[is_one])]
     return np.array(
         [[_mean_level(line), line[:, START].min(), line[:, END].max()] for line in lines]
     ).reshape(-1, 3)
+
+
+def _parted_at_steps(path: Array, axis: int, size: float) -> list[Array]:
+    """Cut a path where it steps aside, from the end of one line to the start of another."""
+    steps = np.flatnonzero(np.abs(path[2:, axis] - path[:-2, axis]) > IN_LINE * size) + 1
+    ends = [0, *steps[np.diff(steps, prepend=-2) > 1].tolist(), len(path) - 1]
+    return [path[first : last + 1] for first, last in pairwise(ends)]
 
 
 def _without_scraps(rules: Rules, size: float) -> Rules:
@@ -64,9 +80,8 @@ def ruled_grids(rules: Rules, size: float) -> Iterator[Edges]:
         network = rules[X][group[group < count]], rules[Y][group[group >= count] - count]
         if len(group) > 1:
             area = hull(np.vstack([_rectangles(network[axis], axis, 0, 0) for axis in (X, Y)]))
-            for band in _parts(area, network, Y, size):
-                for part in _parts(band, network, X, size):
-                    yield _edges(part, network, X, size), _edges(part, network, Y, size)
+            for part in _parts(area, network, size):
+                yield _edges(part, network, X, size), _edges(part, network, Y, size)
 
 
 def coverage(lines: Array, levels: Array, bands: Array, size: float) -> Array:
@@ -96,32 +111,62 @@ def _tolerance(levels: Array, size: float) -> float:
     return float(np.clip(pitch / 4, SAME_LEVEL * size, NARROWEST_BAND * size))
 
 
-def _parts(area: Array, network: Rules, axis: int, size: float) -> Iterator[Array]:
-    """Cut an area at the lines right through it on whose two sides the crossing lines disagree."""
-    edges, span = _edges(area, network, axis, size), area[[1 - axis, 3 - axis]]
-    is_through = coverage(network[axis], edges, span, size)[:, 0] > 0.85
+def _parts(area: Array, network: Rules, size: float) -> Iterator[Array]:
+    """Cut a frame into sections, those into panels, and so on (a recursive X-Y cut)."""
+    for section in _sections(area, network, size):
+        panels = _panels(section, network, size)
+        if len(panels) == 1:
+            yield section
+        else:
+            yield from (part for panel in panels for part in _parts(panel, network, size))
+
+
+def _cuts(area: Array, network: Rules, axis: int, size: float) -> Array:
+    """Return the levels of the lines right through an area, and its own edges."""
+    edges = _edges(area, network, axis, size)
+    is_through = coverage(network[axis], edges, area[1 - axis :: 2], size)[:, 0] > 0.85
     is_through[[0, -1]] = True
-    cuts, walls = edges[is_through], _edges(area, network, 1 - axis, size)[1:-1]
-    stand = (
-        (0.85 if axis == X else 0.5) < coverage(network[1 - axis], walls, cuts, size).T
-        if len(walls)
-        else np.zeros((len(cuts) - 1, 0), bool)
-    )
+    return np.asarray(edges[is_through])
+
+
+def _sections(area: Array, network: Rules, size: float) -> Iterator[Array]:
+    """Cut an area at the lines across it above and below which the walls disagree."""
+    cuts, walls = _cuts(area, network, Y, size), _edges(area, network, X, size)[1:-1]
+    stand = np.zeros((len(cuts) - 1, 0), bool)
+    if len(walls):
+        stand = coverage(network[X], walls, cuts, size).T > 0.5
     runs: list[list[int]] = [[]]
     so_far = np.zeros(len(walls), bool)
     for band, own in enumerate(stand):
-        fewer = min(own.sum(), so_far.sum())
-        if (own & so_far).sum() < 0.6 * fewer and fewer > 3 * (axis == X):
+        if (own & so_far).sum() < 0.6 * min(own.sum(), so_far.sum()):
             runs.append([])
             so_far = own
         so_far = so_far | own
         runs[-1].append(band)
     for run in runs:
         # A title or a footnote within the frame is no row.
-        walled = [band for band in run if axis == X or stand[band].any()] or run
-        part = area.copy()
-        part[[axis, 2 + axis]] = cuts[walled[0]], cuts[walled[-1] + 1]
-        yield part
+        walled = [band for band in run if stand[band].any()] or run
+        yield np.array([area[0], cuts[walled[0]], area[2], cuts[walled[-1] + 1]])
+
+
+def _panels(area: Array, network: Rules, size: float) -> list[Array]:
+    """Cut an area at the walls on either side of which the rows are spaced differently."""
+    _, top, _, bottom = area
+    level, start, end = network[Y].T
+    is_within = (level > top + TOUCHING * size) & (level < bottom - TOUCHING * size)
+
+    def parts_rows(wall: float) -> bool:
+        near, far = size, LONGEST_BREAK * size
+        before = level[is_within & (start < wall - far) & (end > wall - near)]
+        after = level[is_within & (start < wall + near) & (end > wall + far)]
+        goes_on = np.abs(before[:, None] - after) < IN_LINE * size
+        own = min(np.sum(~goes_on.any(axis=1)), np.sum(~goes_on.any(axis=0)))
+        return bool(own >= max(FEWEST_OWN_ROWS, 0.6 * goes_on.any(axis=0).sum()))
+
+    walls = _cuts(area, network, X, size)
+    walls = walls[(walls > area[0] + 2 * size) & (walls < area[2] - 2 * size)]
+    xs = [area[0], *filter(parts_rows, walls), area[2]]
+    return [np.array([left, top, right, bottom]) for left, right in pairwise(xs)]
 
 
 def _edges(area: Array, network: Rules, axis: int, size: float) -> Array:
