@@ -81,7 +81,7 @@ class Contender:
         return text + data, data + bss + self.stack_bytes + self.inputs[0].nbytes
 
     def timed(self, level: str, rounds: int) -> tuple[float, np.ndarray]:
-        """The median microseconds for one input, and each input's class."""
+        """Return the median microseconds for one input, and each input's class."""
         self.inputs.tofile(self.folder / "inputs")
         (self.folder / "timer.c").write_text(TIMER)
         self.compile(f"gcc {level} -DCOUNT={len(self.inputs)} timer.c -lm -o timer")

@@ -49,7 +49,7 @@ def vary(pictures: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def printed_and_foreign(materials: Materials) -> tuple[list[np.ndarray], list[int]]:
-    """Printed and drawn digits; and other marks, whose random labels teach the network to doubt."""
+    """Draw printed and made-up digits, and other marks, whose random labels teach doubt."""
     rng, glyphs, labels = Rng(0), [], []
     for _ in range(12_000):
         digit = rng.randrange(10)

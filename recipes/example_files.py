@@ -27,7 +27,7 @@ LOGBOOK = [
 
 
 def text_weights(mnist: str) -> None:
-    """A 784-16-16-10 network for pictures of 0 and 1."""
+    """Train a 784-16-16-10 network for pictures of 0 and 1."""
     train = load_data(mnist).train
     black_and_white = Dataset((train.inputs >= 128).view(np.uint8), train.labels, train.name)
     net = prepare_training(black_and_white, "784-16-16-10").finish().net
@@ -38,7 +38,7 @@ def text_weights(mnist: str) -> None:
 
 
 def digit_photo() -> None:
-    """A crossed 7 in blue, off centre on ruled paper, half in shadow."""
+    """Draw a crossed 7 in blue, off centre on ruled paper, half in shadow."""
     rng, shape = Rng(3), (360, 480)
     pen, rules = np.zeros((2, *shape), np.uint8)
     strokes.draw(pen, [path * 150 + [250, 70] for path in strokes.paths_of("7", 2, 0.02, rng)], 4)

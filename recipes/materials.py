@@ -37,7 +37,7 @@ OTHER_SCRIPTS = {
 
 
 def load_materials(data: Path, system: Path, cache: Path) -> Materials:
-    """`system` is where Debian's packages put their fonts, word lists and photographs."""
+    """Load it all. `system` is where Debian puts its fonts, word lists and photographs."""
     digits, numbers, fonts = [], [], system / "fonts"
     for name, weight in SET_WEIGHTS.items():
         one = load_set(name, data, cache)

@@ -17,7 +17,8 @@ from numerink.reader.calibration import Calibration
 from numerink.reader.evaluation import comparison
 from numerink.reader.model import SHIPPED, Reader, load_reader
 from numerink.synth import EntryPool, Materials, Rng, synth_page
-from numerink.synth.strips import Strips, crops_of
+from numerink.synth.crops import crops_of
+from numerink.synth.strips import Strips
 
 MOST_OF_A_PAPER = 600  # So that no kind of paper decides the calibration alone.
 STRIPS_PER_EPOCH = 64_000

@@ -2,11 +2,13 @@
 
 import cv2
 import numpy as np
+import pytest
 
 from numerink.numbers import SYMBOLS, digits_of, is_well_formed
 from numerink.reader.model import load_reader
 from numerink.synth import EntryPool, Rng, built_in, synth_page
-from numerink.synth.strips import WIDTHS, Strips, crops_of
+from numerink.synth.crops import crops_of, lone_crop
+from numerink.synth.strips import WIDTHS, Strips
 from numerink.synth.tiles import Tiles, target_of
 from numerink.vision import maps
 from numerink.vision.boxes import HEIGHT, WIDTH, bounds, corners
@@ -22,8 +24,12 @@ def test_a_seed_gives_one_page():
     np.testing.assert_equal(pages(2)[1].picture, pages(2)[1].picture)
 
 
-def test_crops_say_what_their_labels_do():
-    examples = [example for page in pages(12) for example in crops_of(page, Rng(0))]
+@pytest.mark.parametrize("is_alone", [False, True])
+def test_crops_say_what_their_labels_do(is_alone):
+    if is_alone:
+        examples = [lone_crop(built_in(), Rng(seed)) for seed in range(150)]
+    else:
+        examples = [example for page in pages(12) for example in crops_of(page, Rng(0))]
     assert {symbol for _, text in examples for symbol in text} <= set(SYMBOLS)
     crops, texts = zip(*(one for one in examples if one[1] and is_well_formed(one[1])), strict=True)
     found = load_reader().recognise(crops)

@@ -58,7 +58,7 @@ def flags_for(
 
 
 def _may_be_misread(cell: Cell, amount: int) -> bool:
-    """A printed label adds nothing, whatever it says."""
+    # A printed label adds nothing, whatever it says.
     return cell.typed is None and bool(amount or not cell.is_printed)
 
 

@@ -110,6 +110,6 @@ def _added(first: Chances, second: Chances) -> Chances:
 
 
 def _ways_to_multiply(chances: Sequence[Chances]) -> list[tuple[tuple[int, float], ...]]:
-    """A bill rounds to the cent."""
+    # A bill rounds to the cent.
     ways = product(*(own.items() for own in chances))
     return [way for way in ways if abs(way[0][0] * way[1][0] // ONE - way[2][0]) <= HALF_A_CENT]

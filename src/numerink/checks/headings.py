@@ -172,7 +172,7 @@ def _is_over(row: _Row, below: _Row, columns: set[int]) -> bool:
 
 
 def _as_heading(cell: Cell, value: Value, row: _Row) -> Value:
-    """What may be a number in a heading is words, unless it is handwritten and looks like one."""
+    # What may be a number in a heading is words, unless it is handwritten and looks like one.
     if not value.flags or cell.typed is not None:
         return value
     if cell.column in row.counted:

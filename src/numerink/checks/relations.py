@@ -63,7 +63,7 @@ class Grid:
         return replace(self, lines=lines, lines_are_alike=True)
 
     def equations(self, relation: Relation) -> list[Equation]:
-        """A line has one if its result is written, and what that comes from."""
+        # A line has one if its result is written, and what that comes from.
         equations = []
         for line in self.lines:
             terms = tuple(n for column in relation.terms if (n := line[column]) is not None)

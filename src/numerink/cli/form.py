@@ -101,7 +101,7 @@ def _draft(sources: list[Path], path: Path, names: str | None, turn: int | None)
 
 
 def _pictures_in(sources: list[Path], aids: list[Path]) -> Iterator["Array"]:
-    """One damaged file in a stack does not matter to a draft."""
+    # One damaged file in a stack does not matter to a draft.
     import numpy as np
 
     from numerink.batch.inputs import files_in

@@ -52,7 +52,7 @@ def doubts_about(
 
 def _narrowed(ink: Ink) -> Ink:
     size = max(1, round(NARROWED * ink.shape[1])), len(ink)
-    return cv2.resize(ink, size, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.resize(ink, size, interpolation=cv2.INTER_AREA))
 
 
 def _confidence_as_pair(ink: Ink, classify: Classify) -> float:

@@ -122,7 +122,7 @@ def companions_of(path: Path) -> tuple[Path, Path]:
 
 
 def key_of(name: str) -> str:
-    """A field as its file names it."""
+    """Return the key under which a form's file has a field."""
     return f"fields.{name if re.fullmatch(r'[A-Za-z0-9_-]+', name) else _string(name)}"
 
 

@@ -15,7 +15,7 @@ FAINTEST = 10
 
 
 def ink_of(grey: Grey, scale: float = 1) -> Grey:
-    """`scale` is the picture's to the form."""
+    """Return a page's ink as bytes. `scale` is the picture's to the form."""
     ink = darkness(grey, round(WIDEST_STROKE * scale))
     return np.asarray(255 * np.maximum(ink - np.median(ink[::4, ::4]), 0), np.uint8)
 
@@ -23,7 +23,7 @@ def ink_of(grey: Grey, scale: float = 1) -> Grey:
 def ink_beyond(ink: Grey, other: Grey, contrast: float, slip: int = SLIP) -> Grey:
     """Return the ink that another page lacks, whose print is `contrast` times paler."""
     spread = cv2.dilate(other, np.ones((slip, slip), np.uint8))
-    return cv2.addWeighted(ink, 1, spread, -DARKER * contrast, 0)
+    return np.asarray(cv2.addWeighted(ink, 1, spread, -DARKER * contrast, 0))
 
 
 def strengths_in(ink: Grey, boxes: Array) -> Array:

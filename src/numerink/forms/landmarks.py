@@ -126,7 +126,7 @@ def ridges_of(ink: Grey, axis: int) -> Array:
 
 
 def _by_letter(patch: Grey, around: Grey) -> Array:
-    """Each letter may slip by the pixel that `around` has to spare. Spaces are passed over."""
+    # Each letter may slip by the pixel that `around` has to spare. Spaces are passed over.
     height, width = patch.shape
     step, least = min(width, round(LETTER * height)), 0.6 * patch.std()
     starts = np.linspace(0, width - step, 2 * width // step - 1).astype(int)
@@ -136,7 +136,7 @@ def _by_letter(patch: Grey, around: Grey) -> Array:
 
 
 def _softened(ink: Grey) -> Grey:
-    """A blurred photo and a sharp scan should look alike."""
+    # A blurred photo and a sharp scan should look alike.
     return np.asarray(cv2.GaussianBlur(ink, (5, 5), 1))
 
 

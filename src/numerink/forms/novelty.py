@@ -46,7 +46,7 @@ class Novelty(NamedTuple):
 
 
 def novelty_of(template: Template, match: Match, found: Array) -> Novelty:
-    """`found` are the detector's boxes on the page."""
+    """Measure what is new on a page, whose boxes the detector has `found`."""
     preprint = preprint_of(template, match, found)
     new = ink_beyond(match.ink, preprint.ink, match.contrast)
     boxes = _trimmed(_level(found), padded(preprint.boxes, 0.15))
@@ -67,7 +67,7 @@ def novelty_of(template: Template, match: Match, found: Array) -> Novelty:
 
 
 def _level(boxes: Array) -> Array:
-    """The page is upright, so a steep box is a mistake, as when zeros touch down a column."""
+    # The page is upright, so a steep box is a mistake, as when zeros touch down a column.
     boxes, is_steep = boxes.copy(), np.cos(boxes[:, ANGLE]) < np.cos(STEEP)
     points = corners(boxes[is_steep])
     boxes[is_steep, WIDTH:CONFIDENCE] = np.c_[np.ptp(points, axis=1), np.zeros(len(points))]

@@ -29,7 +29,7 @@ class Preprint(NamedTuple):
 
 
 def preprint_of(template: Template, match: Match, found: Array) -> Preprint:
-    """`found` are the detector's boxes on the page."""
+    """Gather what a form's page has before it is filled, from the boxes `found` on it."""
     boxes = template.boxes[template.boxes[:, CONFIDENCE] > 0.5]
     # Only what bears on the fields is compared, which is quicker.
     boxes = boxes[

@@ -11,7 +11,7 @@ FONT_SIZES = range(22, 9, -2)
 
 
 def preview_of(form: Form) -> Image.Image:
-    """Each name stands inside its own box, so that a hundred do not cover each other."""
+    """Draw a form's fields, each name inside its box, so that a hundred stay legible."""
     picture, boxes = Image.fromarray(form.picture()), np.array([field.box for field in form.fields])
     side = max(picture.size)
     scale = (

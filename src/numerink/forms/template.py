@@ -34,7 +34,7 @@ from numerink.vision.boxes import (
     moved,
 )
 from numerink.vision.detection import Detection
-from numerink.vision.ink import Array, Grey
+from numerink.vision.ink import Array, Grey, luminance
 from numerink.vision.layout.dewarp import Dewarp
 from numerink.vision.layout.ruling import Rules, straight_rules
 
@@ -105,7 +105,7 @@ class Template:
 
     @cached_property
     def ink(self) -> Grey:
-        return ink_of(cv2.cvtColor(self.picture, cv2.COLOR_RGB2GRAY))
+        return ink_of(luminance(self.picture))
 
     @cached_property
     def lines(self) -> Grey:
@@ -166,7 +166,7 @@ class Template:
         for left, top, right, bottom in self.words.rectangles:
             is_print[top:bottom, left:right] = 1
         near = cv2.dilate(is_print, np.ones((round(4 * self.writing_height),) * 2, np.uint8))
-        return Finder(cv2.cvtColor(self.picture, cv2.COLOR_RGB2GRAY), near > 0)
+        return Finder(luminance(self.picture), near > 0)
 
 
 def flat_copy(picture: Array, move: Move, size: tuple[int, int]) -> Array:

@@ -81,7 +81,7 @@ class Warp:
         return weights, covariance
 
     def _terms(self, points: Array) -> Array:
-        """Each is scaled so that its weight is expected to be about 1."""
+        # Each is scaled so that its weight is expected to be about 1.
         side = max(self.size)
         x, y = np.moveaxis((2 * points - self.size) / side, -1, 0)
         centres = np.linspace(-1, 1, BUMPS)

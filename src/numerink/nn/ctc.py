@@ -98,7 +98,7 @@ def gate_log_chances(logits: Array) -> Array:
 
 
 def _log_paths(emitted: Array, states: Array, first: Array) -> Array:
-    """For each frame and state, the log probability of all ways to get there before that frame."""
+    """Return, by frame and state, the log probability of all ways to get there before it."""
     count, frames, length = emitted.shape
     # A path may jump over a blank, unless the same symbol lies on both sides.
     jump = np.where((states[:, 2:] != BLANK) & (states[:, 2:] != states[:, :-2]), 0, -np.inf)
@@ -119,7 +119,7 @@ _Beam: TypeAlias = list[tuple[float, Prefix, float]]
 
 
 def beam_search(probabilities: Array, beam: int = 12) -> list[tuple[Prefix, float]]:
-    """The best prefixes of (frames, classes) probabilities, each with its own, best first."""
+    """Return the likeliest prefixes of (frames, classes) probabilities, each with its own."""
     best: _Beam = [(1.0, (), 1.0)]
     for blank, symbols in _telling_frames(probabilities):
         if symbols:
@@ -155,7 +155,7 @@ def _continued(best: _Beam, blank: float, symbols: dict[int, float]) -> _Beam:
 
 
 def _telling_frames(probabilities: Array) -> list[tuple[float, dict[int, float]]]:
-    """Each frame's chance of a blank, and its likely symbols. A run that has none is one frame."""
+    """List each frame's chance of a blank and its likely symbols. A run with none is one frame."""
     likely: dict[int, dict[int, float]] = defaultdict(dict)
     places = np.nonzero(probabilities > UNLIKELY)
     for frame, symbol, p in zip(

@@ -39,7 +39,7 @@ class Calibration:
     def fitted(
         self, probabilities: Sequence[float], right: Sequence[bool], pull: float = 1
     ) -> "Calibration":
-        """The line that best explains which readings were right, drawn towards this one."""
+        """Return the line that best explains which readings were right, drawn towards this one."""
         x = np.column_stack([_log_odds(np.array(probabilities)), np.ones(len(right))])
         start = np.array([self.slope, self.intercept])
         # The curvature never exceeds this, so that no step can overshoot.

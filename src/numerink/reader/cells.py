@@ -87,7 +87,7 @@ def _line_of(cells: Iterable[Cell], picture: Array) -> Line:
 
 
 def _doubted_if_spaced(cell: Cell, picture: Array) -> Cell:
-    """With no walls round them, digits that a space parts may be several numbers."""
+    """Doubt loose digits that a space parts: with no walls, they may be several numbers."""
     (writing,) = cell.writings
     if cell.flags or not (text := writing.candidates[0].text).isdigit() or len(text) < 4:
         return cell

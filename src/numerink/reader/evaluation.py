@@ -46,7 +46,7 @@ class ReaderEvaluation:
 
 
 def comparison(labels: Iterable[str]) -> Callable[[str], str]:
-    """What of a text to compare. Where no label has a mark, the labeller has left them out."""
+    """Choose what of a text to compare. Where no label has a mark, they were left out."""
     if all(label.isdigit() or label in ("", UNKNOWN, STRUCK) for label in labels):
         return digits_of
     return number_of
@@ -57,7 +57,7 @@ def number_of(text: str) -> str:
 
 
 def evaluate_reader(reader: PageReader, pictures: Sequence[LabelledPicture]) -> ReaderEvaluation:
-    """A picture is right if its numbers, in reading order, are those of its label."""
+    """Score a reader. A picture is right if its numbers, in order, are those of its label."""
     compared = comparison(word for picture in pictures for word in _words(picture.text))
     pages = [reader.read(np.asarray(open_picture(one.path).convert("RGB"))) for one in pictures]
 
@@ -96,5 +96,5 @@ def _shares(outcomes: list[Outcome]) -> tuple[float, float]:
 
 
 def _words(text: str) -> list[str]:
-    """A lone slash parts the rows of a label, and a lone dash is no number."""
+    # A lone slash parts the rows of a label, and a lone dash is no number.
     return [word for word in text.split() if word not in ("/", "-")]

@@ -83,7 +83,7 @@ def shipped_reader() -> Reader:
 
 
 def load_reader(path: StrPath | None = None) -> Reader:
-    """The default is the shipped one."""
+    """Load a recogniser, by default the shipped one."""
     path = path or SHIPPED
     refuse_pickle(path)
     if not is_tensor_file(path):

@@ -65,7 +65,7 @@ class Taught:
 
 
 def load_examples(folder: StrPath) -> list[tuple[Grey, str]]:
-    """The crops and texts of a folder with `labels.tsv`."""
+    """Load the crops and texts of a folder with `labels.tsv`."""
     source, labelled = Path(folder, LABELS), read_labels(folder)
     for _, text, line in labelled:
         if unknown := [symbol for symbol in text if symbol not in SYMBOLS + " "]:
@@ -189,7 +189,7 @@ class _DistillationLoss(nn.LossLayer):
 
 
 def _leave_marks_out(labels: Sequence[str], found: list[list[Candidate]]) -> bool:
-    """Whether no label has a mark though many pictures do. A few are the reader's mistakes."""
+    """Tell whether no label has a mark though many pictures do. A few are misreadings."""
     omissions = sum(
         best.probability > CLEAR and digits_of(best.text) == label != number_of(best.text)
         for label, (best, *_) in zip(labels, found, strict=True)
@@ -198,7 +198,7 @@ def _leave_marks_out(labels: Sequence[str], found: list[list[Candidate]]) -> boo
 
 
 def _with_marks(label: str, candidates: list[Candidate], compared: Callable[[str], str]) -> str:
-    """The label, with the marks that the reader sees and the labeller did not type."""
+    """Add to a label the marks that the reader sees and the labeller did not type."""
     if not has_digits(label) or not set(label) <= set(WRITABLE):
         return label
     numbers = [text for text, _ in candidates if set(text) <= set(WRITABLE)]

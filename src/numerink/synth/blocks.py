@@ -16,7 +16,7 @@ NOTES = {
 
 
 def form_lines(sheet: Sheet, area: Area) -> float:
-    """Printed labels, each followed by a line, a box or digit boxes to write in."""
+    """Print labels, each followed by a line, a box or digit boxes to write in."""
     rng, top = sheet.rng, area.top
     pitch, style = sheet.size * rng.uniform(1.5, 3.5), sheet.any_rule_style()
     field = rng.weighted({"line": 3, "dots": 3, "box": 3, "digit boxes": 2.5, "bare": 1})
@@ -57,7 +57,7 @@ def form_lines(sheet: Sheet, area: Area) -> float:
 
 
 def notes(sheet: Sheet, area: Area) -> float:
-    """Lines of loose handwriting, dense or sparse."""
+    """Write lines of loose handwriting, dense or sparse."""
     rng, top = sheet.rng, area.top
     kinds: dict[Kind, float] = rng.choice(
         [
@@ -96,7 +96,7 @@ def notes(sheet: Sheet, area: Area) -> float:
 
 
 def prose(sheet: Sheet, area: Area) -> float:
-    """A printed title, or a paragraph."""
+    """Print a title, or a paragraph."""
     rng, top, is_title = sheet.rng, area.top, sheet.rng.happens(0.4)
     size = max(4.5, sheet.print_size * (rng.scale(1, 2.4) if is_title else rng.uniform(0.7, 1)))
     pitch = size * rng.uniform(1.4, 2)
@@ -122,7 +122,7 @@ def _put(
 
 
 def _brace(sheet: Sheet, x: float, top: float, bottom: float) -> None:
-    """A bracket or brace down the side of several lines, which is no writing."""
+    """Draw a bracket or brace down the side of several lines, which is no writing."""
     bulges: list[float] = sheet.rng.choice(
         [[1, 0, 0, 0, 0, 1], [1, 0.2, 0, 0, 0.2, 1], [1, 0, 0, -1, 0, 0, 1]]
     )

@@ -142,7 +142,7 @@ def _some_noise(shape: tuple[int, ...], rng: Rng) -> Array:
 
 
 def _bilevel(grey: Array, size: float, rng: Rng) -> Array:
-    """A photocopier's or a fax machine's black and white, perhaps shrunk afterwards."""
+    """Make a photocopier's or a fax machine's black and white, perhaps shrunk afterwards."""
     if size > 16 and rng.happens(0.08):
         bilevel = np.array(Image.fromarray(cv2.convertScaleAbs(grey)).convert("1").convert("L"))
     else:

@@ -83,13 +83,13 @@ def _screen_or_speckle(shape: tuple[int, int], rng: Rng) -> Array:
         y, x = np.indices(shape, np.float32) * (2 * np.pi / rng.scale(2.5, 40))
         angle = rng.choice([0, np.pi / 4, rng.uniform(0, np.pi)])
         cos, sin = float(np.cos(angle)), float(np.sin(angle))
-        level = (np.sin(cos * x + sin * y) + np.sin(cos * y - sin * x)) / 3.4
+        level: Array = (np.sin(cos * x + sin * y) + np.sin(cos * y - sin * x)) / 3.4
     else:
         level = rng.arrays.standard_normal(shape, np.float32)
         level = cv2.GaussianBlur(level, (0, 0), rng.scale(0.5, 4))
-        level /= 3.5 * level.std()
+        level = level / (3.5 * level.std())
     level += rng.uniform(0, 0.4) + rng.scale(0.01, 0.5) * (rng.clouds(shape, 90) - 0.5)
-    return cv2.convertScaleAbs(np.clip(0.5 + rng.scale(2, 20) * level, 0, 1), alpha=250)
+    return np.asarray(cv2.convertScaleAbs(np.clip(0.5 + rng.scale(2, 20) * level, 0, 1), alpha=250))
 
 
 def _any_colour(rng: Rng) -> Colour:

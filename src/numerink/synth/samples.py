@@ -59,7 +59,7 @@ def compose_sheet(
     widths: Sequence[float] | None = None,
     spans: Mapping[Place, tuple[int, int]] | None = None,
 ) -> Sheet:
-    """A table on white paper, as a scanner would give it.
+    """Draw a table on white paper, as a scanner would give it.
 
     `height` is a row's, in pixels, and `widths` are the columns', in such heights. `spans` gives
     the rows and columns that merged cells cover.
@@ -138,7 +138,7 @@ def _rules(shape: tuple[int, int], xs: Array, ys: Array, ruling: Ruling, rng: Rn
 
 
 def photograph_sheet(sheet: Sheet, rng: Rng, turn: float = 0, zoom: float = 1) -> Sheet:
-    """The sheet curled on a desk, seen askew in uneven light. `turn` is degrees anticlockwise."""
+    """Show a sheet curled on a desk, askew, in uneven light, `turn` degrees anticlockwise."""
     height, width = sheet.picture.shape[:2]
     middle, side = np.array([width, height]) / 2, min(width, height)
     flat = corners_of(0, 0, width, height)
@@ -170,7 +170,7 @@ def photograph_sheet(sheet: Sheet, rng: Rng, turn: float = 0, zoom: float = 1) -
 
 
 def _desk(paper: Array, rng: Rng) -> Array:
-    """Wood, with the shadow that the sheet casts."""
+    """Draw wood, with the shadow that the sheet casts."""
     height, width = paper.shape
     grain = cv2.resize(rng.clouds((height, width // 40 + 1), 5), (width, height))
     shadow = np.roll(cv2.blur(paper, (height // 40 + 1,) * 2), height // 200, axis=(0, 1))

@@ -133,7 +133,7 @@ _STEPS = 5  # Points drawn for each span of a curve.
 
 
 def paths_of(symbol: str, variant: int, wobble: float, rng: Rng) -> list[Array]:
-    """One way to write the symbol, a little differently each time, for a digit height of 1."""
+    """Return one way to write a symbol, a little different each time, for digits 1 high."""
     shapes = _parsed(symbol)
     paths = []
     for points, corners in shapes[variant % len(shapes)]:
@@ -144,7 +144,7 @@ def paths_of(symbol: str, variant: int, wobble: float, rng: Rng) -> list[Array]:
 
 
 def curve(points: Array) -> Array:
-    """A Catmull-Rom curve through (count, 2) points."""
+    """Return a Catmull-Rom curve through (count, 2) points."""
     return np.asarray(_spline(len(points)) @ points)
 
 

@@ -79,7 +79,7 @@ class Manner:
         return space
 
     def shaped(self, piece: Piece, symbol: str, progress: float, rng: Rng) -> Piece:
-        """Sized and leant, `progress` of the way along the line."""
+        """Size and lean a character that stands `progress` of the way along the line."""
         size = rng.around_one(0.09 * self.unevenness) * self.shrinking**progress
         wider, taller = self.noughts if symbol == "0" else (1, 1)
         wider, taller = wider * size * rng.around_one(0.11 * self.unevenness), taller * size
@@ -102,7 +102,7 @@ class Manner:
 
 
 def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = None) -> Line:
-    """`gap` is the usual space between characters, in digit heights."""
+    """Write symbols in a row. `gap` is the usual space between them, in digit heights."""
     manner = Manner.of(rng)
     manner = manner if gap is None else replace(manner, gap=gap, joining=0)
     room = round(len(symbols) * SIZE * (2.6 + max(0, manner.gap)))
@@ -177,7 +177,7 @@ def cross_out(line: Line, hand: Hand, rng: Rng) -> None:
 
 
 def scribble(hand: Hand, rng: Rng, length: int) -> Line:
-    """Loops and arches, as of a signature or of joined-up writing."""
+    """Draw loops and arches, as of a signature or of joined-up writing."""
     count = 3 * length + rng.randint(4, 7)
     advance, loopiness = rng.scale(3, 12), rng.uniform(1, 6)
     heights = [
@@ -193,7 +193,7 @@ def scribble(hand: Hand, rng: Rng, length: int) -> Line:
 
 
 def bent(ink: Array, rng: Rng, amount: float = 1) -> Array:
-    """Slanted, tilted, narrowed or widened, and warped a little everywhere."""
+    """Slant, tilt, and narrow or widen some ink, and warp it a little everywhere."""
     height, width = ink.shape
     stretch = max(0.68, rng.around_one(0.2 * amount))
     slant = amount * (rng.gauss(0.05, 0.18) if rng.happens(0.8) else rng.uniform(0.2, 0.75))

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from numerink.vision.boxes import HEIGHT, bounds, cut, grown, room_around
-from numerink.vision.ink import Array, Grey, has_light_ink, resized
+from numerink.vision.ink import Array, Grey, has_light_ink, luminance, resized
 from numerink.vision.strips import WORKING_HEIGHT
 
 MARGINS = np.array([0.5, 0.27, 0.5, 0.3])  # Left, top, right and bottom, in heights of the writing.
@@ -36,7 +36,7 @@ def crop(picture: Array, frame: Array, is_light: bool = False) -> Grey:
 def crop_of_whole(picture: Array) -> Grey:
     """Take a whole colour picture for the crop of one upright number."""
     small = resized(picture, min(1, WORKING_HEIGHT / len(picture)))
-    return grey_of(255 - small if has_light_ink(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)) else small)
+    return grey_of(255 - small if has_light_ink(luminance(small)) else small)
 
 
 def grey_of(colour: Array) -> Grey:
@@ -45,4 +45,4 @@ def grey_of(colour: Array) -> Grey:
     paper = np.partition(pixels, len(pixels) // 2, axis=0)[len(pixels) // 2]
     below = np.maximum(paper - pixels, 0) / (paper + 20)
     weights = (below * below * below).sum(axis=0) + 1e-9
-    return cv2.transform(colour, (weights / weights.sum())[None])
+    return np.asarray(cv2.transform(colour, (weights / weights.sum())[None]))

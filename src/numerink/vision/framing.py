@@ -28,7 +28,7 @@ class Framing:
             raise ValueError(f"ink of {self.extent} pixels does not fit the frame")
 
     def frame(self, glyph: Ink) -> Ink:
-        """A tightly cropped character, thickened if need be, scaled and centred."""
+        """Scale and centre a tightly cropped character, and thicken it if need be."""
         lack = THINNEST_STROKE * max(glyph.shape) - stroke_width(glyph > 0.5)
         if lack >= 1:
             glyph = cropped(cv2.dilate(np.pad(glyph, round(lack)), disc(lack + 1)))
@@ -45,13 +45,13 @@ class Framing:
         return framed
 
     def suits(self, other: "Framing") -> bool:
-        """Whether pictures framed one way can go as they are to a network used to the other."""
+        """Tell whether pictures framed one way suit a network that is used to the other."""
         same_frame = (self.height, self.width) == (other.height, other.width)
         return same_frame and abs(self.extent - other.extent) <= 0.1 * self.extent
 
 
 def measure_framing(pictures: Ink) -> Framing:
-    """How a few hundred pictures, (count, height, width), are framed."""
+    """Measure how a few hundred pictures, (count, height, width), are framed."""
     _, height, width = pictures.shape
     inked = [picture for picture in pictures if picture.max() > 0.2]
     if not inked:

@@ -47,7 +47,7 @@ def cut_out(grey: Grey) -> Ink | None:
 
 
 def has_separate_characters(ink: Ink) -> bool:
-    """Whether a glyph has two connected components that stand side by side, or one on the other."""
+    """Tell whether a glyph has two connected components, side by side or one on the other."""
     _, _, stats, _ = cv2.connectedComponentsWithStats((ink > 0.2).astype(np.uint8))
     heights, areas = stats[1:, cv2.CC_STAT_HEIGHT], stats[1:, cv2.CC_STAT_AREA]
     boxes = stats[1:, :4][(heights > RIVAL_SIZE * len(ink)) & (areas > RIVAL_INK * areas.sum())]

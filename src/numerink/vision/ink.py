@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
-Grey: TypeAlias = NDArray[Any]
+Grey: TypeAlias = NDArray[np.uint8]
 """A picture of bytes, (height, width)."""
-Ink: TypeAlias = NDArray[Any]
+Ink: TypeAlias = NDArray[np.float32]
 """A float32 picture in which paper is 0 and the darkest ink is at most 1."""
 
 FAINTEST_INK = 0.045  # The share of the paper's light that a mark must take away to count.
@@ -18,11 +18,15 @@ _DIM_PAPER = 40  # Below this level, noise would pass for large shares of the li
 
 
 def resized(picture: Array, scale: float) -> Array:
-    """Averaging when it shrinks, so that a hairline fades and does not vanish."""
+    """Scale a picture. Shrinking averages, so that a hairline fades and does not vanish."""
     size = tuple(max(1, round(side * scale)) for side in picture.shape[1::-1])
     return cv2.resize(
         picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
     )
+
+
+def luminance(colour: Array) -> Grey:
+    return np.asarray(cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY))
 
 
 def with_dark_ink(grey: Grey) -> Grey:
@@ -41,7 +45,7 @@ def has_light_ink(grey: Grey) -> bool:
 
 
 def _marks(grey: Grey, reach: int, weights: Array) -> list[float]:
-    """How much is light, and dark, for its place, and narrow too, unlike the corner of a sheet."""
+    """Measure how much is light, and dark, for its place and too narrow for a sheet's corner."""
     usual, window = cv2.medianBlur(grey, reach), np.ones((reach // 2 | 1,) * 2, np.uint8)
     light = cv2.subtract(grey, np.maximum(usual, cv2.morphologyEx(grey, cv2.MORPH_OPEN, window)))
     dark = cv2.subtract(np.minimum(usual, cv2.morphologyEx(grey, cv2.MORPH_CLOSE, window)), grey)
@@ -49,7 +53,7 @@ def _marks(grey: Grey, reach: int, weights: Array) -> list[float]:
 
 
 def darkness(grey: Grey, widest_stroke: int) -> Ink:
-    """The share of the paper's light that each pixel lacks. Shadows and desks count as paper."""
+    """Return the share of the paper's light that each pixel lacks. Shadows count as paper."""
     window = np.ones((widest_stroke | 1, widest_stroke | 1), np.uint8)
     paper = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, window)
     # The blur spread the light a pixel over the edge of every shadow, which would look like a line.
@@ -58,14 +62,14 @@ def darkness(grey: Grey, widest_stroke: int) -> Ink:
 
 
 def inner_darkness(grey: Grey, widest_stroke: int) -> Ink:
-    """`darkness`, with whatever lies along an edge taken to go on beyond it, as a desk does."""
+    """Return `darkness`, taking whatever lies along an edge to go on beyond it, as a desk does."""
     margin = widest_stroke + 1
     ink = darkness(np.pad(grey, margin, mode="edge"), widest_stroke)
     return ink[margin:-margin, margin:-margin].copy()
 
 
 def stroke_width(mask: Array) -> float:
-    """The mean width of the strokes: a long thin shape's area is half its outline times that."""
+    """Measure the strokes' mean width: a thin shape's area is half its outline times that."""
     outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     length = sum(cv2.arcLength(outline, True) + 2 for outline in outlines)
     return float(2 * np.count_nonzero(mask) / max(length, 1))
@@ -75,7 +79,7 @@ def disc(diameter: float) -> Array:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (max(1, round(diameter)),) * 2)
 
 
-def cropped(ink: Ink, level: float = 0.2) -> Ink:
-    """The smallest part that holds all ink above `level`."""
+def cropped(ink: Array, level: float = 0.2) -> Array:
+    """Return the smallest part that holds all ink above `level`."""
     x, y, width, height = cv2.boundingRect((ink > level).astype(np.uint8))
     return ink[y : y + height, x : x + width]

@@ -26,7 +26,7 @@ def without_rules(ink: Ink) -> Ink:
 
 
 def _rules_across(ink: Ink) -> Ink:
-    """At each pixel, the faintest point of the darkest path through it from left to right."""
+    """Return, by pixel, the faintest point of the darkest path from left to right through it."""
     height, width = ink.shape
     steps = cv2.resize(ink, (max(1, width // RUN), height), interpolation=cv2.INTER_AREA)
     steps = cv2.dilate(steps, np.ones((1, 3), np.uint8))  # Dotted rules are rules too.
@@ -37,10 +37,10 @@ def _rules_across(ink: Ink) -> Ink:
     if paths[edge : height - edge].max(initial=0) < FAINTEST_INK / 2:
         return np.zeros_like(ink)  # A line along the edge alone may be the bar of a 7.
     paths = cv2.resize(paths, (width, height), interpolation=cv2.INTER_NEAREST)
-    return cv2.dilate(paths, np.ones((3, 1), np.uint8))
+    return np.asarray(cv2.dilate(paths, np.ones((3, 1), np.uint8)))
 
 
-def _reached(columns: Ink) -> Ink:
+def _reached(columns: Array) -> Array:
     levels = np.pad(columns, ((0, 0), (1, 1)))
     for before, level in zip(levels[:-1], levels[1:, 1:-1], strict=True):
         best_neighbour = np.maximum(np.maximum(before[:-2], before[2:]), before[1:-1])
@@ -49,7 +49,7 @@ def _reached(columns: Ink) -> Ink:
 
 
 def long_lines(mask: NDArray[np.bool_]) -> Array:
-    """At each pixel, the length of the longest nearly level or upright line through it."""
+    """Return, by pixel, the length of the longest nearly level or upright line through it."""
     return np.asarray(np.maximum(_lengths_across(mask), _lengths_across(mask.T).T))
 
 

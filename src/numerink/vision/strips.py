@@ -1,4 +1,4 @@
-"""A field, which is a picture of one number or cell, as the reader's network takes it."""
+"""From the crop of one number or cell to the strip that the recogniser takes."""
 
 import cv2
 import numpy as np
@@ -7,22 +7,22 @@ from numerink.vision.ink import FAINTEST_INK, Grey, Ink, darkness, resized
 
 HEIGHT = 32
 WORKING_HEIGHT = 64
-WRITING_SHARE = 0.68  # Of the strip's height, where the field leaves room to choose.
+WRITING_SHARE = 0.68  # Of the strip's height, where the crop leaves room to choose.
 MOST_ZOOM = 2.4  # Beyond this, a speck in an empty cell would pass for writing.
 SPACE = 0.21  # Of the strip's height.
 DARKEST = 1.25
 MAX_WIDTH = 2048  # About a hundred digits. A longer strip is squeezed.
 
 
-def strip_of(field: Grey) -> Ink:
-    """Dark writing as ink, zoomed to fill most of a strip 32 pixels high.
+def strip_of(crop: Grey) -> Ink:
+    """Return dark writing as ink, zoomed to fill most of a strip 32 pixels high.
 
     Paper and contrast are levelled, but nothing is thresholded or erased: the network learns for
     itself what is a rule and what is a faint stroke.
     """
-    height, width = field.shape
-    field = resized(field, min(1, WORKING_HEIGHT / height, 2 * MAX_WIDTH / width))
-    ink = darkness(field, len(field) // 2)
+    height, width = crop.shape
+    crop = resized(crop, min(1, WORKING_HEIGHT / height, 2 * MAX_WIDTH / width))
+    ink = darkness(crop, len(crop) // 2)
     ink = np.maximum(ink - _ranked(ink[::2, ::2], 0.4), 0)
 
     writing, across = _without_long_lines(ink)
@@ -43,14 +43,14 @@ def has_a_space(strip: Ink, space: float = SPACE) -> bool:
 
 
 def stretched(strip: Ink, wider: float, taller: float) -> Ink:
-    """A strip of the same height, with its writing stretched about the middle."""
+    """Stretch a strip's writing about the middle, and keep its height."""
     stretch = np.array([[wider, 0, 0], [0, taller, (1 - taller) * HEIGHT / 2]])
     size = round(wider * strip.shape[1]), HEIGHT
     return np.asarray(cv2.warpAffine(strip, stretch, size, flags=cv2.INTER_CUBIC).clip(0, DARKEST))
 
 
 def _ranked(values: Ink, share: float) -> float:
-    """A quantile, without NumPy's overhead, which would be most of a small field's time."""
+    """Return a quantile, without NumPy's overhead, which would be most of a crop's time."""
     place = int(share * (values.size - 1))
     return float(np.partition(values, place, axis=None)[place])
 
@@ -67,7 +67,7 @@ def _without_long_lines(ink: Ink) -> tuple[Ink, Ink]:
         )
         for thickness, length in (((3, 1), (1, min(width, height) | 1)), ((1, 3), (height | 1, 1)))
     ]
-    return np.asarray(np.maximum(soft - np.maximum(*lines), 0)), lines[0]
+    return np.asarray(np.maximum(soft - np.maximum(*lines), 0)), np.asarray(lines[0])
 
 
 def _around_writing(writing: Ink, across: Ink) -> tuple[slice, slice]:

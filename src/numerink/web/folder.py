@@ -114,6 +114,6 @@ def _holds(path: Path, content: bytes) -> bool:
 
 
 def _plain(name: str) -> tuple[str, str]:
-    """The stem and the ending of a name that any system takes, with no folder in it."""
+    """Return a stem and an ending that any system takes, with no folder in them."""
     plain = Path(_UNFIT_FOR_NAMES.sub("_", re.split(r"[/\\]", name)[-1]))
     return plain.stem.encode()[:LONGEST_NAME].decode(errors="ignore"), plain.suffix

@@ -42,7 +42,7 @@ class Trace:
 
 
 def load_dense(path: Path | None = None) -> Classifier:
-    """The default is the shipped 784-16-16-10 network."""
+    """Load a dense network, by default the shipped 784-16-16-10."""
     classifier = load_classifier(path or SHIPPED)
     kinds = {type(layer) for layer in classifier.net.layers}
     is_dense = nn.DenseLayer in kinds and not kinds & {nn.ConvLayer, nn.MaxPoolLayer}
@@ -53,7 +53,7 @@ def load_dense(path: Path | None = None) -> Classifier:
 
 
 def trace(classifier: Classifier, picture: bytes | None) -> Trace:
-    """Without a picture, or without ink in it, the network is at rest."""
+    """Follow a picture through the layers. With no ink, the network is at rest."""
     prediction = classifier.predict(picture) if picture else None
     seen = prediction.seen if prediction else np.zeros(classifier.preparation.shape, np.float32)
     weights, outputs = _weights_and_outputs(classifier, seen)

@@ -74,7 +74,7 @@ def listen(port: int) -> socket.socket:
 
 
 def server_for(app: FastAPI) -> uvicorn.Server:
-    """Its `run` takes a list of sockets."""
+    """Make the server, whose `run` takes a list of sockets."""
     return uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3))
 
 

@@ -136,7 +136,7 @@ class ReviewSession:
             self.steps.append(Step(before, box))
 
     def _save(self, edits: dict[str, Edits]) -> None:
-        """The one way to the disk. Nothing is shown that is not there yet."""
+        """Store a change. This is the one way to the disk, and nothing is shown before it."""
         for key, own in edits.items():
             copies = [page.edited(own) for page in self._pages.values() if page.key == key]
             name = min(copies, key=_originality).name if copies else self.store.name_of(key)

@@ -111,7 +111,7 @@ class Survey:
         return Typing(Kind.TEXT if notice else Kind.NUMBER, decimal, thousands, notice)
 
     def _marks_shown_as(self, role: Trait, other_role: Trait) -> str:
-        """Each mark must show its own role, as a handwritten point and comma look alike."""
+        # Each mark must show its own role, as a handwritten point and comma look alike.
         return "".join(
             mark
             for mark in OTHER_SEPARATOR

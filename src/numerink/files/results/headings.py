@@ -27,7 +27,7 @@ def preamble_of(rows: Sequence[Row]) -> list[Row]:
 
 
 def _is_title(row: Row) -> bool:
-    """A title is alone and wide. What leaves out only the first columns names the others."""
+    # A title is alone and wide. What leaves out only the first columns names the others.
     if len(cells := written(row.cells)) != 1:
         return False
     before, span = cells[0].column - 1, cells[0].column_span
@@ -65,7 +65,7 @@ def differences(ours: Sequence[Name], theirs: Sequence[Name]) -> list[tuple[Name
 
 
 def agree(ours: Sequence[Name], theirs: Sequence[Name]) -> bool:
-    """One sure difference parts two headings. Guesses do so only if most of them differ."""
+    """Tell whether two headings are one: no sure word differs, nor do most guesses."""
     read = sum(bool(a.text and b.text) for a, b in zip(ours, theirs, strict=True))
     differing = differences(ours, theirs)
     return 2 * len(differing) <= read and not any(a.is_sure and b.is_sure for a, b in differing)

@@ -18,7 +18,7 @@ def write_json_lines(pages: Iterable[Page | FailedPage], file: TextIO) -> None:
 
 
 def write_text(pages: Iterable[Page | FailedPage], file: TextIO) -> None:
-    """One page gives only what is written on it. Of several, each is named."""
+    """Write what is on the pages as plain text. Of several pages, each is named."""
     pages = iter(pages)
     first = list(islice(pages, 2))
     if len(first) == 1 and isinstance(first[0], FailedPage):

@@ -193,7 +193,7 @@ def _width_of(column: Column, content: Contents) -> int:
 
 
 def _with_its_zeros(text: str, value: float) -> dict[str, str]:
-    """The format that shows `05` or `13.10` as written, and does not round a correction."""
+    """Return the format that shows `05` or `13.10` as written, and rounds no correction."""
     plain = text.replace(",", ".")
     parts = re.fullmatch(r"[-+]?(\d*)\.?(\d*)", plain)
     if not parts or float(plain) != value:  # Its marks group thousands.

@@ -16,7 +16,7 @@ class Spool(Generic[T]):
     count: int
 
     def __iter__(self) -> Iterator[T]:
-        """One pass at a time."""
+        # One pass at a time.
         self.file.seek(0)
         for _ in range(self.count):
             yield pickle.load(self.file)  # Safe: the file is this process's own.

@@ -99,7 +99,7 @@ class Stacking:
         return notices + [f"Set apart as {g.title.lower()}: {g.places}." for g in self.groups[1:]]
 
     def _vote(self) -> Key:
-        """Each page votes for its tables or, if it has none, for its lines."""
+        # Each page votes for its tables or, if it has none, for its lines.
         families, pages, numbers = Families(), Counter[Key](), Counter[Key]()
         for page in self._pages:
             tables, lines = Counter[Key](), Counter[Key]()
@@ -124,7 +124,7 @@ class Stacking:
         return max(pages, key=rank, default=Lines.NAMED if self._given else Lines.ANY)
 
     def _key_of(self, family: Family) -> Key:
-        """The user's names go on every table that fits them, unless its heading sets it apart."""
+        # The user's names go on every table that fits them, unless its heading sets it apart.
         main = self._main_key
         fits = isinstance(main, Family) and self._takes_names(main) and self._takes_names(family)
         return main if fits and not family.is_named else family
@@ -208,7 +208,7 @@ def _numbers_in(rows: Sequence[Row]) -> int:
 
 
 def _as_words(cell: Cell) -> Cell:
-    """In a column that is said to hold words, what may be a number is words too."""
+    # In a column that is said to hold words, what may be a number is words too.
     value = cell.value
     if not value.flags:
         return cell
@@ -217,7 +217,7 @@ def _as_words(cell: Cell) -> Cell:
 
 
 def _distinct(columns: Sequence[Column]) -> list[Column]:
-    """A program that takes columns by name would lose one that is named like another."""
+    # A program that takes columns by name would lose one that is named like another.
     counts = Counter([*PLACE_HEADINGS, "note", *(name for name, _ in columns)])
     return [
         Column(f"{name} (column {n})" if counts[name] > 1 else name, kind)

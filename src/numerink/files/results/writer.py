@@ -41,7 +41,7 @@ class Writer:
             return self.write(results, file)
 
     def write(self, results: Results, file: TextIO) -> list[str]:
-        """For every format but XLSX."""
+        """Write any format but XLSX."""
         if self.format is Format.csv:
             with spooled(_for_spreadsheets(results)) as pages:
                 return write_csv(pages, file, self.columns, self.decimal_mark)

@@ -74,7 +74,7 @@ def _run_in(comb: Comb, digits: list[list[Candidate]]) -> _Run | None:
 
 def _candidates(run: _Run, whole: Candidates) -> list[Candidate]:
     def fit(text: str) -> float:
-        """A point seldom stands between two boxes, and a speck often does."""
+        # A point seldom stands between two boxes, and a speck often does.
         if len(re.sub("[.,]", "", text)) > len(run.boxes):
             return LEAST_PLAUSIBLE
         return AGAINST_INK if len(text) > run.length else 1

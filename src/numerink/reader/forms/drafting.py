@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-import cv2
 import numpy as np
 
 from numerink.checks import THRESHOLD
@@ -45,6 +44,7 @@ from numerink.vision.boxes import (
     is_one_digit,
 )
 from numerink.vision.crops import LEAST_MARGINS
+from numerink.vision.ink import luminance
 from numerink.vision.layout import Slot
 from numerink.vision.layout.alignment import lines_of
 from numerink.vision.layout.ruling import straight_rules
@@ -120,13 +120,13 @@ def _best_template(pictures: list[Array], pages: PageReader) -> Template:
 def _matches(template: Template, pictures: Iterable[Array]) -> Iterator[tuple[Array, Match]]:
     for picture in pictures:
         with suppress(InputError):
-            yield picture, matched(template, cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
+            yield picture, matched(template, luminance(picture))
 
 
 def _blank_and_copies(
     shape: Template, pictures: Iterable[Array], detector: Detector
 ) -> tuple[Template, list[Sheet]]:
-    """What is too faint on the blank, the detector may yet see on most of the pages."""
+    # What is too faint on the blank, the detector may yet see on most of the pages.
     copies, votes = [], []
     for picture, match in _matches(shape, pictures):
         flat = flat_copy(picture, match.warp, shape.size)

@@ -18,6 +18,7 @@ from numerink.reader.forms.fields import FieldReader
 from numerink.reader.forms.templates import template_of
 from numerink.reader.model import Reader
 from numerink.reader.pages import PageReader
+from numerink.vision.ink import luminance
 from numerink.vision.vectorising import boxes_in
 
 CONTEXT = np.array([5, 2.5])  # Heights of writing that the detector sees round a field.
@@ -42,7 +43,7 @@ class SheetReader:
     def read(self, picture: Array) -> Page:
         """Raises an InputError for a picture of another form."""
         template = self._template
-        match = matched(template, cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
+        match = matched(template, luminance(picture))
         flat = flat_copy(picture, match.warp, template.size)
         sheet = Sheet(picture, match, flat, _found_on(flat, template, self._pages.detector))
         cells = cells_of(sheet, template, self._pages.reader)

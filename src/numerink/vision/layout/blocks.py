@@ -148,7 +148,7 @@ def _ruled_tables(
 
 
 def _is_a_table(edges: Edges, boxes: Array, rules: Rules, size: float) -> bool:
-    """One wall needs writing on both sides, or it may be a margin that a fold or a line crosses."""
+    # One wall needs writing on both sides, or it may be a margin that a fold or a line crosses.
     xs, ys = edges
     own = boxes[inside(boxes, edges)]
     if len(ys) == 2 and (are_spaced_digits(own) & (own[:, NUMERIC] > 0.5)).all():
@@ -178,7 +178,7 @@ def _table(edges: Edges, boxes: Array, rules: Rules, size: float) -> Block:
 
 
 def _in_reading_order(blocks: list[Block]) -> list[Block]:
-    """From top to bottom, and from left to right where two tables stand side by side."""
+    """Sort blocks from the top down, and from left to right where tables stand side by side."""
     ordered: list[Block] = []
     for block in sorted(
         blocks, key=lambda block: block.bounds[1] if block.edges else block.bounds[1::2].mean()

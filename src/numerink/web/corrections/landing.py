@@ -198,7 +198,7 @@ def _add(cell: Cell, blocks: list[Table | Line], rotation: int) -> None:
 
 
 def _numbered(block: Table | Line) -> Table | Line:
-    """A line has no empty places, so what follows a change in it moves up or down."""
+    # A line has no empty places, so what follows a change in it moves up or down.
     if isinstance(block, Table):
         return block
     cells = (replace(cell, column=column) for column, cell in enumerate(block.cells, start=1))

@@ -112,7 +112,7 @@ class Mender:
         return Part(source, turn, crop, lambda pixels: self._pipeline(turn).reader.read(pixels))
 
     def _new_pipeline(self, turn: int | None) -> Pipeline:
-        """Its reader names no columns, since the table that lacks one is the one to mend."""
+        # Its reader names no columns, since the table that lacks one is the one to mend.
         pipeline = changed(self.settings, turn=turn, form=self.sheet).pipeline()
         return changed(pipeline, checks=self.settings.checks)
 

@@ -1,0 +1,148 @@
+"""Crops to train the recogniser on: from made-up pages, written alone, or real and varied."""
+
+import cv2
+import numpy as np
+
+from numerink.nn import Array
+from numerink.numbers import (
+    digits_of,
+    has_digits,
+)
+from numerink.synth.clutter import pattern
+from numerink.synth.entries import EntryPool, Kind, new_entry
+from numerink.synth.materials import Materials
+from numerink.synth.pages import SynthPage, synth_page
+from numerink.synth.rng import Rng
+from numerink.vision.boxes import (
+    ANGLE,
+    HEIGHT,
+    WIDTH,
+    bounds,
+    corners,
+    grown,
+    overlapping,
+    room_around,
+)
+from numerink.vision.crops import crop, framed
+from numerink.vision.ink import Grey, darkness, resized
+
+HEIGHTS = {(10, 16): 1, (16, 36): 7}
+CRISP_SHARE = 0.6
+PAGE_SIDE = 19  # In heights of the writing.
+LONE_KINDS = {
+    Kind.NUMBER: 80, Kind.PRINTED_NUMBER: 7, Kind.WORD: 4, Kind.QUANTITY: 2, Kind.PRINTED_WORDS: 1,
+    Kind.SPACED_NUMBER: 2, Kind.STRUCK: 1, Kind.GRADE: 1, Kind.DASH: 1,
+}  # fmt: skip
+LONE_LENGTHS = {1: 9, 2: 19, 3: 19, 4: 19, 5: 16, 6: 11, 7: 4, 8: 2, 11: 1}
+
+
+def page_crops(pool: EntryPool, rng: Rng) -> list[tuple[Grey, str]]:
+    """Make up a page, and cut out its entries."""
+    size = rng.scale(*rng.weighted(HEIGHTS))
+    page = synth_page(pool, 8 * round(PAGE_SIDE * size / 8), size, rng, 0, rng.happens(CRISP_SHARE))
+    return crops_of(page, rng)
+
+
+def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
+    """Cut out a page's entries: mostly as reading does, and some loosely or tightly."""
+    boxes, count = page.boxes.copy(), len(page.boxes)
+    boxes[:, ANGLE] += rng.arrays.normal(0, 0.02, count) * np.minimum(
+        1, 3 * boxes[:, 3] / boxes[:, 2]
+    )
+    frames = framed(grown(boxes, rng.arrays.normal(0, [0.09, 0.06, 0.09, 0.06], (count, 4))))
+    most = np.clip(room_around(boxes, 1.5) + np.array([0, 0.2, 0, 0.2]), 0.05, [1.4, 0.9, 1.4, 0.9])
+    loose = grown(
+        boxes, most * rng.arrays.random((count, 4)) * rng.arrays.choice([0.3, 1], (count, 1))
+    )
+    tight = grown(boxes, rng.arrays.uniform(0, 0.18, (count, 4)))
+    cuts = rng.arrays.choice(3, count, p=[0.65, 0.25, 0.1])
+    frames = np.stack([frames, loose, tight])[cuts, np.arange(count)]
+    outline = corners(page.boxes)
+    is_whole = (outline.min(axis=(1, 2)) > 0) & (outline.max(axis=(1, 2)) < len(page.picture))
+    crops = [(crop(page.picture, frame), "") for frame in _bare_frames(page, rng)]
+    for place in np.flatnonzero(is_whole & (page.boxes[:, HEIGHT] > 7)):
+        text, is_handwritten, is_light, _ = page.labels[place]
+        # A page has room for many more short entries than long ones, which are harder.
+        share = min(1, 0.1 + 0.22 * len(text)) * (
+            1 if is_handwritten else 0.7 if has_digits(text) else 0.4
+        )
+        if rng.happens(share) and _is_legible(page.boxes[place], text):
+            crops.append((crop(page.picture, frames[place], is_light), text))
+    return crops
+
+
+def lone_crop(materials: Materials, rng: Rng) -> tuple[Grey, str]:
+    """Write one entry with nothing round it, and cut it close, as people cut out a number.
+
+    Pages alone would teach that any stroke from the top of a crop to its foot is a ruling line.
+    """
+    kind, length = rng.weighted(LONE_KINDS), rng.weighted(LONE_LENGTHS)
+    entry = new_entry(kind, length, materials, rng).trimmed()
+    _, top, _, bottom = entry.body
+    margins = rng.arrays.uniform(0.03, [[0.2], [0.45]], (2, 2)) * (bottom - top)
+    margins[0] += max(0, bottom - top - len(entry.ink)) / 2
+    grey = resized(255 - np.pad(entry.ink, margins.round().astype(int)), 1.35)
+    return on_other_paper(grey, rng), entry.text
+
+
+def _is_legible(box: Array, text: str) -> bool:
+    """Digits that are squeezed into a few pixels would teach the recogniser only to guess."""
+    return bool(box[WIDTH] > (len(digits_of(text)) - 1) * max(6, 0.42 * box[HEIGHT]))
+
+
+def _bare_frames(page: SynthPage, rng: Rng) -> Array:
+    """Draw a frame with no writing in it, such as the detector gives for specks and watermarks."""
+    height = len(page.picture) / PAGE_SIDE * rng.uniform(1, 1.8)
+    centre = rng.arrays.uniform(2 * height, len(page.picture) - 2 * height, 2)
+    frame = np.array([[*centre, height * rng.scale(0.9, 2.5), height, 0]])
+    own, _ = overlapping(bounds(np.vstack([frame, grown(page.boxes, np.full(4, 0.3))])))
+    return frame[: int(0 not in own)]
+
+
+def rewritten(grey: Grey, rng: Rng) -> Grey:
+    """Make a real crop look written again by the same hand."""
+    height, width = grey.shape
+    scale = min(48 / height, 1.5)
+    rows, columns = 5, max(3, round(4 * width / height))
+    x = ((np.arange(columns) + 0.5)[None] / columns - 0.5) * width
+    y = ((np.arange(rows) + 0.5)[:, None] / rows - 0.5) * height
+    slant, tilt = rng.gauss(0, 0.13), rng.gauss(0, 0.06 * height / width)
+    origins = np.dstack([x + slant * y + (width - 1) / 2, y + tilt * x + (height - 1) / 2])
+    origins += rng.arrays.normal(0, height * rng.uniform(0.002, 0.028), origins.shape)
+    size = max(4, round(width * scale * rng.around_one(0.1))), round(height * scale)
+    fine = cv2.resize(origins.astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
+    warped = cv2.remap(
+        grey, fine[..., 0], fine[..., 1], cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    if rng.happens(0.3):
+        warped = rng.choice([cv2.erode, cv2.dilate])(warped, np.ones((2, 2), np.uint8))
+    return np.asarray(warped)
+
+
+def on_other_paper(grey: Grey, rng: Rng) -> Grey:
+    """Blur or sharpen a crop, and perhaps give it margins, a pattern, lines and grain."""
+    if rng.happens(0.35):
+        soft = cv2.GaussianBlur(grey, (0, 0), rng.uniform(0.6, 1.2))
+        grey = np.asarray(soft if rng.happens(0.5) else cv2.addWeighted(grey, 2.5, soft, -1.5, 0))
+    if rng.happens(0.3):
+        return grey
+
+    ink: Array = darkness(grey, len(grey) // 2)
+    ink = np.maximum(ink - np.median(ink[::3, ::3]), 0)
+    contrast = max(0.05, float(ink.max()))
+    if rng.happens(0.3):
+        ink *= 1 - 0.5 * rng.clouds(ink.shape, 8)
+    if rng.happens(0.4):
+        ink = np.pad(ink, (rng.arrays.uniform(0, [[0.2], [0.5]], (2, 2)) * len(ink)).astype(int))
+    if rng.happens(0.15):
+        ink += contrast * rng.scale(0.08, 0.35) * pattern(ink.shape, len(ink) / 2, rng)
+    for _ in range(rng.choice([0, 0, 1, 2])):
+        pitch = rng.choice([1, 1, rng.randint(4, 7)])
+        row = round(len(ink) * rng.choice([rng.uniform(0, 0.15), rng.uniform(0.7, 0.97)]))
+        ink[row : row + rng.randint(1, 2), np.arange(len(ink.T)) % pitch < 2] += (
+            contrast * rng.scale(0.2, 1)
+        )
+    ink += rng.arrays.standard_normal(ink.shape, np.float32) * contrast * rng.scale(0.003, 0.06)
+    if rng.happens(0.12):
+        ink = np.float32(0.9) * (ink > contrast * rng.uniform(0.16, 0.3))
+    return np.asarray(cv2.convertScaleAbs(np.clip(1 - ink, 0, 1.1), alpha=225))
