@@ -9,9 +9,9 @@ from numerink.forms.inks import FAINTEST, STROKE, ink_of
 from numerink.forms.novelty import Novelty
 from numerink.forms.template import Template
 from numerink.vision.boxes import hull
+from numerink.vision.crops import FADED
 from numerink.vision.ink import Array
 
-FADED = 0.55  # Ink drops out of a channel in which it has less than this share of its darkness.
 MOST_LOST = 0.25  # Of the strokes in a field.
 
 

@@ -12,6 +12,7 @@ from numerink.doubts import Doubt, Flag
 from numerink.nn import Array
 from numerink.numbers import NO_VALUE, UNKNOWN, has_digits
 from numerink.page import Candidate, Cell, Line, Table, Writing
+from numerink.reader.decoding import averaged
 from numerink.reader.model import Reader
 from numerink.vision.boxes import (
     COLUMNS,
@@ -27,13 +28,14 @@ from numerink.vision.boxes import (
     grown,
     moved,
 )
-from numerink.vision.crops import crop, framed
+from numerink.vision.crops import crop, dropouts, framed
 from numerink.vision.layout import FlatPage, Slot
 from numerink.vision.strips import has_a_space, strip_of
 
 PRINTED = 0.25  # Writing that is less likely than this to be by hand is print.
 # Long writing that is this unlikely to be a number is not shown to the recogniser.
 PLAINLY_WORDS, LONG = 0.03, 2.5
+MAY_BE_NUMBER, OBSCURED = 0.3, 0.6
 SURE = 0.8
 UNREAD_DIGIT = 0.05  # The fit of a text with fewer characters than stand apart on the paper.
 OVERHANG = 0.06  # In heights. A box may reach this far beyond the picture, with its writing whole.
@@ -105,10 +107,24 @@ def _writings(frames: Array, boxes: Array, picture: Array, reader: Reader) -> It
     are_words = (boxes[:, NUMERIC] < PLAINLY_WORDS) & (boxes[:, WIDTH] > LONG * boxes[:, HEIGHT])
     crops = [crop(picture, frames[n], is_light[n]) for n in np.flatnonzero(~are_words)]
     found = iter(reader.recognise(crops))
+
+    def candidates_in(frame: Array, box: Array) -> tuple[Candidate, ...]:
+        own = next(found)
+        if box[NUMERIC] > MAY_BE_NUMBER and _is_obscured(own):
+            looks = [own, *reader.recognise(dropouts(picture, frame))]
+            own = averaged([look for look in looks if has_digits(look[0].text)] or [own])
+        return tuple(_or_nothing(_in_context(own, box), box))
+
     for frame, box, light, words in zip(frames, boxes, is_light.tolist(), are_words, strict=True):
-        candidates = WORDS if words else tuple(_or_nothing(_in_context(next(found), box), box))
+        candidates = WORDS if words else candidates_in(frame, box)
         is_printed = bool(box[HANDWRITTEN] < PRINTED)
         yield Writing(tuple(frame[:CONFIDENCE].round(3).tolist()), candidates, is_printed, light)
+
+
+def _is_obscured(candidates: list[Candidate]) -> bool:
+    """Tell whether a crop reads as badly as one number under another ink does."""
+    text, probability = merged(candidates)[0]
+    return text == UNKNOWN or (has_digits(text) and probability < OBSCURED)
 
 
 def _in_context(candidates: list[Candidate], box: Array) -> list[Candidate]:

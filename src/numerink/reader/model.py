@@ -19,7 +19,7 @@ from numerink.page import Candidate
 from numerink.reader.calibration import Calibration
 from numerink.reader.decoding import WIDTH_STEP, averaged, decoded, frame_logits
 from numerink.vision.ink import Grey, Ink
-from numerink.vision.strips import HEIGHT, stretched, strip_of
+from numerink.vision.strips import HEIGHT, closed_up, stretched, strip_of
 
 SHIPPED = Path(__file__).parent.parent / "data" / "reader.safetensors"
 INPUT = {"kind": "strip", "height": HEIGHT, "paper": 0, "ink": 1}
@@ -42,7 +42,7 @@ class Reader:
 
     def recognise(self, crops: Sequence[Grey]) -> list[list[Candidate]]:
         """Return what each upright crop with dark ink may say, likeliest first."""
-        strips = [strip_of(crop) for crop in crops]
+        strips = [closed_up(strip_of(crop)) for crop in crops]
         found = self._decoded(strips)
         best = (merged(candidates)[0] for candidates in found)
         unclear = [n for n, (text, p) in enumerate(best) if p < CLEAR and has_digits(text)]

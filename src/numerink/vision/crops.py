@@ -11,6 +11,8 @@ MARGINS = np.array([0.5, 0.27, 0.5, 0.3])  # Left, top, right and bottom, in hei
 LEAST_MARGINS = np.array([0.08, 0.2, 0.08, 0.22])
 SHARE_OF_GAP = 0.6
 WIDEST_MARGIN, NEAR_WALL, CLEAR_OF_WALL = 0.8, 0.25, 0.1
+FADED = 0.55  # Ink drops out of a channel in which it has less than this share of its darkness.
+HIDDEN_SHARES = 0.15, 0.8
 
 
 def framed(boxes: Array, cells: Array | None = None) -> Array:
@@ -33,6 +35,17 @@ def crop(picture: Array, frame: Array, is_light: bool = False) -> Grey:
     return grey_of(255 - colour if is_light else colour)
 
 
+def dropouts(picture: Array, frame: Array) -> list[Grey]:
+    """Cut out a frame in each channel that hides one of two inks, such as a stamp or a red tick."""
+    colour = cut(picture, frame, WORKING_HEIGHT)
+    below = _below_paper(colour)
+    darkest = below.max(axis=1)
+    ink = below[darkest > darkest.max() / 2]
+    hidden = (ink < FADED * ink.max(axis=1, keepdims=True)).sum(axis=0) / max(1, len(ink))
+    least, most = HIDDEN_SHARES
+    return [colour[..., n].copy() for n in np.flatnonzero((least < hidden) & (hidden < most))]
+
+
 def crop_of_whole(picture: Array) -> Grey:
     """Take a whole colour picture for the crop of one upright number."""
     small = resized(picture, min(1, WORKING_HEIGHT / len(picture)))
@@ -41,8 +54,13 @@ def crop_of_whole(picture: Array) -> Grey:
 
 def grey_of(colour: Array) -> Grey:
     """Mix the channels in which the ink is darker than its paper, so that blue on red shows."""
-    pixels = colour[::2, ::2].reshape(-1, 3).astype(np.float32)
-    paper = np.partition(pixels, len(pixels) // 2, axis=0)[len(pixels) // 2]
-    below = np.maximum(paper - pixels, 0) / (paper + 20)
+    below = _below_paper(colour)
     weights = (below * below * below).sum(axis=0) + 1e-9
     return np.asarray(cv2.transform(colour, (weights / weights.sum())[None]))
+
+
+def _below_paper(colour: Array) -> Array:
+    """Return the share of the paper's light that a sample of the pixels lacks, by channel."""
+    pixels = colour[::2, ::2].reshape(-1, 3).astype(np.float32)
+    paper = np.partition(pixels, len(pixels) // 2, axis=0)[len(pixels) // 2]
+    return np.asarray(np.maximum(paper - pixels, 0) / (paper + 20))

@@ -10,6 +10,7 @@ WORKING_HEIGHT = 64
 WRITING_SHARE = 0.68  # Of the strip's height, where the crop leaves room to choose.
 MOST_ZOOM = 2.4  # Beyond this, a speck in an empty cell would pass for writing.
 SPACE = 0.21  # Of the strip's height.
+WIDEST_GAP = 10  # Columns.
 DARKEST = 1.25
 MAX_WIDTH = 2048  # About a hundred digits. A longer strip is squeezed.
 
@@ -40,6 +41,16 @@ def has_a_space(strip: Ink, space: float = SPACE) -> bool:
     gaps = np.diff(np.flatnonzero(strip[HEIGHT // 5 : -HEIGHT // 5].max(axis=0) > 0.4)) - 1
     gaps = gaps[gaps > 0]
     return bool(len(gaps) > 1 and gaps.max() > max(space * HEIGHT, 2 * np.quantile(gaps, 0.3)))
+
+
+def closed_up(strip: Ink) -> Ink:
+    """Narrow the gaps between digits that stand far apart, by their emptiest columns."""
+    ink = strip[HEIGHT // 6 : -HEIGHT // 6].max(axis=0)
+    inked, is_kept = np.flatnonzero(ink > 0.3), np.ones(len(ink), bool)
+    for place in np.flatnonzero(np.diff(inked) > WIDEST_GAP + 1):
+        first, end = inked[place] + 1, inked[place + 1]
+        is_kept[first + np.argsort(ink[first:end], kind="stable")[:-WIDEST_GAP]] = False
+    return strip if is_kept.all() else strip[:, is_kept]
 
 
 def stretched(strip: Ink, wider: float, taller: float) -> Ink:

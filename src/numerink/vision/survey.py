@@ -30,7 +30,7 @@ COARSER, FINER, MOST_ZOOM = 3, 2.4, 2.5
 # Heights in pixels.
 WORKING_HEIGHT, LOWEST_PRINT = 18, 8.5
 LOWEST, TALLEST = 6.5, 48  # Between these, the detector is to be trusted.
-SURE = 0.85
+SURE, LONELINESS = 0.78, 0.2
 SLIGHT_TILT = 4  # Degrees. Dewarping takes this much out without the picture being turned.
 PLAINLY_LEVEL, CLEARLY_MORE_LEVEL, CLEARLY_UPSIDE_DOWN = 0.75, 0.1, 0.6
 LEAST_LENGTH = 3  # In heights. Less writing does not show how it lies.
@@ -82,6 +82,8 @@ def detection_of(
     found = moved(found, look.view.from_picture)
     found[:, ANGLE] = (found[:, ANGLE] + np.pi / 2) % np.pi - np.pi / 2
     boxes = _with_odd_sizes(look.boxes, found)
+    # Where nothing is plainly writing, a faint find is the likelier to be a speck.
+    boxes[:, CONFIDENCE] -= LONELINESS * (boxes[:, CONFIDENCE] < SURE).all()
     return Detection(look.view, boxes, *rules_in(look.maps, 1.2 * size), size, uprightness)
 
 
