@@ -8,11 +8,12 @@ import argparse
 import csv
 import re
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import mean
 
 import cv2
+from peer_readings import readings_by
 from threadpoolctl import threadpool_limits
 
 from numerink.files.documents import open_document
@@ -33,6 +34,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stacks", type=Path, nargs="+")
     parser.add_argument("--model", type=Path, default=SHIPPED)
+    parser.add_argument("--peers", help="the peers' Python, to score RapidOCR too")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     print("| Stack |", " | ".join(SHARES), "| CPU a sheet |")
@@ -50,6 +52,19 @@ def main():
         tallies[SHARES[-1]] = [isinstance(read(pipeline, path), FailedPage) for path in others]
         figures = (f"{mean(tallies[share]):.1%}" if tallies[share] else "" for share in SHARES)
         print(f"| `{stack.name}` |", " | ".join(figures), f"| {mean(seconds):.2f} s |")
+    for stack in options.stacks if options.peers else ():
+        print(f"RapidOCR finds {found_by_peer(stack, options.peers):.1%} of `{stack.name}`")
+
+
+def found_by_peer(stack, python):
+    """Return the share of the numbers that RapidOCR reads anywhere on their page."""
+    paths, labels = zip(*labelled_pages(stack), strict=True)
+    wanted = [Counter(filter(None, map(number, row.values()))) for row in labels]
+    read = [
+        Counter(number(r.text) for r in page) for page in readings_by("RapidOCR", python, paths)
+    ]
+    found = sum((a & b).total() for a, b in zip(wanted, read, strict=True))
+    return found / sum(numbers.total() for numbers in wanted)
 
 
 def labelled_pages(stack):

@@ -118,3 +118,19 @@ def test_a_number_in_brackets_is_doubted():
 def test_a_reader_taught_with_an_earlier_alphabet_still_reads(real_data):
     taught = real_data.parent / "released" / "0.2.0" / "taught.safetensors"
     assert numbers_in(table(), model=taught) == list(TEXTS.values())
+
+
+def test_a_number_under_a_stamp_is_not_lost():
+    page = np.dstack([written("8652", (420, 260), (90, 90), 60)] * 3)
+    stamp = np.full_like(page, 255)
+    cv2.circle(stamp, (215, 125), 62, (215, 55, 60), 4, cv2.LINE_AA)
+    cv2.putText(stamp, "PAID", (168, 138), 0, 1.3, (215, 55, 60), 4, cv2.LINE_AA)
+    assert [r.text for r in read(np.minimum(page, stamp)) if r.text] == ["8652"]
+
+
+@pytest.mark.parametrize("kind", ["speckle", "halftone"])
+def test_a_copiers_grey_has_no_number(kind):
+    y, x = np.indices((900, 700))
+    blots = cv2.GaussianBlur(np.random.default_rng(1).standard_normal(x.shape), (0, 0), 1.5)
+    is_black = blots > 0.2 if kind == "speckle" else np.sin(x / 3) * np.sin(y / 3) > 0.4
+    assert {r.status for r in read(np.uint8(255) * ~is_black)} <= {Status.BLANK, Status.OTHER}
