@@ -67,8 +67,8 @@ def test_what_is_not_one_digit_is_doubtful(text, shipped):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_printed_1_with_a_long_flag_is_never_a_sure_7(fault, shipped):
-    assert str(shipped.predict(FAULTS[fault](written("1")))) in ("1", "1?", "7?")
+def test_a_printed_1_with_a_long_flag_is_a_1(fault, shipped):
+    assert str(shipped.predict(FAULTS[fault](written("1")))) == "1"
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_digits_that_touch_are_seldom_named_as_one(shipped):
     pairs = answers(
         np.hstack([a[:, :-3], b[:, 3:]]) for a, b in zip(inks[::2], inks[1::2], strict=True)
     )
-    assert sum(not answer.is_doubtful for answer in pairs) <= 6
+    assert sum(not answer.is_doubtful for answer in pairs) <= 3
     assert sum(answer.is_doubtful for answer in answers(inks[:60])) <= 2
 
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import TypeAlias
 
-import cv2
 import numpy as np
 
 from numerink.nn import Array
@@ -16,7 +15,6 @@ from numerink.vision.glyph import Glyph, deslanted, has_separate_characters, spl
 from numerink.vision.ink import Ink
 
 SURE = 0.8  # An answer with a lower probability is doubtful.
-NARROWED = 0.8  # At this share of its width a 7 is still a 7, and a 1 with a long flag is not.
 NARROWEST_PAIR = 0.9  # Width over height, of two digits that touch.
 
 Classify: TypeAlias = Callable[[Sequence[Ink]], Array]
@@ -36,11 +34,8 @@ def doubts_about(
 ) -> frozenset[Doubt]:
     """Find the doubts about a glyph to which a network gave these `probabilities`."""
     best, are_digits = int(probabilities.argmax()), all(map(str.isdecimal, labels))
-    confidence = probabilities[best]
-    if labels[best] == "7" and "1" in labels:
-        confidence = min(confidence, classify([_narrowed(glyph.ink)])[0, best])
     applies = {
-        Doubt.UNSURE: confidence < SURE,
+        Doubt.UNSURE: probabilities[best] < SURE,
         Doubt.SEVERAL: not glyph.is_alone
         or has_separate_characters(glyph.ink)
         or (
@@ -48,11 +43,6 @@ def doubts_about(
         ),
     }
     return frozenset(doubt for doubt in Doubt if applies[doubt])
-
-
-def _narrowed(ink: Ink) -> Ink:
-    size = max(1, round(NARROWED * ink.shape[1])), len(ink)
-    return np.asarray(cv2.resize(ink, size, interpolation=cv2.INTER_AREA))
 
 
 def _confidence_as_pair(ink: Ink, classify: Classify) -> float:
