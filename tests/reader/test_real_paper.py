@@ -13,8 +13,8 @@ from numerink.records import Layout
 def test_whole_tables(real_data, turn):
     paths = sorted((real_data / "tables").glob("*.jpg"))[turn // 90 :: 3]
     figures = figures_of([tally_of(path, turn) for path in paths])
-    assert figures["in_place"] > 75
-    assert figures["done"] > 58
+    assert figures["in_place"] > 80
+    assert figures["done"] > 65
     assert figures["wrong_among_ok"] < 4
 
 

@@ -35,7 +35,7 @@ from numerink.vision.strips import has_a_space, strip_of
 PRINTED = 0.25  # Writing that is less likely than this to be by hand is print.
 # Long writing that is this unlikely to be a number is not shown to the recogniser.
 PLAINLY_WORDS, LONG = 0.03, 2.5
-MAY_BE_NUMBER, OBSCURED = 0.3, 0.6
+MAY_BE_NUMBER, OBSCURED = 0.3, 0.9
 SURE = 0.8
 UNREAD_DIGIT = 0.05  # The fit of a text with fewer characters than stand apart on the paper.
 OVERHANG = 0.06  # In heights. A box may reach this far beyond the picture, with its writing whole.
@@ -110,7 +110,7 @@ def _writings(frames: Array, boxes: Array, picture: Array, reader: Reader) -> It
 
     def candidates_in(frame: Array, box: Array) -> tuple[Candidate, ...]:
         own = next(found)
-        if box[NUMERIC] > MAY_BE_NUMBER and _is_obscured(own):
+        if _is_obscured(own, box):
             looks = [own, *reader.recognise(dropouts(picture, frame))]
             own = averaged([look for look in looks if has_digits(look[0].text)] or [own])
         return tuple(_or_nothing(_in_context(own, box), box))
@@ -121,10 +121,12 @@ def _writings(frames: Array, boxes: Array, picture: Array, reader: Reader) -> It
         yield Writing(tuple(frame[:CONFIDENCE].round(3).tolist()), candidates, is_printed, light)
 
 
-def _is_obscured(candidates: list[Candidate]) -> bool:
+def _is_obscured(candidates: list[Candidate], box: Array) -> bool:
     """Tell whether a crop reads as badly as one number under another ink does."""
     text, probability = merged(candidates)[0]
-    return text == UNKNOWN or (has_digits(text) and probability < OBSCURED)
+    if text == UNKNOWN:
+        return bool(box[NUMERIC] > MAY_BE_NUMBER)
+    return has_digits(text) and probability < OBSCURED
 
 
 def _in_context(candidates: list[Candidate], box: Array) -> list[Candidate]:

@@ -20,7 +20,7 @@ from numerink.vision.ink import Array
 
 CORE_LOGIT, RULE_LOGIT = -0.3, -0.2
 FAINT_LOGIT, FEWEST_PIXELS = -1, 4
-FAINT, SURE = 0.65, 0.85
+FAINT, SURE = 0.75, 0.85
 LEAST_FILL = 0.25  # Of the area that the core of one digit has.
 ELONGATED = 1.7  # In heights. A longer core tells its tilt better than the direction maps do.
 STEEPEST = np.radians(60)

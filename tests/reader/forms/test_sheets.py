@@ -8,6 +8,7 @@ import numerink
 from numerink import Status
 from numerink.doubts import Doubt
 from numerink.forms.form import save_form
+from numerink.numbers import digits_of
 from numerink.reader.forms.templates import template_of
 from numerink.synth import Rng
 from numerink.synth.samples import Sheet, photograph_sheet
@@ -168,7 +169,9 @@ def test_small_pencil_on_underlines_is_read_from_a_large_photo(tmp_path):
     page = np.array(blank)
     for text, (left, _, _, bottom) in zip(FILLED, boxes.values(), strict=True):
         write(page, text, left + 40, bottom - 26, pen=(0.25, 0.25, 0.25))
-    assert texts_in(Image.fromarray(page).rotate(95, Image.BILINEAR, True), form) == FILLED
+    readings = numerink.read(Image.fromarray(page).rotate(95, Image.BILINEAR, True), form=form)
+    assert tuple(digits_of(reading.text) for reading in readings) == FILLED
+    assert {r.text for r in readings if r.status != "review"} <= set(FILLED)
 
 
 def test_a_field_beyond_the_photo_costs_only_itself(form):
