@@ -46,15 +46,10 @@ def has_a_space(strip: Ink, space: float = SPACE) -> bool:
 def closed_up(strip: Ink) -> Ink:
     """Narrow the gaps between digits that stand far apart, by their emptiest columns."""
     ink = strip[HEIGHT // 6 : -HEIGHT // 6].max(axis=0)
-    # Only a stroke ends a gap, so that a speck is not brought close enough to pass for a point.
-    is_stroke = (
-        cv2.dilate((strip > 0.3).view(np.uint8), np.ones((1, 7), np.uint8)).sum(axis=0) > HEIGHT / 4
-    )
-    inked, is_kept = np.flatnonzero(is_stroke & (ink > 0.3)), np.ones(len(ink), bool)
+    inked, is_kept = np.flatnonzero(ink > 0.3), np.ones(len(ink), bool)
     for place in np.flatnonzero(np.diff(inked) > WIDEST_GAP + 1):
         first, end = inked[place] + 1, inked[place + 1]
-        emptiest = first + np.argsort(ink[first:end], kind="stable")[:-WIDEST_GAP]
-        is_kept[emptiest] = ink[emptiest] > 0.3
+        is_kept[first + np.argsort(ink[first:end], kind="stable")[:-WIDEST_GAP]] = False
     return strip if is_kept.all() else strip[:, is_kept]
 
 
