@@ -9,6 +9,7 @@ from PIL import Image
 
 import numerink
 from numerink import Status
+from numerink.doubts import Doubt
 from numerink.numbers import digits_of, normalised
 from numerink.reader import detector, model
 
@@ -72,7 +73,9 @@ def test_patterned_paper_hides_no_digit_of_a_large_crop(layout, scale):
 )
 def test_a_crop_with_a_gap_is_one_doubtful_number_unless_it_cannot_be(text, read):
     readings = numerink.read(written(text, (560, 150), (30, 10), 100))
-    assert [reading.marked_text for reading in readings] == read
+    assert [
+        r.text + "?" * (Doubt.ONE_OR_SEVERAL.value in (r.reason or "")) for r in readings
+    ] == read
 
 
 def test_a_line_cut_by_the_edge_is_not_sure():

@@ -177,7 +177,14 @@ def test_a_form_is_drafted_named_ruled_used_and_placed_by_hand(page, examples, t
         press(page, "Draft a form from these pages")
         names = page.locator("#fields").get_by_label("Name")
         expect(names).to_have_count(5, timeout=600_000)
-        total = page.locator("#field-boxes rect").last.bounding_box()
+        # In one step, since the boxes may be drawn afresh at any moment.
+        total = page.wait_for_function(
+            """() => {
+                const last = [...document.querySelectorAll("#field-boxes rect")].at(-1);
+                const box = last?.getBoundingClientRect();
+                return box?.width && box.toJSON();
+            }"""
+        ).json_value()
         page.get_by_label("Remove this field").last.click()
         page.mouse.click(total["x"] + total["width"] / 2, total["y"] + total["height"] / 2)
         names.first.focus()
