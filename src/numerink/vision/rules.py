@@ -1,10 +1,7 @@
 """Taking the lines of ruled and squared paper out from behind the writing."""
 
-from typing import Any
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from numerink.vision.ink import FAINTEST_INK, Array, Ink
 
@@ -46,28 +43,3 @@ def _reached(columns: Array) -> Array:
         best_neighbour = np.maximum(np.maximum(before[:-2], before[2:]), before[1:-1])
         np.minimum(level, best_neighbour, out=level)
     return levels[:, 1:-1]
-
-
-def long_lines(mask: NDArray[np.bool_]) -> Array:
-    """Return, by pixel, the length of the longest nearly level or upright line through it."""
-    return np.asarray(np.maximum(_lengths_across(mask), _lengths_across(mask.T).T))
-
-
-def _lengths_across(mask: NDArray[np.bool_]) -> Array:
-    width = mask.shape[1]
-    step = 2 * RUN
-    padded = np.pad(mask, ((1, 1), (0, -width % step))).view(np.uint8)
-    # A step counts if most of it is inked, so that a line's small breaks do not end it.
-    inked: Any = sum(padded[:, offset::step] for offset in range(step))
-    columns = (inked >= step - 2).T.astype(np.int16)
-    lengths = _run_lengths(columns) + _run_lengths(columns[::-1])[::-1] - columns
-    # A line that climbs leaves slivers in the steps where it changes row.
-    spread = cv2.dilate(np.ascontiguousarray(lengths.T), np.ones((3, 1), np.uint8))
-    return np.repeat(spread[1:-1] * step, step, axis=1)[:, :width] * mask
-
-
-def _run_lengths(columns: Array) -> Array:
-    runs = columns.copy()
-    for before, run in zip(runs[:-1], runs[1:, 1:-1], strict=True):
-        run *= 1 + np.maximum(np.maximum(before[:-2], before[2:]), before[1:-1])
-    return runs

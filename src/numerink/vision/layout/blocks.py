@@ -26,7 +26,14 @@ from numerink.vision.layout.cells import CLOSE, FARTHEST_DIGITS, Slot, slots_of
 from numerink.vision.layout.dewarp import Dewarp
 from numerink.vision.layout.grids import SURE_ALONE, grid_of
 from numerink.vision.layout.growing import grown, inside, joined_grids, widened
-from numerink.vision.layout.ruling import Edges, Rules, coverage, ruled_grids, straight_rules
+from numerink.vision.layout.ruling import (
+    Edges,
+    Rules,
+    coverage,
+    levels_through,
+    ruled_grids,
+    straight_rules,
+)
 
 TOUCHING = 0.1  # In heights.
 MOST_CELLS_PER_ENTRY = 200  # An emptier grid is the paper's own.
@@ -166,9 +173,7 @@ def _cell_count(edges: Edges) -> int:
 def _edges_around(boxes: Array, rules: Rules, size: float) -> Edges:
     """Frame aligned writing. Lines that run right across it part its rows, empty ones too."""
     left, top, right, bottom = hull(bounds(boxes)) + size * np.array([-1, -0.3, 1, 0.3])
-    level, start, end = rules[Y].T
-    is_through = np.minimum(end, right) - np.maximum(start, left) > 0.7 * (right - left)
-    levels = level[is_through & (level > top + size / 2) & (level < bottom - size / 2)]
+    levels = levels_through(rules[Y], (left, right), (top + size / 2, bottom - size / 2))
     return np.array([left, right]), np.sort(np.r_[top, levels, bottom])
 
 

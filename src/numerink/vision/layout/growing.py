@@ -4,7 +4,14 @@ import numpy as np
 
 from numerink.vision.boxes import NUMERIC, X, Y, bounds
 from numerink.vision.ink import Array
-from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, Rules, agreement, coverage
+from numerink.vision.layout.ruling import (
+    NARROWEST_BAND,
+    Edges,
+    Rules,
+    agreement,
+    coverage,
+    levels_through,
+)
 
 LEAST_AGREEMENT = 0.75
 LEAST_FRAMED = 0.6
@@ -42,14 +49,12 @@ def joined_grids(grids: list[Edges], boxes: Array, rules: Rules, size: float) ->
 def _joined_along_frames(grids: list[Edges], rules: Rules, size: float) -> list[Edges]:
     """Join grids of the same columns between which framed boxes of that width carry on."""
     joined: list[Edges] = []
-    level, start, end = rules[Y].T
     for xs, ys in sorted(grids, key=lambda grid: grid[Y][0]):
         for place, (walls, above) in enumerate(joined):
             gap = np.array([above[-1], ys[0]])
             is_alike = len(walls) == len(xs) > 2 and agreement(walls, xs, size) == 1
             if is_alike and coverage(rules[X], xs[[0, -1]], gap, size).min() > LEAST_FRAMED:
-                is_through = np.minimum(end, xs[-1]) - np.maximum(start, xs[0]) > 0.7 * np.ptp(xs)
-                between = level[is_through & (gap[0] < level) & (level < gap[1])]
+                between = levels_through(rules[Y], (xs[0], xs[-1]), (above[-1], ys[0]))
                 joined[place] = walls, _united(np.r_[above, ys], between, size)
                 break
         else:

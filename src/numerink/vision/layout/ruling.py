@@ -97,6 +97,13 @@ def coverage(lines: Array, levels: Array, bands: Array, size: float) -> Array:
     return np.asarray(np.minimum(ruled / np.maximum(np.diff(bands), 1), 1))
 
 
+def levels_through(lines: Array, span: tuple[float, float], within: tuple[float, float]) -> Array:
+    """Return the levels, between those `within`, of the lines that run along most of a span."""
+    (level, start, end), (low, high) = lines.T, span
+    is_through = np.minimum(end, high) - np.maximum(start, low) > 0.7 * (high - low)
+    return np.asarray(level[is_through & (within[0] < level) & (level < within[1])])
+
+
 def agreement(some: Array, others: Array, size: float) -> float:
     """Return the share of the fewer levels that the others have too."""
     if not (len(some) and len(others)):
