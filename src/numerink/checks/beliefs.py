@@ -10,9 +10,8 @@ from collections.abc import Sequence
 from math import gcd, prod
 from typing import NamedTuple
 
-from numerink.checks.candidates import Candidates
+from numerink.checks.candidates import Candidates, weighed
 from numerink.checks.equations import Chances, Equation, amount_of, chances_of
-from numerink.page import Candidate
 
 CLEAR = 0.9  # No arithmetic changes a reading as likely as this.
 SLIP = 0.01  # The chance that the writer is off by one particular amount.
@@ -55,10 +54,7 @@ class Beliefs:
         def fit(amount: int | None) -> float:
             return prod(message.fit(amount) for message in messages)
 
-        weights = [(text, p * fit(amount_of(text, self._separator))) for text, p in own]
-        unlisted = max(0, 1 - sum(p for _, p in own))
-        total = sum(p for _, p in weights) + unlisted * fit(None) or 1
-        return sorted((Candidate(t, p / total) for t, p in weights), key=lambda c: -c.probability)
+        return weighed(own, lambda text: fit(amount_of(text, self._separator)), fit(None))
 
     def _hear(self, equation: Equation, readings: Sequence[Candidates]) -> None:
         others_say = (self.weighed(n, readings[n], without=equation) for n in equation.places)

@@ -18,14 +18,15 @@ def candidates_of(cell: Cell) -> Candidates:
     """Return what a cell's writings may say together. Print beside handwriting is its label."""
     if cell.typed is not None:
         return [Candidate(cell.typed, 1)]
-    own = [writing for writing in cell.writings if writing.is_printed == cell.is_printed]
+    is_printed = cell.is_printed
+    own = [writing for writing in cell.writings if writing.is_printed == is_printed]
     together: Candidates = own[0].candidates if own else [Candidate("", 1)]
     for writing in own[1:]:
         pairs = (
             Candidate(_beside(a, b), p * q) for a, p in together for b, q in writing.candidates
         )
         together = merged(pairs, str)[:MOST_COMBINED]
-    if cell.is_printed:  # A printed `Q1` is a heading, and no doubtful 1.
+    if is_printed:  # A printed `Q1` is a heading, and no doubtful 1.
         return merged((Candidate(UNKNOWN if _has_letters(t) else t, p) for t, p in together), str)
     return together
 
@@ -42,12 +43,14 @@ def merged(
     return sorted(groups.values(), key=itemgetter(1), reverse=True)
 
 
-def weighed(candidates: Candidates, fit: Callable[[str], float]) -> list[Candidate]:
-    """Apply Bayes' rule. A text that is not listed is taken to fit as well as the likeliest."""
-    products = sorted(
-        (Candidate(t, p * fit(t)) for t, p in candidates), key=lambda c: -c.probability
-    )
-    unlisted = max(0, 1 - sum(p for _, p in candidates)) * fit(products[0].text)
+def weighed(
+    candidates: Candidates, fit: Callable[[str], float], unlisted_fit: float | None = None
+) -> list[Candidate]:
+    """Apply Bayes' rule. By default, a text that is not listed fits as well as the likeliest."""
+    products = sorted([(t, p * fit(t)) for t, p in candidates], key=itemgetter(1), reverse=True)
+    if unlisted_fit is None:
+        unlisted_fit = fit(products[0][0])
+    unlisted = max(0, 1 - sum(p for _, p in candidates)) * unlisted_fit
     total = unlisted + sum(p for _, p in products) or 1
     return [Candidate(text, product / total) for text, product in products]
 

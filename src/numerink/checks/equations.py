@@ -8,10 +8,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
-from heapq import nlargest
 from itertools import accumulate, product
 from math import prod
-from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from numerink.checks.candidates import Candidates
@@ -52,6 +50,9 @@ class Equation(NamedTuple):
         *terms, result = chances
         if self.is_product:
             return sum(prod(p for _, p in way) for way in _ways_to_multiply(chances))
+        least, most = (sum(end(own, default=0) for own in terms) for end in (min, max))
+        if not any(least <= amount <= most for amount in result):  # Most guessed sums end here.
+            return 0
         *_, totals = accumulate(sorted(terms, key=len), _added)
         return sum(p * totals.get(amount, 0) for amount, p in result.items())
 
@@ -100,13 +101,15 @@ def chances_of(candidates: Candidates, separator: str) -> Chances:
 
 
 def _added(first: Chances, second: Chances) -> Chances:
-    together: Chances = defaultdict(float)
+    together: Chances = {}
     for b, q in second.items():
         for a, p in first.items():
-            together[a + b] += p * q
+            total = a + b
+            together[total] = together.get(total, 0.0) + p * q
     if len(together) <= MOST_SUBTOTALS:
         return together
-    return dict(nlargest(MOST_SUBTOTALS, together.items(), key=itemgetter(1)))
+    likeliest = sorted(together, key=together.__getitem__, reverse=True)[:MOST_SUBTOTALS]
+    return {total: together[total] for total in likeliest}
 
 
 def _ways_to_multiply(chances: Sequence[Chances]) -> list[tuple[tuple[int, float], ...]]:

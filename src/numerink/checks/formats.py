@@ -6,11 +6,11 @@ roughly what size. A reading that is unlike them is less likely, though never im
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from numerink.checks.candidates import Candidates, merged, weighed
 from numerink.doubts import Doubt, Flag
@@ -35,6 +35,9 @@ LEAST_SPREAD = 0.15  # Of sizes, in powers of ten.
 WORDS_SHARE = 0.7
 LIKELY = 0.6
 TELLING = 4  # A number stands out by these first traits of its shape. People vary the others.
+
+Tally: TypeAlias = dict[object, float]
+"""How often each kind of one trait is seen, counting candidates by their probabilities."""
 
 
 class Shape(NamedTuple):
@@ -71,11 +74,10 @@ def shape_of(text: str) -> Shape:
 class Peers:
     """The cells of one column. What it says of each leaves that cell's own evidence out."""
 
-    def __init__(self, cells: Sequence[Candidates]) -> None:
-        self._cells = cells
-        self._own = [_traits_in(candidates) for candidates in cells]
-        self._counts = [sum(each, Counter[object]()) for each in zip(*self._own, strict=True)]
-        likely = [text for text, p in (merged(own)[0] for own in cells) if p > LIKELY]
+    def __init__(self, cells: Sequence[Candidates], likeliest: Sequence[Candidate]) -> None:
+        """`likeliest` has the first of each cell's merged candidates."""
+        self._cells, self._likeliest = cells, likeliest
+        likely = [text for text, p in likeliest if p > LIKELY]
         self._numbers = [text for text in likely if has_digits(text)]
         sizes = [size for text in self._numbers if (size := _size_of(text)) is not None]
         self._size = median(sizes) if len(sizes) > FEWEST_PEERS else None
@@ -92,18 +94,18 @@ class Peers:
 
     def weighed(self, place: int) -> Candidates:
         """Return a cell's candidates in the light of the others."""
-        candidates, others = self._cells[place], self._others(place)
-        clear, probability = merged(candidates)[0]
+        candidates, (clear, probability) = self._cells[place], self._likeliest[place]
         if self.are_words:
             return candidates if probability > CLEAR else [Candidate(UNKNOWN, 1)]
+        others = self._others[place]
         fits = {text: self._fit(text, others) for text, _ in candidates if has_digits(text)}
         best = max(fits.values(), default=1)
         fits = {text: max(fit / best, LEAST_FIT) for text, fit in fits.items()}
         # A habit tells one number from another, and says less about whether this is one at all.
-        other_ink = 1 if others[0].total() < FEWEST_PEERS else 0.5
+        other_ink = 1 if sum(others[0].values()) < FEWEST_PEERS else 0.5
         after = weighed(candidates, lambda text: fits.get(text, other_ink))
-        is_changed = normalised(merged(after)[0].text) != normalised(clear)
-        return candidates if is_changed and probability > CLEAR else after
+        is_changed = probability > CLEAR and normalised(merged(after)[0].text) != normalised(clear)
+        return candidates if is_changed else after
 
     def flags(self, place: int, text: str) -> list[Flag]:
         """Doubt a number that is written as hardly any other is, where those agree."""
@@ -111,10 +113,10 @@ class Peers:
             return [Flag(Doubt.AMONG_WORDS)]
         if HALF in text or not text.strip("0.,") or not self._numbers:
             return []
-        for trait, counts in zip(shape_of(text)[:TELLING], self._others(place), strict=False):
-            total = counts.total()
+        for trait, counts in zip(shape_of(text)[:TELLING], self._others[place], strict=False):
+            total = sum(counts.values())
             is_uniform = total >= FEWEST_PEERS and max(counts.values()) > 0.8 * total
-            if is_uniform and counts[trait] < min(RARE_SHARE * total, 1.5):
+            if is_uniform and counts.get(trait, 0) < min(RARE_SHARE * total, 1.5):
                 return [Flag(Doubt.STANDS_OUT, self._usual)]
         return []
 
@@ -122,26 +124,46 @@ class Peers:
     def _usual(self) -> str:
         return max(self._numbers, key=lambda text: self._fit(text, self._counts))
 
-    def _others(self, place: int) -> list[Counter[object]]:
-        return [counts - own for counts, own in zip(self._counts, self._own[place], strict=True)]
+    @cached_property
+    def _shapes(self) -> list[dict[Shape, float]]:
+        return [_shapes_in(candidates) for candidates in self._cells]
 
-    def _fit(self, text: str, counts: list[Counter[object]]) -> float:
-        fit = math.prod(
-            (seen[trait] + BENEFIT_OF_DOUBT) / (max(seen.values(), default=0) + BENEFIT_OF_DOUBT)
-            for trait, seen in zip(shape_of(text), counts, strict=True)
-        )
+    @cached_property
+    def _counts(self) -> list[Tally]:
+        counts: list[Tally] = [{} for _ in Shape._fields]
+        for shapes in self._shapes:
+            _count(shapes, counts, 1)
+        return counts
+
+    @cached_property
+    def _others(self) -> list[list[Tally]]:
+        """The counts without each cell in turn."""
+        return [_count(own, [seen.copy() for seen in self._counts], -1) for own in self._shapes]
+
+    def _fit(self, text: str, counts: list[Tally]) -> float:
+        """Return how well a number fits, on a scale that holds only for these counts."""
+        fit = 1.0
+        for trait, seen in zip(shape_of(text), counts, strict=True):
+            fit *= seen.get(trait, 0) + BENEFIT_OF_DOUBT
         if self._size is not None and (size := _size_of(text)) is not None:
             fit *= max(0.1, 1 / (1 + ((size - self._size) / (3 * self._spread)) ** 4))
         return fit
 
 
-def _traits_in(candidates: Candidates) -> list[Counter[object]]:
-    """Count each trait of a cell's number by its probability."""
-    counts: list[Counter[object]] = [Counter() for _ in Shape._fields]
+def _shapes_in(candidates: Candidates) -> dict[Shape, float]:
+    """Return the probability of each shape that a cell's number may have."""
+    shapes: dict[Shape, float] = defaultdict(float)
     for text, probability in candidates:
         if has_digits(text) and STRUCK not in text:
-            for seen, trait in zip(counts, shape_of(text), strict=True):
-                seen[trait] += probability  # type: ignore[assignment]
+            shapes[shape_of(text)] += probability
+    return shapes
+
+
+def _count(shapes: dict[Shape, float], counts: list[Tally], sign: int) -> list[Tally]:
+    """Add the traits of some shapes to the counts, or take them away, and return the counts."""
+    for shape, probability in shapes.items():
+        for seen, trait in zip(counts, shape, strict=True):
+            seen[trait] = seen.get(trait, 0) + sign * probability
     return counts
 
 

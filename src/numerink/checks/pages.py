@@ -136,13 +136,17 @@ def _peers_of(cells: Sequence[Cell], candidates: list[Candidates]) -> dict[int, 
 
     They are those of its column, unless the table is one in which each row holds a quantity.
     """
+    written = (place for place, cell in enumerate(cells) if cell.writings or cell.typed)
+    likeliest = {place: merged(candidates[place])[0] for place in written}
 
     def grouped(line_of: Callable[[Cell], int]) -> list[tuple[Peers, list[int]]]:
         groups = defaultdict(list)
-        for place, cell in enumerate(cells):
-            if cell.writings or cell.typed:
-                groups[line_of(cell), cell.is_printed].append(place)
-        return [(Peers([candidates[n] for n in places]), places) for places in groups.values()]
+        for place in likeliest:
+            groups[line_of(cells[place]), cells[place].is_printed].append(place)
+        return [
+            (Peers([candidates[n] for n in places], [likeliest[n] for n in places]), places)
+            for places in groups.values()
+        ]
 
     def agreement(groups: list[tuple[Peers, list[int]]]) -> float:
         pairs = [peers.agreement for peers, _ in groups]
