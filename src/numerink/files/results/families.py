@@ -35,8 +35,9 @@ class Family:
                 self.names[column] = max(
                     self.names[column], name, key=lambda one: (one.is_sure, votes[one])
                 )
-            if unsure := [(row, cell) for row, cell in over if needs_picture(cell.value)]:
-                self.papers.setdefault(column, Row.record_of(*unsure[-1]))
+            unsure = [(row, cell) for row, cell in over if needs_picture(cell.value)]
+            if unsure and column not in self.papers:
+                self.papers[column] = Row.record_of(*unsure[-1])
 
     def could_go_on_in(self, rows: Sequence[Row]) -> bool:
         """Tell whether some rows have words and numbers in the same columns as its own."""

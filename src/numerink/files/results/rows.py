@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from numerink.files.results.crops import round_its_writing
 from numerink.numbers import NO_VALUE, has_digits
 from numerink.page import Cell, Content, FailedPage, Line, Page, Role, Status, Table, Value
 from numerink.records import Reading, reading_of
@@ -27,8 +28,10 @@ class Row(NamedTuple):
     role: Role | None = None
 
     def record_of(self, cell: Cell) -> Reading:
+        """Return the record by which to crop a cell's picture."""
         assert isinstance(self.page, Page) and self.number
-        return reading_of(self.page, self.table, self.number, cell)
+        near = replace(cell, outline=round_its_writing(cell))
+        return reading_of(self.page, self.table, self.number, near)
 
 
 def blocks_of(page: Page | FailedPage) -> Iterator[tuple[Table | Line, list[Row]]]:

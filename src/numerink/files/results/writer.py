@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from numerink.files.atomic import replacing
 from numerink.files.results.columns import Column
 from numerink.files.results.comma_separated import write_csv
-from numerink.files.results.crops import Cropper, round_its_writing
+from numerink.files.results.crops import Cropper
 from numerink.files.results.formats import Format
 from numerink.files.results.gathering import Results, gathered
 from numerink.files.results.plain import write_json_lines, write_text
@@ -57,5 +57,5 @@ def _for_spreadsheets(results: Results) -> Iterator[Page | FailedPage]:
 
 
 def _lightened(cell: Cell) -> Cell:
-    outline = round_its_writing(cell) if needs_picture(cell.value) else cell.outline
-    return replace(cell, outline=outline, writings=())
+    pictured = cell.writings if needs_picture(cell.value) else ()
+    return replace(cell, writings=tuple(replace(one, candidates=()) for one in pictured))
