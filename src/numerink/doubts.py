@@ -65,7 +65,7 @@ OF_FIELD = frozenset(
 """The doubts that hold even where no number is read."""
 
 
-class Flag(Struct, frozen=True, array_like=True):
+class Flag(Struct, frozen=True, array_like=True, gc=False):
     doubt: Doubt
     detail: str = ""
     """Fills the gap in the doubt's sentence."""

@@ -1,6 +1,7 @@
 """A page as it was read: tables and lines, their cells, and what each cell may say.
 
-Nothing here changes. Checking a page gives another, whose cells have their values.
+Nothing here changes. Checking a page gives another, whose cells have their values. So there are no
+cycles, and the garbage collector is spared the cells, of which a server holds very many.
 """
 
 from collections import defaultdict
@@ -69,7 +70,7 @@ class Words(NamedTuple):
     """That of its least sure letter or digit."""
 
 
-class Writing(Struct, frozen=True, array_like=True):
+class Writing(Struct, frozen=True, array_like=True, gc=False):
     """One number, or one run of words."""
 
     frame: tuple[float, float, float, float, float]
@@ -81,7 +82,7 @@ class Writing(Struct, frozen=True, array_like=True):
     """Whether it is lighter than its ground."""
 
 
-class Value(Struct, frozen=True, array_like=True):
+class Value(Struct, frozen=True, array_like=True, gc=False):
     """What a cell is taken to say."""
 
     text: str = ""
@@ -107,7 +108,7 @@ class Value(Struct, frozen=True, array_like=True):
         return replace(self, flags=tuple(dict.fromkeys(self.flags + flags))) if flags else self
 
 
-class Cell(Struct, frozen=True, omit_defaults=True):
+class Cell(Struct, frozen=True, omit_defaults=True, gc=False):
     """A place in a table, or a piece of a line. Rows and columns count from 1."""
 
     outline: Outline

@@ -27,6 +27,7 @@ from numerink.web import work
 from numerink.web.folder import Folder
 from numerink.web.forms import DrawnField
 from numerink.web.guard import LARGEST_UPLOAD
+from numerink.web.mending.mender import Mender
 
 SEVEN, THREE = "200-80-300-120", "100-120-200-160"
 
@@ -224,6 +225,19 @@ def test_a_file_that_is_renamed_during_reading_costs_no_page(scans, monkeypatch)
     with served(scans) as client:
         records = map(json.loads, client.get("/api/results.jsonl").text.splitlines())
         assert [Path(one["file"]).stem for one in records if one["text"] == "12"] == [*"acdz"]
+
+
+def test_a_mended_page_is_not_read_at_every_start(scans, monkeypatch):
+    with served(scans) as client:
+        client.put(f"{page_of(client)}/mends", json={"crop": [10, 10, 590, 390]})
+        box = "-".join(map(str, client.get(page_of(client)).json()["records"][4]["box"]))
+        before = client.put(f"{page_of(client)}/boxes/{box}", json={"text": "71"}).json()
+        assert before["mends"]["crop"] and before["records"][4]["text"] == "71"
+    with served(scans):
+        pass
+    monkeypatch.setattr(Mender, "read", lambda *_: 1 / 0)
+    with served(scans) as client:
+        assert client.get(page_of(client)).json() == before
 
 
 @pytest.mark.parametrize(

@@ -176,7 +176,7 @@ def test_a_counted_copy_is_asked_about_once_and_takes_answers_with_its_original(
     session = session_of(tmp_path, "7?|2?|3|5", settings=Settings())
     (original,), file = session.pages, shutil.copy(tmp_path / "0.png", tmp_path / "copy.png")
     session.arrange([original.source.file, str(file)], ())
-    lay(session, replace(original.as_read, file=str(file)), Settings())
+    lay(session, replace(original.as_read.unpacked(), file=str(file)), Settings())
     session.count(copy := session.pages[1].id, True)
     assert [len(page.doubtful) for page in session.pages] == [2, 0]
     first, second = (record["box"] for record in original.doubtful)
@@ -201,4 +201,5 @@ def test_a_spot_check_also_has_the_words_that_stand_where_numbers_do(
 ):
     (page,) = session_of(tmp_path, rows, settings=settings).pages
     doubted = [record for record in page.doubtful if record["text"]]
-    assert "".join(record["as_typed"] for record in page.unseen + doubted) == expected
+    unseen = [page.records[place] for place in page.unseen]
+    assert "".join(record["as_typed"] for record in unseen + doubted) == expected

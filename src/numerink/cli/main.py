@@ -1,6 +1,7 @@
 """The `numerink` command."""
 
 import errno
+import gc
 import io
 import logging
 import sys
@@ -23,6 +24,9 @@ from numerink.cli import (
 )
 from numerink.cli.messages import complain, say
 from numerink.errors import NumerinkError
+
+# More than a page has, so that one which is soon dropped never sets off a full collection.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 REMEDIES = {
     errno.EACCES: "check its permissions, and close it in any other program",
@@ -77,6 +81,7 @@ class _Notices(logging.Handler):
 
 def main() -> None:
     """Run the command, and turn what the user can put right into one line and exit code 1."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.getLogger().addHandler(logging.NullHandler())  # Libraries' asides are not our errors.

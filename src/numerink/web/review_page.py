@@ -5,7 +5,6 @@ import os
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from numerink.doubts import Doubt
 from numerink.errors import InputError
 from numerink.files.results.rows import name_of
 from numerink.numbers import UNKNOWN
-from numerink.page import Box, Cell, FailedPage, Page, Role, Status, outline_of
+from numerink.page import Box, Cell, FailedPage, Line, Page, Role, Status, Table, Value, outline_of
 from numerink.records import readings_of
 from numerink.web.corrections.edits import Edits, text_of
 from numerink.web.corrections.landing import Answer, corrected, without_removed
@@ -22,6 +21,7 @@ from numerink.web.corrections.places import Places
 from numerink.web.mending.mender import Mender
 from numerink.web.mending.mends import Mends
 from numerink.web.mending.meshes import Mesh, Points
+from numerink.web.packing import Packed, lightened
 from numerink.web.sources import Source
 
 ID_LENGTH = 16
@@ -36,10 +36,10 @@ class ReviewPage:
     source: Source
     mender: Mender
     """It has the settings that the page was read by."""
-    as_read: Page | FailedPage
-    mended: Page | FailedPage
+    as_read: Packed
+    mended: Packed
     checked: Page | FailedPage
-    """With its corrections too."""
+    """With its corrections too, and `lightened`."""
     edits: Edits = field(default_factory=Edits)
     answers: dict[Box, Answer] = field(default_factory=dict)
     copy_of: str | None = None
@@ -54,7 +54,13 @@ class ReviewPage:
         name = name_of(Path(file).relative_to(folder).as_posix(), number)
         name = name.encode(errors="replace").decode()  # A file's name need not be Unicode.
         id = hashlib.sha256(os.fsencode(f"{file} {number} {digest}")).hexdigest()[:ID_LENGTH]
-        return cls(id, name, Source(file, number, digest or id), mender, read, read, read)
+        source, packed = Source(file, number, digest or id), Packed(read)
+        return cls(id, name, source, mender, packed, packed, lightened(read))
+
+    def mended_to(self, mended: Page, mends: Mends) -> "ReviewPage":
+        """Return it with no edits but these mends, whose reading is known."""
+        edits, checked = Edits(mends=mends), lightened(mended)
+        return replace(self, mended=Packed(mended), checked=checked, edits=edits, answers={})
 
     def edited(self, edits: Edits) -> "ReviewPage":
         """Return it with other edits. Only other mends make it read the picture again."""
@@ -63,13 +69,16 @@ class ReviewPage:
         mended, answers = self.mended, dict[Box, Answer]()
         if edits.mends != self.edits.mends:
             is_mended = edits.mends != Mends()
-            mended = self.mender.read(self.source, edits.mends) if is_mended else self.as_read
-        checked = mended
-        if isinstance(mended, Page) and edits.corrections:
+            read = self.mender.read
+            mended = Packed(read(self.source, edits.mends)) if is_mended else self.as_read
+        checked = mended.unpacked()
+        if isinstance(checked, Page) and edits.corrections:
             kept = [one for one in edits.corrections if edits.mends.keeps(one.box)]
-            typed, answers = corrected(mended, kept, self.is_sheet)
+            typed, answers = corrected(checked, kept, self.is_sheet)
             checked = self.mender.settings.checks.checked(typed)
-        return replace(self, mended=mended, checked=checked, edits=edits, answers=answers)
+        return replace(
+            self, mended=mended, checked=lightened(checked), edits=edits, answers=answers
+        )
 
     def with_stored(self, edits: Edits) -> "ReviewPage":
         """Like `edited`, but for edits that cannot be refused: it becomes a page that failed."""
@@ -78,7 +87,7 @@ class ReviewPage:
         except Exception as error:  # One page must not cost all those after it.
             cause = error if isinstance(error, InputError) else f"cannot be mended ({error!r})"
             failed = failure(self.source.file, self.source.number, cause)
-            return replace(self, mended=failed, checked=failed, edits=edits)
+            return replace(self, mended=Packed(failed), checked=failed, edits=edits)
 
     @property
     def key(self) -> str:
@@ -98,7 +107,7 @@ class ReviewPage:
 
     @property
     def error(self) -> str | None:
-        return self.mended.message if isinstance(self.mended, FailedPage) else None
+        return self.checked.message if isinstance(self.checked, FailedPage) else None
 
     @property
     def rotation(self) -> int:
@@ -142,7 +151,7 @@ class ReviewPage:
         covered = dict.fromkeys(piece.cell for piece in pieces if not piece.is_printed)
         return None if host is None else places.cells[host], [places.cells[n] for n in covered]
 
-    @cached_property
+    @property
     def records(self) -> list[Record]:
         """Its records for the browser. `rank` is the order to check them in: column by column."""
         page = self.checked
@@ -156,30 +165,33 @@ class ReviewPage:
         return records
 
     @cached_property
-    def doubtful(self) -> list[Record]:
-        doubtful = (record for record in self.records if record["status"] is Status.REVIEW)
-        return sorted(doubtful, key=lambda record: record["rank"]) if self._is_asked_about else []
+    def doubt_count(self) -> int:
+        """The length of `doubtful`, which takes far longer to make."""
+        if not (isinstance(self.checked, Page) and self._is_asked_about):
+            return 0
+        return sum(bool(cell.value.flags) for cell in self.checked.cells)
 
     @cached_property
-    def unseen(self) -> list[Record]:
-        """The handwriting that is neither doubtful nor checked, and is or should be a number."""
-        if not self._is_asked_about:
-            return []
-        written = [
-            record
-            for record in self.records
-            if (record["text"] or record.get("as_typed") == UNKNOWN)
-            and not (record.get("is_printed") or record.get("role") is Role.HEADING)
-        ]
-        surplus = Counter[tuple[int | None, int]]()  # Of numbers over words, in each column.
-        for record in filter(itemgetter("table"), written):
-            surplus[record["table"], record["column"]] += 1 if record["text"] else -1
-        return [
-            record
-            for record in written
-            if record["status"] is not Status.REVIEW and "check" not in record
-            if record["text"] or self.is_sheet or surplus[record["table"], record["column"]] > 0
-        ]
+    def doubtful(self) -> list[Record]:
+        records = self.records if self.doubt_count else ()
+        doubtful = (record for record in records if record["status"] is Status.REVIEW)
+        return sorted(doubtful, key=lambda record: record["rank"])
+
+    @cached_property
+    def unseen(self) -> dict[int, Value]:
+        """The handwriting that is neither doubtful nor checked, and is or should be a number.
+
+        Each is known by its place among the records.
+        """
+        if not (isinstance(self.checked, Page) and self._is_asked_about):
+            return {}
+        unseen, start = {}, 0
+        for block in self.checked.blocks:
+            for place, cell in _numbers_due(block, self.is_sheet):
+                if not (cell.value.flags or (self.answers and cell.box in self.answers)):
+                    unseen[start + place] = cell.value
+            start += len(block.cells)
+        return unseen
 
     @property
     def _is_asked_about(self) -> bool:
@@ -189,8 +201,8 @@ class ReviewPage:
     @cached_property
     def _laid_out(self) -> Page | None:
         """Its tables, also where none has the columns that a form names."""
-        if isinstance(self.mended, Page):
-            return self.mended
+        if isinstance(self.checked, Page):
+            return self.checked
         if self.is_sheet or not self.mender.settings.form:
             return None
         try:
@@ -209,3 +221,18 @@ class ReviewPage:
         return {"outline": cell.outline, "as_typed": text_of(cell.value)} | {
             key: value for key, value in more.items() if value
         }
+
+
+def _numbers_due(block: Table | Line, is_sheet: bool) -> list[tuple[int, Cell]]:
+    """Return by their places the handwritten numbers, and the words where numbers are due."""
+    roles = dict(block.roles) if isinstance(block, Table) else {}
+    written = [
+        (place, cell)
+        for place, cell in enumerate(block.cells)
+        if cell.value.text or text_of(cell.value) == UNKNOWN
+        if not (cell.is_printed or roles.get(cell.row) is Role.HEADING)
+    ]
+    surplus = Counter[int]()  # Of numbers over words, in each column.
+    for _, cell in written if isinstance(block, Table) else ():
+        surplus[cell.column] += 1 if cell.value.text else -1
+    return [(n, c) for n, c in written if c.value.text or is_sheet or surplus[c.column] > 0]

@@ -11,15 +11,17 @@ from queue import SimpleQueue
 from typing import Literal
 
 from numerink.batch.jobs import failure
-from numerink.batch.journal import journal_for
+from numerink.batch.journal import Journal, journal_for
 from numerink.batch.stack import read_stack
 from numerink.errors import InputError, NumerinkError
 from numerink.page import FailedPage, Page
 from numerink.reader.model import load_reader
 from numerink.reader.teaching import FEWEST_EXAMPLES, Teaching, load_examples
 from numerink.web.choices import Choices
+from numerink.web.corrections.edits import Edits
 from numerink.web.folder import Stamp
 from numerink.web.mending.mender import Mender
+from numerink.web.mending.mends import Mends
 from numerink.web.review_page import ReviewPage
 from numerink.web.session import ReviewSession
 
@@ -133,9 +135,9 @@ class Work:
             return
         last_file, session = "", self._session
 
-        def lay(read: Page | FailedPage, digest: str | None) -> None:
+        def lay(read: Page | FailedPage, digest: str | None, journal: Journal | None) -> None:
             page = ReviewPage.of(read, digest, session.folder.path, mender)
-            page = page.with_stored(session.store.of(page.key))  # Mends are slow: hold no lock.
+            page = _edited(page, session.store.of(page.key), journal)  # Slow, so hold no lock.
             with self._listing:
                 if mender is not self._mender:
                     raise _StoppedError
@@ -148,7 +150,7 @@ class Work:
                 closing(read_stack(files, mender.settings, journal=journal)) as pages,
             ):
                 for read in pages:
-                    lay(read.page, read.digest)
+                    lay(read.page, read.digest, journal)
                     if read.page.file != last_file:
                         unread.discard(last_file)
                     last_file = read.page.file
@@ -158,7 +160,7 @@ class Work:
         except Exception:  # The results must not lack these in silence.
             for file in unread & set(stamps):
                 cause = "reading broke off before its end; stop numerink and start it again"
-                lay(failure(file, None, cause), None)
+                lay(failure(file, None, cause), None, None)
             raise
         self.look()  # A file may have been renamed meanwhile.
         if not self._unread:
@@ -173,3 +175,17 @@ class Work:
         self.choices.learn(taught := teaching.result())
         if taught.is_better:
             self.read_again()
+
+
+def _edited(page: ReviewPage, edits: Edits, journal: Journal | None) -> ReviewPage:
+    """Give a page its stored edits. The journal keeps its mended reading for later starts."""
+    if not journal or edits.mends == Mends():
+        return page.with_stored(edits)
+    file, number, digest = page.source
+    key = f"{journal.key_of(digest, number)} {edits.mends}"
+    if journal.has(key):
+        return page.mended_to(journal.recall(key, file), edits.mends).with_stored(edits)
+    page = page.with_stored(edits)
+    if isinstance(mended := page.mended.unpacked(), Page):
+        journal.keep(key, mended)
+    return page

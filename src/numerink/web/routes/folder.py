@@ -4,7 +4,8 @@ import heapq
 import json
 from contextlib import closing
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -62,16 +63,24 @@ def queue(session: TheSession, limit: Limit = 1000, start: str = "") -> dict[str
     """The doubtful cells, page by page from the page `start` on, and column by column."""
     pages = session.pages_from(start)
     cells = ({"page": page.id, "record": record} for page in pages for record in page.doubtful)
-    return {"total": sum(len(page.doubtful) for page in pages), "cells": [*islice(cells, limit)]}
+    return {"total": sum(page.doubt_count for page in pages), "cells": [*islice(cells, limit)]}
 
 
 @router.get("/sure")
 def sure(session: TheSession, limit: Limit = 50) -> dict[str, Any]:
     """The unchecked cells without a doubt: words among numbers, then the least sure numbers."""
-    cells = [(n, page.id, one) for n, page in enumerate(session.pages) for one in page.unseen]
-    least = heapq.nsmallest(limit, cells, key=lambda c: (bool(c[2]["text"]), c[2]["confidence"]))
-    least.sort(key=lambda cell: (cell[0], cell[2]["rank"]))
-    return {"total": len(cells), "cells": [{"page": id, "record": one} for _, id, one in least]}
+    pages, cells = session.pages, []
+    unseen = (
+        (bool(value.text), value.confidence, n, place)
+        for n, page in enumerate(pages)
+        for place, value in page.unseen.items()
+    )
+    least = sorted((n, place) for *_, n, place in heapq.nsmallest(limit, unseen))
+    for n, own in groupby(least, itemgetter(0)):
+        records = pages[n].records
+        chosen = sorted((records[place] for _, place in own), key=itemgetter("rank"))
+        cells += [{"page": pages[n].id, "record": record} for record in chosen]
+    return {"total": sum(len(page.unseen) for page in pages), "cells": cells}
 
 
 @router.post("/changes", status_code=204)

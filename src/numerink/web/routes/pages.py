@@ -30,7 +30,7 @@ def summary(page: ReviewPage) -> dict[str, Any]:
     return {
         "id": page.id,
         "name": page.name,
-        "doubtful": len(page.doubtful),
+        "doubtful": page.doubt_count,
         "error": page.error,
         "is_counted": page.is_counted,
         "copy_of": page.copy_of,
