@@ -83,3 +83,9 @@ def test_other_layers_are_refused_by_name(layers, named, rng):
             for_pictures([copy(layer) for layer in layers], (4, 4), "abcd"),
             dataset(noise(rng, 3, (4, 4))),
         )
+
+
+@pytest.mark.parametrize("bias", [2**24 - 256, 2**24 - 254, 2**30])
+def test_a_sum_is_exact_on_either_side_of_what_float32_holds(bias):
+    layer = IntegerLayer(Stage(np.ones((1, 1)), np.array([float(bias)])))
+    assert layer.forward(np.array([[255]])).tolist() == [[bias + 255]]

@@ -1,10 +1,10 @@
 """The integer network. This is the definition; the exported C gives the same scores, bit for bit.
 
-Whole numbers are kept as doubles, which hold 32-bit sums exactly and multiply faster in NumPy.
+Whole numbers are kept as floats, which multiply faster in NumPy, of a size that holds every sum.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -16,6 +16,8 @@ from numerink.export.coding import LARGEST_BYTE, Coding, PixelCoding
 from numerink.export.stages import Stage
 from numerink.nn import Array
 from numerink.nn.network import VALUES_AT_ONCE
+
+EXACT_IN_FLOAT32 = 2**24
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,16 @@ class IntegerLayer:
 
     def forward(self, x: Array) -> Array:
         """Compute a hidden layer's bytes, whose lower limit is a ReLU, or the last one's scores."""
-        sums = self.stage.sums(x).astype(np.int64)
+        sums = self._exact.sums(x.astype(self._exact.w.dtype)).astype(np.int64)
         if self.divisors is None:
             return sums
         levels = np.clip((sums + self.divisors // 2) // self.divisors, 0, LARGEST_BYTE)
         return np.asarray(levels if self.curve is None else self.curve[levels])
+
+    @cached_property
+    def _exact(self) -> Stage:
+        dtype = np.float32 if self.largest_sum <= EXACT_IN_FLOAT32 else np.float64
+        return replace(self.stage, w=self.stage.w.astype(dtype), b=self.stage.b.astype(dtype))
 
     @property
     def largest_sum(self) -> float:

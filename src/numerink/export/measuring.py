@@ -8,7 +8,7 @@ from numerink.digits import Classifier, Predictor, Regressor
 from numerink.digits.evaluation import EXAMPLES_AT_ONCE, targets_for
 from numerink.export.integer import IntegerNet
 from numerink.files.datasets import Dataset, Splits
-from numerink.nn import Array
+from numerink.nn import Array, FrozenNet
 
 POOR_ACCURACY = 0.5
 TEST_VECTORS = 10
@@ -50,10 +50,10 @@ def measure(
     # The sample's test digits are among MNIST's training digits, which many models have learnt.
     is_unseen = splits.test is not None and data.name != "sample"
     stored, prepare = predictor.preparation.from_dataset(data)
-    floats, integers = [], []
+    frozen, floats, integers = FrozenNet(predictor.net), [], []
     for part in np.array_split(stored, -(-len(stored) // EXAMPLES_AT_ONCE)):
         prepared = prepare(part)
-        floats.append(predictor.net.predict(prepared))
+        floats.append(frozen.predict(prepared))
         integers.append(net.scores(net.coding.values(part, prepared)))
     before, after = np.concatenate(floats), np.concatenate(integers)
 
