@@ -32,7 +32,7 @@ REAL_SETS = {
     "words/places": 1,
     "words/months": 1,
 }
-PLAN = nn.Plan(52, learning_rate=0.006, batch_size=128, optimiser=nn.Muon(0.05), batches_per_run=1)
+PLAN = nn.Plan(56, learning_rate=0.006, batch_size=128, optimiser=nn.Muon(0.05), batches_per_run=1)
 
 
 def network(rng: np.random.Generator) -> nn.NeuralNet:

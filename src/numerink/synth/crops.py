@@ -8,6 +8,7 @@ from numerink.numbers import (
     digits_of,
     has_digits,
 )
+from numerink.synth import strokes
 from numerink.synth.clutter import pattern
 from numerink.synth.entries import EntryPool, Kind, new_entry
 from numerink.synth.materials import Materials
@@ -31,7 +32,7 @@ CRISP_SHARE = 0.6
 PAGE_SIDE = 19  # In heights of the writing.
 LONE_KINDS = {
     Kind.NUMBER: 80, Kind.PRINTED_NUMBER: 7, Kind.WORD: 4, Kind.QUANTITY: 2, Kind.PRINTED_WORDS: 1,
-    Kind.SPACED_NUMBER: 2, Kind.STRUCK: 1, Kind.GRADE: 1, Kind.DASH: 1,
+    Kind.SPACED_NUMBER: 2, Kind.STRUCK: 1, Kind.GRADE: 1, Kind.DASH: 1, Kind.UNUSED: 1.5,
 }  # fmt: skip
 LONE_LENGTHS = {1: 9, 2: 19, 3: 19, 4: 19, 5: 16, 6: 11, 7: 4, 8: 2, 11: 1}
 
@@ -132,17 +133,51 @@ def on_other_paper(grey: Grey, rng: Rng) -> Grey:
     contrast = max(0.05, float(ink.max()))
     if rng.happens(0.3):
         ink *= 1 - 0.5 * rng.clouds(ink.shape, 8)
-    if rng.happens(0.4):
+    # A margin round a wall would make it look like a 1.
+    has_walls = ink[[0, -1]].max(axis=1).min() > 0.4 * contrast
+    if not has_walls and rng.happens(0.25):
+        ink = _in_a_cell(ink, contrast, rng)
+    elif not has_walls and rng.happens(0.3):
         ink = np.pad(ink, (rng.arrays.uniform(0, [[0.2], [0.5]], (2, 2)) * len(ink)).astype(int))
     if rng.happens(0.15):
         ink += contrast * rng.scale(0.08, 0.35) * pattern(ink.shape, len(ink) / 2, rng)
     for _ in range(rng.choice([0, 0, 1, 2])):
-        pitch = rng.choice([1, 1, rng.randint(4, 7)])
-        row = round(len(ink) * rng.choice([rng.uniform(0, 0.15), rng.uniform(0.7, 0.97)]))
-        ink[row : row + rng.randint(1, 2), np.arange(len(ink.T)) % pitch < 2] += (
-            contrast * rng.scale(0.2, 1)
-        )
+        level = rng.choice([rng.uniform(0, 0.15), rng.uniform(0.68, 0.97)])
+        ink = np.maximum(ink, contrast * rng.scale(0.2, 1.2) * _line_across(ink.shape, level, rng))
     ink += rng.arrays.standard_normal(ink.shape, np.float32) * contrast * rng.scale(0.003, 0.06)
-    if rng.happens(0.12):
-        ink = np.float32(0.9) * (ink > contrast * rng.uniform(0.16, 0.3))
+    if rng.happens(0.17):  # Black and white, with ragged edges.
+        least = rng.uniform(0.14, 0.3) + 0.15 * rng.clouds(ink.shape, 2)
+        ink = np.float32(0.9) * (ink > contrast * least)
     return np.asarray(cv2.convertScaleAbs(np.clip(1 - ink, 0, 1.1), alpha=225))
+
+
+def _in_a_cell(ink: Array, contrast: float, rng: Rng) -> Array:
+    """Give writing a wall on one side or both, and perhaps the tips of the row below."""
+    height = len(ink)
+    margins = (rng.arrays.uniform(0.07, [[0.25], [0.45]], (2, 2)) * height).astype(int) + 1
+    cell = np.pad(ink, margins)
+    (_, below), (left, right) = margins
+    if rng.happens(0.3):
+        first = int(np.argmax(ink.max(axis=1) > contrast / 2))
+        tips = ink[first : first + rng.randint(1, below), ::-1]
+        cell[-len(tips) :, left:-right] = tips
+    walls = np.zeros(cell.shape, np.uint8)
+    lean = rng.gauss(0, 0.025 * height)
+    sides = rng.uniform(0, left), len(cell.T) - rng.uniform(0, right)
+    paths = [np.array([(x - lean, 0), (x + lean, len(cell))]) for x in sides]
+    strokes.draw(walls, rng.sample(paths, rng.randint(1, 2)), height * rng.scale(0.02, 0.08))
+    return np.asarray(np.maximum(cell, walls * np.float32(contrast * rng.scale(0.3, 1.2) / 255)))
+
+
+def _line_across(shape: tuple[int, ...], level: float, rng: Rng) -> Array:
+    """Draw a solid or a dotted ruling line, `level` of the way down a crop."""
+    height, width = shape
+    line = np.zeros(shape, np.uint8)
+    ends = np.c_[(0, width), level * height + rng.arrays.normal(0, 0.7, 2)]
+    pen, paths = height * rng.scale(0.02, 0.06), [ends]
+    if rng.happens(0.4):
+        pitch = max(3.5, pen * rng.uniform(1.8, 4))
+        paths = [dot + np.eye(2) / 4 for dot in np.linspace(*ends, max(2, round(width / pitch)))]
+        pen += 0.6
+    strokes.draw(line, paths, pen)
+    return np.asarray(line * np.float32(1 / 255))

@@ -115,7 +115,7 @@ def new_entry(kind: Kind, length: int, materials: Materials, rng: Rng) -> Entry:
     entry = Entry.of(
         writing.with_another_pen(writing.bent(ink, rng, rng.choice([0.3, 0.7, 1])), rng), text
     )
-    if kind is Kind.NUMBER and rng.happens(0.1 if length > 2 else 0.15):
+    if kind is Kind.NUMBER and rng.happens(0.08 if length > 2 else 0.17):
         _annotate(entry, hand, rng)
     return entry
 
@@ -157,12 +157,15 @@ def _handwritten(kind: Kind, length: int, hand: Hand, rng: Rng) -> tuple[Array, 
 
 
 def _real(kind: Kind, length: int, hand: Hand, rng: Rng) -> tuple[Array, str] | None:
-    """Draw a string as somebody wrote it. Two numbers may be joined by a decimal separator."""
+    """Draw a string as somebody wrote it. A point may lead it, or join two of them."""
     name = kind.name.lower()
     if name not in hand.materials.strings or not rng.happens(REAL_SHARES[name]):
         return None
     source = rng.choice(hand.materials.strings[name])
     ink, text = min(rng.choices(source, k=6), key=lambda string: abs(len(string[1]) - length))
+    if text.isdigit() and len(text) < 4 and rng.happens(0.15):
+        point = set_line(".", hand, rng).ink[:, : rng.randint(0, 9) - SIDE]
+        return np.pad(np.hstack([point, _on_line(ink)]), [(0, 0), (0, SIDE)]), "." + text
     if text.isdigit() and len(text) < length:
         # Neighbours in a set are mostly by one writer.
         place = rng.randrange(len(source) - 1)
@@ -211,9 +214,9 @@ def _annotate(entry: Entry, hand: Hand, rng: Rng) -> None:
             radii = half * 1.15 + rng.uniform(3, 9) + rng.arrays.normal(0, 1, (10, 2))
             paths = [strokes.curve(centre + radii * np.c_[np.cos(angles), np.sin(angles)])]
         case "tick":
-            start = np.array([rng.uniform(left - 12, right - 4), bottom + rng.uniform(-6, 10)])
+            start = np.array([rng.uniform(left - 14, right - 4), bottom + rng.uniform(-12, 10)])
             end = np.array([right + rng.uniform(0, 30), rng.uniform(top - 24, bottom - 8)])
-            hook = start - rng.arrays.uniform(0, 7, 2)
+            hook = start - rng.arrays.uniform(0, 9, 2)
             paths = [strokes.curve(np.array([hook, start, start, end]))]
         case "underline":
             levels = bottom + rng.uniform(1, 7) + 5 * np.arange(rng.choice([1, 1, 2]))
@@ -224,5 +227,5 @@ def _annotate(entry: Entry, hand: Hand, rng: Rng) -> None:
             radius, x, y = rng.uniform(2, 4), right + rng.uniform(6, 11), top + rng.uniform(-3, 3)
             paths = [np.c_[x + radius * np.cos(angles), y + radius * np.sin(angles)]]
     drawn = np.zeros_like(entry.ink)
-    strokes.draw(drawn, paths, min(hand.pen, 2.2), rng.uniform(0.5, 1))
+    strokes.draw(drawn, paths, min(hand.pen, 2.6), min(1, rng.uniform(0.5, 1.3)))
     np.maximum(entry.ink, drawn, out=entry.ink)

@@ -48,7 +48,7 @@ class Hand(ABC):
         self.font = rng.choice(materials.script_fonts or materials.fonts)
         self.writes_bare_ones = rng.happens(0.33)
         self.draws_letters = bool(materials.letters) and rng.happens(0.65)
-        self.raises_points = rng.happens(0.36)
+        self.raises_points = rng.happens(0.4)
 
     @abstractmethod
     def digit(self, digit: str) -> Piece: ...
@@ -64,10 +64,7 @@ class Hand(ABC):
         if symbol in ".:":
             point = rng.uniform(0.2, 0.75) if self.raises_points else rng.gauss(0.92, 0.08)
             heights = [point] if symbol == "." else [rng.gauss(0.3, 0.06), rng.gauss(0.8, 0.06)]
-            dabs = [
-                np.array([[0, y], [rng.scale(0.01, 0.16), y + rng.gauss(0, 0.04)]]) for y in heights
-            ]
-            return self.inked(dabs, self.pen * rng.uniform(1, 1.4) + rng.scale(0.4, 2.6))
+            return self._dabs(heights)
         if symbol in WRITABLE or symbol in "<>%" or len(symbol) > 1:
             return self.inked(strokes.paths_of(symbol, rng.randrange(60), 0.04, rng), self.pen)
         if self.draws_letters and symbol in self.materials.letters:
@@ -77,6 +74,19 @@ class Hand(ABC):
                 _scaled(rng.choice(self.materials.letters[symbol]), height * SIZE), top * SIZE
             )
         return _typeset(self.font if symbol.isascii() else self.materials.fonts[0], symbol)
+
+    def _dabs(self, heights: list[float]) -> Piece:
+        """Write points: round and pressed in, or as short strokes in any direction."""
+        rng = self.rng
+        if rng.happens(0.5):
+            length, pen = rng.scale(0.01, 0.1), self.pen * rng.uniform(1, 1.4) + rng.scale(0.2, 2.6)
+        else:
+            length, pen = rng.uniform(0.07, 0.22), self.pen + rng.uniform(0, 0.8)
+        # One that is low and leans to the right is a comma, and a long level one a dash.
+        angle = rng.uniform(-0.3, 1.3) if heights[-1] > 0.75 else rng.uniform(-1.6, 1.2)
+        length *= 1 - 0.3 * (abs(angle) < 0.3)
+        reach = length / 2 * np.array([[np.cos(angle), np.sin(angle)]]) * [[-1], [1]]
+        return self.inked([np.add(reach, (0, y)) for y in heights], pen)
 
     def _half(self) -> Piece:
         """Write a 1 and a 2 of this hand, on either side of a level or a slanting bar."""
@@ -132,10 +142,13 @@ class PenHand(Hand):
         self.habits = rng.choices(range(10_000), k=10)
 
     def digit(self, digit: str) -> Piece:
+        rng = self.rng
         if self.recorded:
-            return self.inked(self.rng.choice(self.recorded[digit]), self.pen)
-        paths = strokes.paths_of(digit, self.habits[int(digit)], self.wobble, self.rng)
-        return self.inked(paths, self.pen)
+            return self.inked(rng.choice(self.recorded[digit]), self.pen)
+        paths = strokes.paths_of(digit, self.habits[int(digit)], self.wobble, rng)
+        return self.inked(
+            [strokes.hooked(p, rng) if rng.happens(0.15) else p for p in paths], self.pen
+        )
 
 
 class FontHand(Hand):
@@ -152,8 +165,8 @@ def any_hand(materials: Materials, rng: Rng) -> Hand:
     draw = rng.random()
     if draw < 0.05 and materials.script_fonts:
         return FontHand(materials, rng)
-    if draw < 0.42:
-        return PenHand(materials, rng, recorded=bool(materials.pen_digits) and draw < 0.15)
+    if draw < 0.48:
+        return PenHand(materials, rng, recorded=bool(materials.pen_digits) and draw < 0.14)
     return ScannedHand(materials, rng)
 
 

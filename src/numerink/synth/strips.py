@@ -18,7 +18,7 @@ from numerink.synth.entries import EntryPool
 from numerink.synth.rng import Rng
 from numerink.vision.ink import Grey, Ink
 from numerink.vision.strips import HEIGHT as STRIP_HEIGHT
-from numerink.vision.strips import strip_of
+from numerink.vision.strips import closed_up, strip_of
 
 WIDTHS = 48, 64, 80, 112, 160, 256
 """A batch has one of these widths, so that little of it is padding."""
@@ -94,7 +94,7 @@ class Strips:
         for grey, text in crops:
             text = STRUCK if STRUCK in text else text
             if set(text) <= set(self.symbols):
-                strip = strip_of(grey)
+                strip = closed_up(strip_of(grey))
                 if text == UNKNOWN:  # Half a word is still a word.
                     strip = strip[:, : rng.choice(WIDTHS[2:5])]
                 width = next((w for w in WIDTHS if len(strip.T) <= MOST_SQUEEZE * w), WIDTHS[-1])

@@ -18,7 +18,7 @@ GRADES = [*"AAABBBCCDDEFPTTMHLNRWYa", "A+", "A+", "A-", "B+", "B+", "B-", "C+", 
 LOOK_ALIKES = set("OoIlSsZzBbGgqDiJjyYtTxX")  # A word of these alone could be a number.
 CONSONANTS, VOWELS = "bcddfghhjkllmmnnnpqrrrsssttttvwxyz", "aaaeeeeiiioouu"
 OTHER_SCRIPTS = "бвгджзклмнпрстфхцчшщыьэюяааееииооу", "αβγδεζηκλμνξπρστφψω", "éèàçñüäßłžřmnrst"
-FORMS = {"whole": 46, "decimal": 32, "grouped": 6, "joined": 6, "fraction": 7, "half": 3.5}
+FORMS = {"whole": 44, "decimal": 33, "grouped": 6, "joined": 6, "fraction": 9, "half": 3.5}
 
 
 def number(rng: Rng, length: int) -> str:

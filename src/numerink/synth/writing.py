@@ -48,6 +48,8 @@ class Manner:
     """How far a decimal separator stands off from its digits."""
     raises_cents: bool = False
     """Whether two decimals are written small and high, with no separator."""
+    guard_length: float = 1
+    """How far a stroke before or after the digits is drawn out."""
     climb: float = 0
     """From the start of the line to its end."""
 
@@ -63,8 +65,9 @@ class Manner:
             tails=rng.uniform(0.1, 0.45) * rng.happens(0.3),
             joining=rng.uniform(0.1, 0.7) * (gap < 0.35 and rng.happens(0.4)),
             tucks_commas=rng.happens(0.3),
-            separator_room=rng.uniform(0.1, 0.55) * rng.happens(0.25),
+            separator_room=rng.uniform(0.1, 0.65) * rng.happens(0.35),
             raises_cents=rng.happens(0.2),
+            guard_length=rng.uniform(1, 3) if rng.happens(0.15) else 1,
             climb=rng.gauss(0.2, 0.25) * rng.happens(0.2),
         )
 
@@ -93,12 +96,22 @@ class Manner:
         move = np.array([[wider, lean, max(0, -lean * height)], [0, taller, 0]])
         shape = math.ceil(width * wider + abs(lean) * height), math.ceil(height * taller)
         entry, exit = (end and tuple(move @ [*end, 1]) for end in (piece.entry, piece.exit))
-        return Piece(cv2.warpAffine(piece.ink, move, shape)[:HEIGHT], top, entry, exit)
+        ink = piece.ink
+        if symbol.isdigit() and rng.happens(0.5):
+            ink = _with_waist_moved(ink, rng.gauss(0, 0.07))
+        return Piece(cv2.warpAffine(ink, move, shape)[:HEIGHT], top, entry, exit)
 
     def joins(self, before: str, symbol: str, rng: Rng) -> bool:
         if not (self.joining and before.isdigit() and symbol.isdigit()):
             return False
         return rng.happens(0.9 if symbol == "0" == before else self.joining)
+
+
+def _with_waist_moved(ink: Array, shift: float) -> Array:
+    """Move a character's middle down by a share of its height, so that its head grows."""
+    x, y = np.indices(ink.shape[::-1], np.float32).swapaxes(1, 2)
+    origins = y - np.float32(shift * len(ink)) * np.sin(np.pi * y / len(ink))
+    return cv2.remap(ink, x, origins, cv2.INTER_LINEAR)
 
 
 def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = None) -> Line:
@@ -117,6 +130,10 @@ def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = N
             cursor += SIZE * 0.4 * (symbol == " ")
             continue
         ink, top, entry, exit = manner.shaped(hand.write(symbol), symbol, place / len(symbols), rng)
+        if symbol in "-=" and manner.guard_length > 1 and place in (0, len(symbols) - 1):
+            ink = cv2.resize(
+                ink, (min(round(len(ink.T) * manner.guard_length), 2 * SIZE), len(ink))
+            )
         if place > raised_from:
             ink, top = resized(ink, cents_size), top - (0.9 * cents_size - 0.3) * SIZE
             entry = exit = None

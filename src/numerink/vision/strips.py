@@ -45,12 +45,17 @@ def has_a_space(strip: Ink, space: float = SPACE) -> bool:
 
 def closed_up(strip: Ink) -> Ink:
     """Narrow the gaps between digits that stand far apart, by their emptiest columns."""
-    ink = strip[HEIGHT // 6 : -HEIGHT // 6].max(axis=0)
-    inked, is_kept = np.flatnonzero(ink > 0.3), np.ones(len(ink), bool)
-    for place in np.flatnonzero(np.diff(inked) > WIDEST_GAP + 1):
+    inked = np.flatnonzero(strip[HEIGHT // 6 : -HEIGHT // 6].max(axis=0) > 0.3)
+    places = np.flatnonzero(np.diff(inked) > WIDEST_GAP + 1)
+    if not len(places):
+        return strip
+    # A point may lie below the digits, even on a ruling line.
+    ink = (strip - np.median(strip, axis=1, keepdims=True)).max(axis=0)
+    is_kept = np.ones(len(ink), bool)
+    for place in places:
         first, end = inked[place] + 1, inked[place + 1]
         is_kept[first + np.argsort(ink[first:end], kind="stable")[:-WIDEST_GAP]] = False
-    return strip if is_kept.all() else strip[:, is_kept]
+    return strip[:, is_kept]
 
 
 def stretched(strip: Ink, wider: float, taller: float) -> Ink:
