@@ -152,7 +152,7 @@ def on_other_paper(grey: Grey, rng: Rng) -> Grey:
 
 
 def _in_a_cell(ink: Array, contrast: float, rng: Rng) -> Array:
-    """Give writing a wall on one side or both, and perhaps the tips of the row below."""
+    """Give writing a wall or two, and perhaps a diagonal or the tips of the row below."""
     height = len(ink)
     margins = (rng.arrays.uniform(0.07, [[0.25], [0.45]], (2, 2)) * height).astype(int) + 1
     cell = np.pad(ink, margins)
@@ -165,8 +165,20 @@ def _in_a_cell(ink: Array, contrast: float, rng: Rng) -> Array:
     lean = rng.gauss(0, 0.025 * height)
     sides = rng.uniform(0, left), len(cell.T) - rng.uniform(0, right)
     paths = [np.array([(x - lean, 0), (x + lean, len(cell))]) for x in sides]
-    strokes.draw(walls, rng.sample(paths, rng.randint(1, 2)), height * rng.scale(0.02, 0.08))
+    paths = rng.sample(paths, rng.randint(1, 2))
+    if rng.happens(0.12):
+        paths.append(_diagonal(cell > contrast / 2, rng))
+    strokes.draw(walls, paths, height * rng.scale(0.02, 0.08))
     return np.asarray(np.maximum(cell, walls * np.float32(contrast * rng.scale(0.3, 1.2) / 255)))
+
+
+def _diagonal(is_inked: Array, rng: Rng) -> Array:
+    """Return the line that halves a cell, as it passes just before or just after the writing."""
+    rows, columns = np.nonzero(is_inked)
+    height, run = len(is_inked), rng.uniform(0.8, 1.6)
+    reach, room = columns + run * rows, height * rng.uniform(-0.08, 0.2)
+    top = rng.choice([reach.min(initial=len(is_inked.T)) - room, reach.max(initial=0) + room])
+    return np.array([(top, 0), (top - run * height, height)])
 
 
 def _line_across(shape: tuple[int, ...], level: float, rng: Rng) -> Array:

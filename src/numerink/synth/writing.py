@@ -50,6 +50,7 @@ class Manner:
     """Whether two decimals are written small and high, with no separator."""
     guard_length: float = 1
     """How far a stroke before or after the digits is drawn out."""
+    retraces: bool = False
     climb: float = 0
     """From the start of the line to its end."""
 
@@ -67,7 +68,8 @@ class Manner:
             tucks_commas=rng.happens(0.3),
             separator_room=rng.uniform(0.1, 0.65) * rng.happens(0.35),
             raises_cents=rng.happens(0.2),
-            guard_length=rng.uniform(1, 3) if rng.happens(0.15) else 1,
+            guard_length=rng.uniform(1, 3) if rng.happens(0.2) else 1,
+            retraces=rng.happens(0.025),
             climb=rng.gauss(0.2, 0.25) * rng.happens(0.2),
         )
 
@@ -75,8 +77,8 @@ class Manner:
         space = self.gap + rng.gauss(0, (0.06 + 0.2 * max(0, self.gap)) * self.unevenness)
         if self.tucks_commas and "," in (before, symbol):
             return rng.uniform(-0.15, 0)
-        if before == "-" and rng.happens(0.4):
-            return space + rng.uniform(0, 0.4)
+        if (before in "-=" or symbol in "-=") and rng.happens(0.4):
+            return space + rng.uniform(0, 0.4) * self.guard_length
         if symbol in ".,:" or before in ".,:":
             return max(space * 0.6, rng.uniform(-0.06, 0.12), self.separator_room * rng.random())
         return space
@@ -99,7 +101,8 @@ class Manner:
         ink = piece.ink
         if symbol.isdigit() and rng.happens(0.5):
             ink = _with_waist_moved(ink, rng.gauss(0, 0.07))
-        return Piece(cv2.warpAffine(ink, move, shape)[:HEIGHT], top, entry, exit)
+        ink = cv2.warpAffine(ink, move, shape)[:HEIGHT]
+        return Piece(_retraced(ink, rng) if self.retraces else ink, top, entry, exit)
 
     def joins(self, before: str, symbol: str, rng: Rng) -> bool:
         if not (self.joining and before.isdigit() and symbol.isdigit()):
@@ -112,6 +115,14 @@ def _with_waist_moved(ink: Array, shift: float) -> Array:
     x, y = np.indices(ink.shape[::-1], np.float32).swapaxes(1, 2)
     origins = y - np.float32(shift * len(ink)) * np.sin(np.pi * y / len(ink))
     return cv2.remap(ink, x, origins, cv2.INTER_LINEAR)
+
+
+def _retraced(ink: Array, rng: Rng) -> Array:
+    """Go over a character a second time, not quite on its strokes."""
+    ink = np.pad(ink, [(0, 2), (1, 1)])
+    centre = len(ink.T) / 2 + rng.gauss(0, 5), len(ink) / 2 + rng.gauss(0, 8)
+    move = cv2.getRotationMatrix2D(centre, rng.gauss(0, 7), rng.uniform(0.82, 1))
+    return np.asarray(np.maximum(ink, cv2.warpAffine(ink, move, ink.shape[::-1])))
 
 
 def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = None) -> Line:
