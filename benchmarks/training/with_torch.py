@@ -1,5 +1,9 @@
-"""PyTorch with all data in one tensor, a fused optimiser, and channels last."""
+"""PyTorch with all data in one tensor, a fused optimiser, and channels last.
 
+After the job and the data, `bfloat16` and `compiled` turn on autocast and `torch.compile`.
+"""
+
+import sys
 from itertools import pairwise
 
 import torch
@@ -25,10 +29,19 @@ def prepare(job, images, labels):
         optimiser = torch.optim.AdamW(net.parameters(), job.learning_rate, (0.9, 0.99), fused=True)
     x, y = as_tensor(images), torch.from_numpy(labels)
 
+    def loss(x, y):
+        with torch.autocast("cpu", enabled="bfloat16" in sys.argv):
+            return nn.functional.cross_entropy(net(x), y)
+
+    if "compiled" in sys.argv:
+        loss = torch.compile(loss, dynamic=False)
+        loss(x[: job.batch_size], y[: job.batch_size]).backward()
+
     def epoch():
-        for batch in torch.randperm(len(x)).split(job.batch_size):
+        whole_batches = len(x) // job.batch_size * job.batch_size
+        for batch in torch.randperm(len(x))[:whole_batches].split(job.batch_size):
             optimiser.zero_grad()
-            nn.functional.cross_entropy(net(x.index_select(0, batch)), y[batch]).backward()
+            loss(x.index_select(0, batch), y[batch]).backward()
             optimiser.step()
         return torch.no_grad()(lambda images: net.eval()(as_tensor(images)).numpy())
 

@@ -1,5 +1,6 @@
 import io
 
+import cv2
 import numpy as np
 import pytest
 from drawing import FAULTS, grainy, written
@@ -12,6 +13,7 @@ from numerink import Status
 from numerink.doubts import Doubt
 from numerink.numbers import digits_of, normalised
 from numerink.reader import detector, model
+from numerink.synth import Rng, strokes
 
 ROWS = [["2047", "35.8"], ["-46", "120/80"], ["0073", "9:45"]]
 PAGE = written("\n".join("        ".join(row) for row in ROWS), (800, 500), (130, 90), 60)
@@ -166,3 +168,16 @@ def test_no_picture_crashes_or_gives_nothing(height, width, inked, layout):
 def test_the_shipped_networks_are_small():
     assert model.SHIPPED.stat().st_size <= 3_000_000
     assert detector.SHIPPED.stat().st_size <= 1_500_000
+
+
+@pytest.mark.parametrize("side", [900, 1500])
+def test_a_huge_thin_digit_on_squared_paper_is_found(side):
+    picture = np.full((side, side * 4 // 3), 190, np.uint8)
+    picture[:: side // 40] = picture[:, :: side // 40] = 170
+    picture[: side // 10, side // 4 :] = 70
+    picture[: side // 12, side : side * 5 // 4] = 255
+    picture[side // 5 : side // 5 + side // 200] = 120
+    (path,) = strokes.paths_of("2", 0, 0, Rng(0))
+    points = np.rint(side * (0.55 * path + (0.45, 0.3))).astype(np.int32)
+    cv2.polylines(picture, [points], False, 90, side // 300, cv2.LINE_AA)
+    assert [reading.text for reading in numerink.read(picture)] == ["2"]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from numerink.vision.boxes import X, Y, moved
+from numerink.vision.boxes import HANDWRITTEN, X, Y, moved
 from numerink.vision.detection import Detection
 from numerink.vision.layout import laid_out
 from numerink.vision.views import View
@@ -180,3 +180,24 @@ def test_tables_that_share_a_frame_are_one_only_if_they_share_their_rows(pitch, 
     entries = [entry(row, column) for row in range(6) for column in (0, 1)]
     entries += [entry(row + (pitch - 1) / 2, column) for row in own_rows for column in (2, 3)]
     assert len(blocks_of(entries, lines, down(range(5), [0, 6]))) == tables
+
+
+def digit(row, column, handwritten=1):
+    box = entry(row, column, width=SIZE)
+    box[HANDWRITTEN] = handwritten
+    return box
+
+
+def test_a_digit_that_may_be_print_does_not_make_columns_of_digit_boxes():
+    numbers = [entry(row, 1.5, width=120) for row in range(3)]
+    labels = [entry(row, 0, numeric=0) for row in range(4)]
+    entries = [*numbers, *labels, digit(3, 1, handwritten=0.35), digit(3, 2)]
+    (table,) = blocks_of(entries, across(range(5), [0, 3]), down(range(4), [0, 4]))
+    assert filled_places(table) == set(product(range(4), range(2)))
+
+
+def test_even_columns_are_all_columns_where_most_plainly_are():
+    found_as_one = [entry(row, 0.5, width=120) for row in range(3)]
+    others = [entry(3, column) for column in range(1, 7)]
+    (table,) = blocks_of(found_as_one + others, across(range(5), [0, 7]), down(range(8), [0, 4]))
+    assert filled_places(table) == {*product(range(3), range(2)), *product([3], range(1, 7))}

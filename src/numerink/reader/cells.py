@@ -23,6 +23,7 @@ from numerink.vision.boxes import (
     HEIGHT,
     LIGHT,
     NUMERIC,
+    PRINTED,
     WIDTH,
     corners,
     grown,
@@ -32,7 +33,6 @@ from numerink.vision.crops import crop, dropouts, framed
 from numerink.vision.layout import FlatPage, Slot
 from numerink.vision.strips import has_a_space, strip_of
 
-PRINTED = 0.25  # Writing that is less likely than this to be by hand is print.
 # Long writing that is this unlikely to be a number is not shown to the recogniser.
 PLAINLY_WORDS, LONG = 0.03, 2.5
 MAY_BE_NUMBER, OBSCURED = 0.3, 0.9

@@ -3,6 +3,8 @@
 Taken whole, it shows the recogniser every faint stroke, and its borders as borders.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -45,13 +47,16 @@ def field_page(picture: Array, reader: Reader, turn: int = 0, flags: tuple[Flag,
     return Page("", 1, (Line((cell,)),), turn)
 
 
-def field_page_if_better(picture: Array, page: Page, reader: Reader) -> Page:
-    """Try a picture with no clear number as one: the detector can lose a huge, thin digit."""
+def or_one_number(page: Page, others: Iterable[Page]) -> Page:
+    """For a page with no clear number, take the first other reading of it that is just one."""
     cells = [cell for cell in page.cells if cell.writings]
     if len(cells) > FEW or any(_chance_of_number(cell) > PLAUSIBLE for cell in cells):
         return page
-    whole = field_page(picture, reader)
-    return whole if _chance_of_number(next(whole.cells)) > CLEAR else page
+    for other in others:
+        first, *more = other.cells
+        if not more and _chance_of_number(first) > CLEAR:
+            return other
+    return page
 
 
 def _chance_of_number(cell: Cell) -> float:

@@ -1,5 +1,6 @@
 """One picture to its page: detect, lay out, recognise."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from numerink.nn import Array
@@ -8,14 +9,15 @@ from numerink.reader.cells import recognised
 from numerink.reader.detector import Detector, load_detector
 from numerink.reader.fields import (
     field_page,
-    field_page_if_better,
     field_page_if_one,
     is_too_small_for_more,
+    or_one_number,
 )
 from numerink.reader.model import Reader, shipped_reader
 from numerink.reader.page_doubts import with_scraps_gathered, with_way_up_doubted
 from numerink.records import Layout
 from numerink.vision.detection import Detection
+from numerink.vision.ink import emboldened
 from numerink.vision.layout import laid_out
 
 
@@ -36,10 +38,19 @@ class PageReader:
         may_be_field = is_auto and not self.turn
         if may_be_field and (page := field_page_if_one(picture, detection, self.reader)):
             return page
-        page = self._page_of(detection, picture) if len(detection.boxes) else _blank_page(picture)
-        return field_page_if_better(picture, page, self.reader) if may_be_field else page
+        page = self._page_of(detection, picture)
+        return or_one_number(page, self._as_huge(picture, detection)) if may_be_field else page
+
+    def _as_huge(self, picture: Array, detection: Detection) -> Iterator[Page]:
+        """Read a picture in ways that keep a huge, thin digit, which fades as it is shrunk."""
+        yield field_page(picture, self.reader)
+        if len(detection.boxes):  # They may be pieces of one.
+            bold = emboldened(picture)
+            yield self._page_of(self.detector.detect(bold), bold)
 
     def _page_of(self, detection: Detection, picture: Array) -> Page:
+        if not len(detection.boxes):
+            return _blank_page(picture)
         flat = laid_out(detection, self.layout is not Layout.PAGE, self.layout is Layout.TABLE)
         if not (blocks := recognised(flat, picture, self.reader)):
             return _blank_page(picture)

@@ -15,6 +15,7 @@ DIGITS, GAPPED = 9, 10
 """For a number that was found in pieces: how many digits it has at least, and 1 if the pieces
 may be numbers of their own."""
 COLUMNS = 11
+PRINTED = 0.25  # Writing that is less likely than this to be by hand is print.
 ONE_DIGIT = 1.15  # The widest that one is found, in heights.
 
 

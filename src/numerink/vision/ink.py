@@ -25,6 +25,11 @@ def resized(picture: Array, scale: float) -> Array:
     )
 
 
+def emboldened(picture: Array) -> Array:
+    """Widen dark strokes by a seventieth of the picture."""
+    return cv2.erode(picture, np.ones((min(picture.shape[:2]) // 70 | 1,) * 2, np.uint8))
+
+
 def luminance(colour: Array) -> Grey:
     return np.asarray(cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY))
 

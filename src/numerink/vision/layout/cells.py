@@ -133,11 +133,11 @@ def _parted_at_walls(grid: Grid, is_walled: Array) -> tuple[Grid, Array]:
     counts = np.zeros(is_walled.shape, int)
     np.add.at(counts, (rows, columns), 1)
     # The detector takes the walls of narrow columns for those of digit boxes. Other rows tell.
-    is_proven = witnesses(grid.boxes, xs, rows) > 0
+    shown = witnesses(grid.boxes, xs, rows)
     left, _, right, _ = bounds(grid.boxes).T[..., None]
     reach = FILLING * np.diff(xs)
     fills_both = (left < xs - np.r_[np.inf, reach]) & (right > xs + np.r_[reach, np.inf])
-    stands = is_walled[rows] | (is_walled.mean(axis=0) < 0.2) | (is_proven & fills_both)
+    stands = is_walled[rows] | (is_walled.mean(axis=0) < 0.2) | ((shown > 0) & fills_both)
     crosses = crossings(grid.boxes, xs, X) & stands & (grid.boxes[:, NUMERIC, None] > 0.5)
     crosses[:, [0, -1]] = False
 
@@ -149,7 +149,7 @@ def _parted_at_walls(grid: Grid, is_walled: Array) -> tuple[Grid, Array]:
             first -= 1
         while crosses[entry, last + 1] and not counts[row, last + 1]:
             last += 1
-        is_doubtful = (crosses[entry] & ~(is_proven & fills_both[entry])).any()
+        is_doubtful = (crosses[entry] & ~((shown > 1) & fills_both[entry])).any()
         ends = pairwise([left[entry, 0], *xs[first + 1 : last + 1], right[entry, 0]])
         for place, (start, end) in enumerate(ends, first):
             piece = grid.boxes[entry].copy()

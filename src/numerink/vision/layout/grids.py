@@ -11,6 +11,7 @@ from numerink.vision.boxes import (
     HANDWRITTEN,
     HEIGHT,
     NUMERIC,
+    PRINTED,
     X,
     Y,
     bounds,
@@ -24,6 +25,7 @@ from numerink.vision.layout.ruling import NARROWEST_BAND, Edges, Rules, coverage
 MOST_CROSSED = 0.35  # A line through more of the entries beside it parts nothing.
 CROSSINGS_PER_WITNESS = 6  # For a wall that is drawn all the way.
 SURE_ALONE = 0.75  # A fainter find makes no table and proves no wall, though it may be in one.
+EVEN = 0.15  # Columns whose widths differ by less than this share are alike.
 LEAST_PITCH = 0.75  # In heights.
 TALL_BAND = 1.5  # Beside the usual row, a band this tall may have lost a line.
 
@@ -71,7 +73,7 @@ def witnesses(boxes: Array, xs: Array, rows: Array) -> Array:
     Those have an entry of their own on either side, and not just a handwritten digit on each.
     """
     is_within = ~crossings(boxes, xs, X).any(axis=1) & (boxes[:, CONFIDENCE] > SURE_ALONE)
-    is_digit = is_one_digit(boxes) & (boxes[:, HANDWRITTEN] > 0.5)
+    is_digit = is_one_digit(boxes) & (boxes[:, HANDWRITTEN] > PRINTED)
     holds, holds_more = np.zeros((2, rows.max(initial=0) + 1, len(xs)), bool)
     columns = bands_of(boxes, xs, X)
     holds[rows[is_within], columns[is_within]] = True
@@ -101,6 +103,11 @@ def _parting_walls(edges: Edges, boxes: Array, rules: Rules, size: float) -> Arr
     is_kept = (crossed <= _tolerated(numbers, xs, X)) | (
         shown * np.maximum(1, CROSSINGS_PER_WITNESS * drawn) >= crossed
     )
+    # Of many even columns, a few are not digit boxes while the others are plainly columns.
+    widths = np.diff(xs)
+    is_even = np.pad(np.abs(np.diff(widths)) < EVEN * widths[1:], 1) & (drawn > 0.7)
+    if np.count_nonzero(shown[is_even]) > max(2, 0.6 * is_even.sum()):
+        is_kept |= is_even
     is_kept[[0, -1]] = True
     return np.asarray(xs[is_kept])
 
