@@ -31,7 +31,8 @@ def one_epoch(data, folder, peers):
     ours, theirs = [], []
     for seed in range(5):
         ours.append(run_timed(*train, "--seed", seed))
-        peer = run_timed(peers, HERE / "training" / "with_torch.py", "cnn", folder / "mnist.npz")
+        job = "cnn", folder / "mnist.npz", "bfloat16"
+        peer = run_timed(peers, HERE / "training" / "with_torch.py", *job)
         theirs.append(float(re.search(r'"seconds": ([\d.]+)', peer.output)[1]))
     accuracy = mean(float(re.search(r"([\d.]+)%", run.output)[1]) for run in ours)
     print(f"one cnn epoch: {median(run.seconds for run in ours):.1f} s, {accuracy:.2f}% right")

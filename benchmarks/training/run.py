@@ -16,7 +16,7 @@ from numerink.files.datasets import load_data
 CONTENDERS = {
     "784-16-16-10": ["numerink", "jax", "sklearn", "torch"],
     "784-128-10": ["numerink", "jax", "sklearn", "torch"],
-    "cnn": ["numerink", "torch"],
+    "cnn": ["numerink", "torch", "torch bfloat16", "torch bfloat16 compiled"],
 }
 
 
@@ -48,8 +48,9 @@ def compare(job, data, peers, rounds):
     for _ in range(rounds):
         for name, results in runs.items():
             python = sys.executable if name == "numerink" else peers
-            script = Path(__file__).with_name(f"with_{name}.py")
-            results.append(json.loads(subprocess.check_output([python, script, job, data])))
+            library, *ways = name.split()
+            script = Path(__file__).with_name(f"with_{library}.py")
+            results.append(json.loads(subprocess.check_output([python, script, job, data, *ways])))
     ours = median(run["seconds"] for run in runs["numerink"])
     for name, results in runs.items():
         seconds, accuracy, megabytes = (median(run[key] for run in results) for key in results[0])

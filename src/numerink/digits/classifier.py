@@ -1,10 +1,12 @@
 """A network that names one character, with its labels and the way its input is prepared."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from numerink import nn
 from numerink.digits.doubts import SURE, Doubt, doubts_about
@@ -21,8 +23,7 @@ from numerink.files.pictures import PictureSource
 SHIPPED = Path(__file__).parent.parent / "data" / "digits.safetensors"
 
 
-@dataclass(frozen=True)
-class Prediction:
+class Prediction(Struct, frozen=True, gc=False):
     """A classifier's answer for one example."""
 
     label: str

@@ -10,7 +10,7 @@ from sklearn.utils import check_random_state
 from numerink.estimators.base import Estimator, check_counts
 from numerink.nn import Array
 from numerink.nn.kernels.jit import inline, kernel
-from numerink.nn.kernels.lanes import LANES, load, spread, store
+from numerink.nn.kernels.simd import LANES, broadcast, load, store
 
 INITIAL_SPREAD = 0.01
 PROGRESS = 0.9  # Fewer mistakes than this share of the earlier best count as progress.
@@ -99,7 +99,7 @@ def _winner(weights: Array, X: SparseRows, example: int, scores: Array) -> int:
     """Put the example's scores in `scores`, a SIMD vector at a time, and return the highest's."""
     for first in range(0, len(scores), LANES):
         count = min(LANES, len(scores) - first)
-        total = spread(0.0)
+        total = broadcast(0.0)
         for k in range(X.starts[example], X.starts[example + 1]):
             total += X.values[k] * load(weights, X.columns[k] * len(scores) + first, count)
         store(scores, first, count, total)

@@ -16,7 +16,7 @@ from numerink.nn.layer import Array
 from numerink.nn.losses import Gradient, LossLayer, log_softmax
 
 BLANK = 0
-UNLIKELY = 2e-4  # The search drops a class or a prefix that is this much less probable.
+UNLIKELY = 1e-3  # The search drops a class or a prefix that is this much less probable.
 
 
 @final
@@ -118,7 +118,7 @@ _Beam: TypeAlias = list[tuple[float, Prefix, float]]
 """Each prefix's probability, the prefix, and how much of that is of paths that end in a blank."""
 
 
-def beam_search(probabilities: Array, beam: int = 12) -> list[tuple[Prefix, float]]:
+def beam_search(probabilities: Array, beam: int = 8) -> list[tuple[Prefix, float]]:
     """Return the likeliest prefixes of (frames, classes) probabilities, each with its own."""
     best: _Beam = [(1.0, (), 1.0)]
     for blank, symbols in _telling_frames(probabilities):

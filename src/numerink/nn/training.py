@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -18,6 +19,7 @@ from numerink.nn.steppers import Learner, NumpyStepper, Stepper
 
 # A loss this many times the one that training began with does not come back.
 RUNAWAY_FACTOR = 100
+RUN_VALUES, RUN_EXAMPLES = 420_000, 8192
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,9 @@ class Plan:
     schedule: Callable[[Array], Array] = one_cycle
     seed: int = 0
     compiled: bool = True
-    batches_per_run: int = 32
-    """How many batches are taken from the source at once, between two reports of progress."""
+    batches_per_run: int | None = None
+    """How many batches are taken from the source at once, between two reports of progress. By
+    default, as many as stay in the cache."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,12 @@ def train(
     learner = Learner(net, plan.optimiser)
     steps_per_epoch = -(-len(source) // plan.batch_size)
     planned = plan.epochs * steps_per_epoch
-    loss_limit = RUNAWAY_FACTOR * max(1.0, _loss_of_a_batch(net, source, plan))
+    x, y = _sample(source, plan)
+    with _blas_threads_for(plan):
+        loss_limit = RUNAWAY_FACTOR * max(1.0, net.loss.forward(net.predict(x), y)[0])
+    per_run = plan.batches_per_run or max(
+        1, min(RUN_VALUES // x[0].size, RUN_EXAMPLES) // plan.batch_size
+    )
     history: tuple[Epoch, ...] = ()
     if checkpoints and (saved := checkpoints.load()):
         net.load_arrays(saved.arrays)
@@ -97,14 +105,13 @@ def train(
         yield Progress(learner.steps_taken, planned, history[-1].loss, history)
     stepper = _stepper(learner, plan)
 
-    # Threads that BLAS keeps spinning would take the cores from the kernels and the source.
-    with _thread_pools().limit(limits=1 if plan.compiled else None, user_api="blas"):
+    with _blas_threads_for(plan):
         for epoch in range(len(history) + 1, plan.epochs + 1):
             total_loss = 0.0
             steps = learner.steps_taken + np.arange(steps_per_epoch)
             every_rate = plan.learning_rate * plan.schedule(steps / planned)
-            by_run = np.split(every_rate, range(0, steps_per_epoch, plan.batches_per_run)[1:])
-            for (x, y, rng), rates in zip(_runs(source, plan, epoch), by_run, strict=True):
+            by_run = np.split(every_rate, range(0, steps_per_epoch, per_run)[1:])
+            for (x, y, rng), rates in zip(_runs(source, plan, per_run, epoch), by_run, strict=True):
                 with np.errstate(over="ignore", invalid="ignore"):  # Reported just below.
                     loss = stepper.run(x, y, plan.batch_size, rates, Mode(True, rng))
                 if not (loss < loss_limit and np.isfinite(learner.weights.sum())):
@@ -129,6 +136,14 @@ def fit(
     return history
 
 
+def _blas_threads_for(plan: Plan) -> AbstractContextManager[object]:
+    """Keep BLAS to one thread: others spin for long, on the cores of the kernels and the source."""
+    limit = 1 if plan.compiled else None
+    return cast(
+        AbstractContextManager[object], _thread_pools().limit(limits=limit, user_api="blas")
+    )
+
+
 @cache
 def _thread_pools() -> ThreadpoolController:
     """Find the loaded libraries' thread pools, once, as that outlasts a short training."""
@@ -144,14 +159,14 @@ def _stepper(learner: Learner, plan: Plan) -> Stepper:
 
 
 def _runs(
-    source: Source, plan: Plan, epoch: int
+    source: Source, plan: Plan, per_run: int, epoch: int
 ) -> Iterator[tuple[Array, Array, np.random.Generator]]:
     """Yield an epoch's examples in a fresh order.
 
     Each run is made while the one before is learnt.
     """
     order = np.random.default_rng([plan.seed, epoch]).permutation(len(source))
-    run_size = plan.batches_per_run * plan.batch_size
+    run_size = per_run * plan.batch_size
 
     def make(start: int) -> tuple[Array, Array, np.random.Generator]:
         rng = np.random.default_rng([plan.seed, epoch, start + 1])
@@ -166,10 +181,9 @@ def _runs(
         yield run
 
 
-def _loss_of_a_batch(net: NeuralNet, source: Source, plan: Plan) -> float:
-    rng = np.random.default_rng(plan.seed)
-    x, y = source.take(rng.permutation(len(source))[: max(plan.batch_size, 64)], rng)
-    return net.loss.forward(net.predict(x), y)[0]
+def _sample(source: Source, plan: Plan) -> tuple[Array, Array]:
+    rng, count = np.random.default_rng(plan.seed), min(len(source), max(plan.batch_size, 64))
+    return source.take(rng.choice(len(source), count, replace=False), rng)
 
 
 def _diverged(loss: float, epoch: int, x: Array, y: Array, plan: Plan) -> DivergedError:

@@ -150,3 +150,13 @@ def test_weights_do_not_depend_on_the_number_of_cores(monkeypatch, rng):
 def test_an_input_that_does_not_fit_never_reaches_a_kernel(layers, shape):
     with pytest.raises(ValueError, match="does not fit"):
         compiled_twin(nn.NeuralNet(layers, nn.L2LossLayer())).predict(np.zeros(shape))
+
+
+@given(st.integers(1, 200), st.integers(1, 300), st.sampled_from([128, 256]), st.booleans())
+def test_a_fused_layer_that_skips_zeros_predicts_the_same(count, inputs, outputs, has_relu):
+    rng = np.random.default_rng(count)
+    layer = nn.DenseLayer(inputs, outputs, rng)
+    layer.b = rng.normal(size=outputs).astype(np.float32)
+    x = rng.normal(size=(count, inputs)) * (rng.random((count, inputs)) < 0.15)
+    net = nn.NeuralNet([layer, *[nn.ReLULayer()] * has_relu], nn.L2LossLayer())
+    assert_fused_layers_agree(net, x.astype(np.float32))

@@ -27,7 +27,7 @@ class Spaces:
 
 
 def require(fits: bool, layer: Layer, x: Array) -> None:
-    """The kernels check no bounds, so a network that does not fit its input must stop here."""
+    """Stop a network that does not fit its input, since the kernels check no bounds."""
     if not fits:
         raise ValueError(f"{layer} does not fit an input of shape {x.shape}")
 

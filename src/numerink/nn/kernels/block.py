@@ -17,8 +17,8 @@ from typing import NamedTuple
 from numerink.nn.kernels.convolution import Convolution, apply, fold, unfold, weight_gradient
 from numerink.nn.kernels.cores import claim, finish_and_claim
 from numerink.nn.kernels.jit import inline, kernel
-from numerink.nn.kernels.lanes import LANES, load, spread, store, where_equal, where_greater
 from numerink.nn.kernels.offsets import Pooling
+from numerink.nn.kernels.simd import LANES, broadcast, load, store, where_equal, where_greater
 from numerink.nn.layer import Array
 
 
@@ -85,9 +85,9 @@ def activate(parts: Array, core: int, picked: Array, line: Array, y: Array) -> N
 def gate(
     parts: Array, core: int, picked: Array, line: Array, dy: Array, passed: Array, sums: Array
 ) -> None:
-    """Also sums[n] = (Σdy, Σdy·(picked − mean)), over what picture n passes."""
+    """Pass `dy` back through ReLU, and set sums[n] = (Σdy, Σdy·(picked − mean)) for picture n."""
     _, pixels, channels = dy.shape
-    zero = spread(0)
+    zero = broadcast(0)
     n = claim(parts)
     while n >= 0:
         for channel in range(0, channels, LANES):
@@ -137,17 +137,17 @@ def convolve_backwards(
 
 @inline
 def _measure(z: Array, moments: Array) -> None:
-    """One picture's mean and variance."""
+    """Measure one picture's mean and variance."""
     pixels, channels = z.shape
     for channel in range(0, channels, LANES):
         count = min(LANES, channels - channel)
         origin = load(z, channel, count)  # Far from zero, the variance would be lost to rounding.
-        total = squares = spread(0)
+        total = squares = broadcast(0)
         for pixel in range(pixels):
             difference = load(z, pixel * channels + channel, count) - origin
             total += difference
             squares += difference * difference
-        share = spread(1 / pixels)
+        share = broadcast(1 / pixels)
         drift = total * share
         store(moments, channel, count, origin + drift)
         store(moments, channels + channel, count, squares * share - drift * drift)
@@ -172,8 +172,8 @@ def _pool(z: Array, pooling: Pooling, signs: Array, picked: Array) -> None:
 def _unpool(
     z: Array, through_batch: Array, pooling: Pooling, picked: Array, passed: Array, dz: Array
 ) -> None:
-    """dz = z·through_batch[0] + through_batch[1], plus what passed where z was picked."""
-    (pixels, channels), window, zero = z.shape, pooling.window, spread(0)
+    """Set dz = z·through_batch[0] + through_batch[1], plus what passed where z was picked."""
+    (pixels, channels), window, zero = z.shape, pooling.window, broadcast(0)
     for channel in range(0, channels, LANES):
         count = min(LANES, channels - channel)
         slope = load(through_batch, channel, count)

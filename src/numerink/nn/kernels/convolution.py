@@ -2,7 +2,7 @@
 
 For those windows this uses Winograd's F(4, 3) down the picture. A band of 6 input rows is mixed
 into 6 others, each is convolved with one row of mixed weights, and the 6 results are mixed into 4
-output rows: 6 row convolutions in place of 12. Other windows take one plain product.
+output rows: 6 row convolutions in place of 12. Other windows take one plain GEMM.
 
 Arrays are flat, and start at the first of `count` pictures.
 """
@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from numerink.nn.kernels.gemm import gemm, mix
 from numerink.nn.kernels.jit import kernel
-from numerink.nn.kernels.lanes import pointer
 from numerink.nn.kernels.offsets import BAND_INPUTS, BAND_OUTPUTS, Sweep
-from numerink.nn.kernels.product import mix, product
+from numerink.nn.kernels.simd import pointer
 from numerink.nn.layer import Array
 from numerink.nn.steppers import aligned_zeros
 
@@ -50,7 +50,7 @@ class Convolution(NamedTuple):
 
 
 def weights_for(is_banded: bool, w: Array) -> Array:
-    """`w` as `apply` takes it."""
+    """Return `w` as `apply` takes it."""
     w = WEIGHT_MIX @ w.reshape(3, -1) if is_banded else w
     aligned = aligned_zeros(w.size)
     aligned.reshape(w.shape)[...] = w
@@ -58,7 +58,7 @@ def weights_for(is_banded: bool, w: Array) -> Array:
 
 
 def weight_gradient_from(sweep: Sweep, gradient: Array) -> Array:
-    """The gradient of `w`, from that of the weights which `apply` took."""
+    """Return the gradient of `w`, from that of the weights which `apply` took."""
     return WEIGHT_MIX.T @ gradient.reshape(BAND_INPUTS, -1) if sweep.bands else gradient
 
 
@@ -88,17 +88,17 @@ def unfold(sweep: Sweep, picture: Array, top: int, unfolded: Array) -> None:
 
 @kernel
 def apply(conv: Convolution, unfolded: Array, count: int, space: Array, out: Array) -> None:
-    """out = x ∗ w + b"""
+    """Set out = x ∗ w + b, for `count` unfolded pictures."""
     sweep, w, outputs, b = conv
     (down, across), line = sweep.shape, sweep.unfolded_shape[1]
     starts = sweep.starts[: count * (sweep.bands or down) * across]
     if not sweep.bands:
-        product(unfolded, starts, sweep.window, w, outputs, b, out)
+        gemm(unfolded, starts, sweep.window, w, outputs, b, out)
         return
     each, out_line = len(starts) * outputs, across * outputs
     for i in range(BAND_INPUTS):
         row_w, bias = w[i * len(w) // BAND_INPUTS :], b if i == CARRIES_BIAS else b[:0]
-        product(unfolded[i * line :], starts, sweep.window, row_w, outputs, bias, space[i * each :])
+        gemm(unfolded[i * line :], starts, sweep.window, row_w, outputs, bias, space[i * each :])
     for band in range(count * sweep.bands):
         n, first = band // sweep.bands, band % sweep.bands * BAND_OUTPUTS
         lines = pointer(space, band * out_line), each
@@ -110,12 +110,12 @@ def apply(conv: Convolution, unfolded: Array, count: int, space: Array, out: Arr
 def weight_gradient(
     conv: Convolution, unfolded: Array, count: int, dz: Array, space: Array, dw: Array
 ) -> None:
-    """The gradient of the weights that `apply` took."""
+    """Set `dw` to the gradient of the weights that `apply` took."""
     sweep, outputs, no_bias = conv.sweep, conv.outputs, conv.b[:0]
     (down, across), line = sweep.shape, sweep.unfolded_shape[1]
     starts = sweep.starts[: count * (sweep.bands or down) * across]
     if not sweep.bands:
-        product(unfolded, sweep.window, starts, dz, outputs, no_bias, dw)
+        gemm(unfolded, sweep.window, starts, dz, outputs, no_bias, dw)
         return
     each, out_line = len(starts) * outputs, across * outputs
     for band in range(count * sweep.bands):
@@ -125,7 +125,7 @@ def weight_gradient(
         mix(GRADIENT_MIX, BAND_INPUTS, (0, min(BAND_OUTPUTS, down - first)), lines, mixed, out_line)
     for i in range(BAND_INPUTS):
         rows, row_dw = unfolded[i * line :], dw[i * len(dw) // BAND_INPUTS :]
-        product(rows, sweep.window, starts, space[i * each :], outputs, no_bias, row_dw)
+        gemm(rows, sweep.window, starts, space[i * each :], outputs, no_bias, row_dw)
 
 
 @kernel

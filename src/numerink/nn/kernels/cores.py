@@ -62,7 +62,7 @@ def _help(core: int, inbox: SimpleQueue[Job | None]) -> None:
 
 @instruction
 def _add_atomically(_: Any, array: Any, place: Any, amount: Any) -> Any:
-    """Returns the value from before."""
+    """Add to an element that other threads may change, and return its value from before."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         start = context.make_array(array)(context, builder, arguments[0]).data
@@ -75,7 +75,7 @@ def _add_atomically(_: Any, array: Any, place: Any, amount: Any) -> Any:
 
 @inline
 def claim(parts: Array) -> int:
-    """The number of a part that nobody else has, or −1."""
+    """Return the number of a part that nobody else has, or −1."""
     part: int = _add_atomically(parts, CLAIMED, 1)
     return part if part < parts[TOTAL] else -1
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from numerink.nn.kernels import sparse
+from numerink.nn.kernels.gemm import gemm
 from numerink.nn.kernels.jit import inline, kernel
-from numerink.nn.kernels.product import product
-from numerink.nn.kernels.update import update
+from numerink.nn.kernels.update import Descent, Step, update
 from numerink.nn.layer import Array
 from numerink.nn.layers import ReLULayer, SigmoidLayer, TanhLayer
 
@@ -42,61 +42,58 @@ class Stack(NamedTuple):
 
 @kernel
 def run_batches(
-    stack: Stack, x: Array, y: Array, batch_size: int, rates: Array,
-    weights: Array, memory: Array, settings: Array, steps_taken: int,
-) -> float:  # fmt: skip
+    stack: Stack, descent: Descent, x: Array, y: Array, rates: Array, steps_taken: int
+) -> float:
     """Learn from flat inputs and flat targets; return the sum of the examples' losses."""
-    widths, depth = stack.widths, len(stack.activations)
-    examples = len(x) // widths[0]
-    targets_each = len(y) // examples
-    skip_zeros = sparse.pays(x[: 8 * widths[0]], widths[1])
-    loss, no_bias = 0.0, weights[:0]
+    widths, depth, batch_size = stack.widths, len(stack.activations), stack.starts.shape[1]
+    examples, loss = len(x) // widths[0], 0.0
+    is_sparse = sparse.pays(x, widths[1])
     for batch in range(len(rates)):
         start = batch * batch_size
-        count = min(batch_size, examples - start)
-        inputs = x[start * widths[0] :]
-
-        at = 0
-        for n in range(depth):
-            source = stack.values[n] if n else inputs
-            rows, terms = stack.starts[n, :count], stack.counting[: widths[n]]
-            bias_at = at + widths[n] * widths[n + 1]
-            bias, out = weights[bias_at : bias_at + widths[n + 1]], stack.values[n + 1]
-            if n == 0 and skip_zeros:
-                sparse.forward(inputs, count, stack.filled, weights, bias, out)
-            else:
-                product(source, rows, terms, weights[at:], len(bias), bias, out)
-            _activate(out[: count * widths[n + 1]], stack.activations[n])
-            at = bias_at + widths[n + 1]
-
+        count, inputs = min(batch_size, examples - start), x[start * widths[0] :]
+        _forward(stack, descent.weights, inputs, count, is_sparse)
         outputs, errors = stack.values[depth, : count * widths[depth]], stack.errors[depth]
         if stack.cross_entropy:
             loss += _cross_entropy(outputs, y[start:], widths[depth], errors)
         else:
-            loss += _squared_error(outputs, y[start * targets_each :], errors) / widths[depth]
-
-        for n in range(depth - 1, -1, -1):
-            width, error = widths[n + 1], stack.errors[n + 1]
-            _through_activation(stack.values[n + 1, : count * width], stack.activations[n], error)
-            at -= width
-            _sum_rows(error, count, stack.gradient[at : at + width])
-            at -= widths[n] * width
-            source = stack.values[n] if n else inputs
-            rows, terms = stack.counting[: widths[n]], stack.starts[n, :count]
-            dw = stack.gradient[at:]
-            if n == 0 and skip_zeros:
-                sparse.weight_gradient(inputs, stack.filled, error, width, dw)
-            else:
-                product(source, rows, terms, error, width, no_bias, dw)
-            if n:
-                _transpose(weights[at:], widths[n], width, stack.transposed)
-                rows, terms = stack.starts[n + 1, :count], stack.counting[:width]
-                product(error, rows, terms, stack.transposed, widths[n], no_bias, stack.errors[n])
-
-        update(
-            weights, stack.gradient, count, memory, settings, rates[batch], steps_taken + batch + 1
-        )
+            loss += _squared_error(outputs, y[start * widths[depth] :], errors) / widths[depth]
+        _backward(stack, descent.weights, inputs, count, is_sparse)
+        update(descent, stack.gradient, Step(steps_taken + batch + 1, rates[batch], count))
     return loss
+
+
+@inline
+def _forward(stack: Stack, weights: Array, x: Array, count: int, is_sparse: bool) -> None:
+    for n in range(len(stack.activations)):
+        inputs, outputs, y = stack.widths[n], stack.widths[n + 1], stack.values[n + 1]
+        w, b = weights[: inputs * outputs], weights[inputs * outputs : (inputs + 1) * outputs]
+        if n == 0 and is_sparse:
+            sparse.forward(x, count, stack.filled, w, b, y)
+        else:
+            gemm(x, stack.starts[n, :count], stack.counting[:inputs], w, outputs, b, y)
+        _activate(y[: count * outputs], stack.activations[n])
+        x, weights = y, weights[len(w) + len(b) :]
+
+
+@inline
+def _backward(stack: Stack, weights: Array, first_x: Array, count: int, is_sparse: bool) -> None:
+    at, no_bias = len(weights), weights[:0]
+    for n in range(len(stack.activations) - 1, -1, -1):
+        inputs, outputs, dy = stack.widths[n], stack.widths[n + 1], stack.errors[n + 1]
+        at -= (inputs + 1) * outputs
+        x, gradient = stack.values[n] if n else first_x, stack.gradient[at:]
+        _through_activation(stack.values[n + 1, : count * outputs], stack.activations[n], dy)
+        if n:
+            _transpose(weights[at:], inputs, outputs, stack.transposed)
+            rows, terms = stack.starts[n + 1, :count], stack.counting[:outputs]
+            gemm(dy, rows, terms, stack.transposed, inputs, no_bias, stack.errors[n])
+        if n == 0 and is_sparse:
+            sparse.weight_gradient(x, stack.filled, dy, outputs, gradient)
+        else:
+            gemm(
+                x, stack.counting[:inputs], stack.starts[n, :count], dy, outputs, no_bias, gradient
+            )
+        _sum_rows(dy, count, gradient[inputs * outputs : (inputs + 1) * outputs])
 
 
 @inline

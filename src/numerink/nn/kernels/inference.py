@@ -11,16 +11,18 @@ from functools import cache
 
 import numpy as np
 
+from numerink.nn.kernels import sparse
 from numerink.nn.kernels.arrays import Spaces, flat, require
 from numerink.nn.kernels.convolution import Convolution, apply, unfold, weights_for
 from numerink.nn.kernels.cores import Cores, claim, finish_and_claim
 from numerink.nn.kernels.jit import inline, is_compiled, kernel
-from numerink.nn.kernels.lanes import LANES, load, spread, store, where_greater
 from numerink.nn.kernels.offsets import Pair, Pooling, Slabs, slabs_of
+from numerink.nn.kernels.simd import LANES, broadcast, load, store, where_greater
 from numerink.nn.layer import Array, Backward, Layer, Mode
 from numerink.nn.layers import DenseLayer, ReLULayer
 from numerink.nn.network import SkipLayer
 from numerink.nn.spatial import ConvLayer, MaxPoolLayer
+from numerink.nn.steppers import aligned_zeros
 
 
 def is_mostly_compiled() -> bool:
@@ -57,6 +59,8 @@ class FusedLayer(Layer):
         *_, inputs, outputs = layer.w.shape
         fits = x.ndim == layer.w.ndim and x.shape[-1] == inputs and layer.b.shape == (outputs,)
         require(fits, layer, x)
+        if isinstance(layer, DenseLayer) and sparse.pays(flat(x), outputs):
+            return self._skipping_zeros(flat(x).reshape(x.shape)), _no_way_back
         if isinstance(layer, ConvLayer):
             geometry = x.shape[1:], layer.w.shape, layer.padding, layer.stride
         else:
@@ -65,9 +69,7 @@ class FusedLayer(Layer):
         require(min(shape) > 0, layer, x)
 
         sweep, cores = slabs.sweep, _cores_of(os.getpid())
-        if (is_banded := sweep.bands > 0) not in self._weights:
-            self._weights[is_banded] = weights_for(is_banded, layer.w)
-        conv = Convolution(sweep, self._weights[is_banded], outputs, flat(layer.b))
+        conv = Convolution(sweep, self._weights_for(sweep.bands > 0), outputs, flat(layer.b))
         rows, line = sweep.unfolded_shape
         room = slabs.together * rows * max(line, sweep.shape[1] * outputs)
         spaces = _local.space("work", cores.count, 3, -(-room // LANES) * LANES)
@@ -76,6 +78,20 @@ class FusedLayer(Layer):
         pictures = flat(x).reshape(len(x), -1)
         cores.share(_predict, parts, work, pictures, conv, slabs, self.floor, spaces, y)
         return y.reshape(len(x), *shape[: x.ndim - 2], outputs), _no_way_back
+
+    def _skipping_zeros(self, x: Array) -> Array:
+        w, b, cores = self._weights_for(False), flat(self.layer.b), _cores_of(os.getpid())
+        y = aligned_zeros(len(x) * len(b)).reshape(len(x), -1)
+        filled = np.empty((cores.count, 1, x.shape[1]), np.int64)
+        cores.share(
+            _predict_sparsely, -(-len(x) // sparse.GROUP), len(x) * len(w), x, filled, w, b, y
+        )
+        return np.maximum(y, self.floor, out=y)
+
+    def _weights_for(self, is_banded: bool) -> Array:
+        if is_banded not in self._weights:
+            self._weights[is_banded] = weights_for(is_banded, self.layer.w)
+        return self._weights[is_banded]
 
 
 def _no_way_back(gradient: Array) -> Array:
@@ -118,12 +134,23 @@ def _predict(
         part = finish_and_claim(parts)
 
 
+@kernel
+def _predict_sparsely(
+    parts: Array, core: int, x: Array, filled: Array, w: Array, b: Array, y: Array
+) -> None:
+    part = claim(parts)
+    while part >= 0:
+        own = x[part * sparse.GROUP : (part + 1) * sparse.GROUP]
+        sparse.forward(own, len(own), filled[core], w, b, y[part * sparse.GROUP :])
+        part = finish_and_claim(parts)
+
+
 @inline
 def _pool(z: Array, pooling: Pooling, floor: float, y: Array) -> None:
     pixels, channels = y.shape
     for pixel in range(min(pixels, len(pooling.corners))):
         for channel in range(0, channels, LANES):
-            count, best = min(LANES, channels - channel), spread(floor)
+            count, best = min(LANES, channels - channel), broadcast(floor)
             for place in range(len(pooling.window)):
                 value = load(z, pooling.corners[pixel] + pooling.window[place] + channel, count)
                 best = where_greater(value, best, value, best)

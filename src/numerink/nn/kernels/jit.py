@@ -87,13 +87,13 @@ def _warn_unsaved(folder: str, cause: str) -> None:
 
 
 def inline(function: Function) -> Function:
-    """A part of a kernel, with no cost for calling it."""
+    """Compile a part of a kernel, with no cost for calling it."""
     options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(function, **options, **_OPTIONS))
 
 
 def instruction(define: Callable[..., Any]) -> Callable[..., Any]:
-    """What Python cannot say: `define` takes types, and returns a signature and an LLVM builder."""
+    """Define what Python cannot say. `define` maps types to a signature and an LLVM builder."""
     return cast(Callable[..., Any], intrinsic(define))
 
 

@@ -62,7 +62,7 @@ class Slabs(NamedTuple):
 
 @lru_cache(maxsize=256)
 def rows_and_terms(height: int, width: int) -> tuple[Array, Array]:
-    """The tables of a plain matrix."""
+    """Return the tables of a plain matrix."""
     return _grid((height, width)), _grid((width, 1))
 
 
@@ -117,7 +117,7 @@ def slabs_of(
 
 @lru_cache(maxsize=256)
 def groups_of(count: int, pixels: int) -> Array:
-    """The bounds of the groups, largest first, in which a batch is taken.
+    """Return the bounds of the groups, largest first, in which a batch is taken.
 
     They depend on the batch alone, so that sums come out the same on any number of cores.
     """
@@ -128,6 +128,6 @@ def groups_of(count: int, pixels: int) -> Array:
 
 
 def _grid(*axes: tuple[int, int]) -> Array:
-    """The offsets of a grid whose axes each have a (length, stride)."""
+    """Return the offsets of a grid whose axes each have a (length, stride)."""
     steps = np.ix_(*(np.arange(length) * stride for length, stride in axes))
     return np.asarray(sum(steps), np.int64).ravel()

@@ -6,7 +6,7 @@ import numpy as np
 
 from numerink.nn.kernels import dense_run, sparse
 from numerink.nn.kernels.twins import compiled_twin
-from numerink.nn.kernels.update import settings_of, update
+from numerink.nn.kernels.update import Step, descent_of, update
 from numerink.nn.layer import Array, Layer, Mode
 from numerink.nn.layers import DenseLayer, FlattenLayer, ReLULayer, SigmoidLayer, TanhLayer
 from numerink.nn.losses import CrossEntropyLossLayer, L2LossLayer
@@ -24,39 +24,33 @@ SMALL_BATCH_WORK = 20_000_000
 
 
 def compiled_stepper(learner: Learner, batch_size: int) -> Stepper:
-    """The fastest stepper that can train this learner."""
+    """Return the fastest stepper that can train this learner."""
     if isinstance(learner.optimiser, Muon):  # Its work is matrix products, which BLAS does well.
         return NumpyStepper(learner, compiled_twin(learner.net))
-    settings, layers = settings_of(learner.optimiser), _only_dense_layers(learner.net)
+    layers = _only_dense_layers(learner.net)
     if layers and len(learner.weights) * batch_size < SMALL_BATCH_WORK:
-        return DenseStepper(learner, settings, layers, batch_size)
-    return TwinStepper(learner, settings)
+        return DenseStepper(learner, layers, batch_size)
+    return TwinStepper(learner)
 
 
 class TwinStepper(NumpyStepper):
     """The usual steps, through compiled layers and a compiled optimiser."""
 
-    def __init__(self, learner: Learner, settings: Array) -> None:
+    def __init__(self, learner: Learner) -> None:
         super().__init__(learner, compiled_twin(learner.net))
-        self.settings = settings
+        self.descent = descent_of(learner)
 
     def update(self, summed_gradient: Array, count: int, rate: float) -> None:
-        learner = self.learner
-        memory, step = learner.state, learner.steps_taken
-        update(learner.weights, summed_gradient, count, memory, self.settings, rate, step)
+        update(self.descent, summed_gradient, Step(self.learner.steps_taken, rate, count))
 
 
 class DenseStepper:
     """Each run of batches in one compiled call."""
 
     def __init__(
-        self,
-        learner: Learner,
-        settings: Array,
-        layers: list[tuple[DenseLayer, int]],
-        batch_size: int,
-    ):
-        self.learner, self.net, self.settings = learner, learner.net, settings
+        self, learner: Learner, layers: list[tuple[DenseLayer, int]], batch_size: int
+    ) -> None:
+        self.learner, self.net, self.descent = learner, learner.net, descent_of(learner)
         widths = np.array([len(layers[0][0].w), *(len(dense.b) for dense, _ in layers)], np.int64)
         for (dense, _), shape in zip(layers, pairwise(widths), strict=True):
             if dense.w.shape != shape or dense.b.ndim != 1:
@@ -80,14 +74,13 @@ class DenseStepper:
         self._check(x, y)
         flat_x, flat_y = (np.ascontiguousarray(array, np.float32).ravel() for array in (x, y))
         total_loss = dense_run.run_batches(
-            self.stack, flat_x, flat_y, batch_size, rates,
-            learner.weights, learner.state, self.settings, learner.steps_taken,
-        )  # fmt: skip
+            self.stack, self.descent, flat_x, flat_y, rates, learner.steps_taken
+        )
         learner.steps_taken += len(rates)
         return total_loss / len(x)
 
     def _check(self, x: Array, y: Array) -> None:
-        """The kernel checks no bounds, so examples that do not fit must stop here."""
+        """Stop examples that do not fit, since the kernel checks no bounds."""
         inputs, *_, outputs = self.stack.widths
         if self.stack.cross_entropy:
             targets_fit = y.size == len(x) and y.min() >= 0 and y.max() < outputs
@@ -98,7 +91,7 @@ class DenseStepper:
 
 
 def _only_dense_layers(net: NeuralNet) -> list[tuple[DenseLayer, int]] | None:
-    """Each dense layer with its activation, if the network is nothing else."""
+    """List each dense layer with its activation, if the network is nothing else."""
     stack: list[tuple[DenseLayer, int]] = []
     for layer in net.layers:
         if isinstance(layer, DenseLayer):

@@ -16,8 +16,8 @@ from numerink.nn.kernels import block
 from numerink.nn.kernels.arrays import EMPTY, Spaces, flat, require
 from numerink.nn.kernels.convolution import Convolution, weight_gradient_from, weights_for
 from numerink.nn.kernels.cores import Cores
+from numerink.nn.kernels.gemm import shared_gemm
 from numerink.nn.kernels.offsets import Sweep, groups_of, pooling_of, rows_and_terms, sweep_of
-from numerink.nn.kernels.product import shared_product
 from numerink.nn.layer import Array, Backward, Layer, Mode
 from numerink.nn.layers import BatchNormLayer, DenseLayer, ReLULayer
 from numerink.nn.network import NeuralNet, SkipLayer
@@ -28,7 +28,7 @@ PASS_COST = 30  # Reading and writing a value takes about as long as this many m
 
 
 def compiled_twin(net: NeuralNet) -> NeuralNet:
-    """`net` with a twin in place of each layer that has one. It gives no gradient for its input."""
+    """Put a twin in place of each layer that has one. No gradient reaches the network's input."""
     return NeuralNet(_twins_of(net.layers, Cores(), is_within=False), net.loss)
 
 
@@ -85,7 +85,7 @@ class DenseTwin(Twin):
         a, rows, terms = left
         out = self.space(purpose, len(rows), b.shape[1])
         arguments = flat(a), rows, terms, flat(b), flat(bias), out.ravel()
-        self.cores.share(shared_product, 2 * self.cores.count, out.size * len(terms), *arguments)
+        self.cores.share(shared_gemm, 2 * self.cores.count, out.size * len(terms), *arguments)
         return out
 
 

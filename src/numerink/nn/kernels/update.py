@@ -1,41 +1,58 @@
 """The optimisers in one pass over the weights."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from numerink.nn.kernels.jit import inline, kernel
 from numerink.nn.layer import Array
-from numerink.nn.optimisers import SGD, AdamW
+from numerink.nn.optimisers import AdamW
+from numerink.nn.steppers import Learner
 
 EPSILON = np.float32(AdamW.EPSILON)
 # An average that only decays ends among the denormal numbers, which some processors crawl through.
 NEGLIGIBLE = np.float32(1e-30)
 
 
-def settings_of(optimiser: SGD | AdamW) -> Array:
-    """The optimiser as `update` takes it."""
-    if isinstance(optimiser, SGD):
-        return np.array([optimiser.momentum])
-    return np.array([optimiser.momentum, optimiser.square_momentum, optimiser.weight_decay], float)
+class Descent(NamedTuple):
+    """A learner as numbers: its weights, and its optimiser's state and settings."""
+
+    weights: Array
+    state: Array
+    settings: Array
+
+
+class Step(NamedTuple):
+    number: int
+    rate: float
+    examples: int
+    """How many a gradient is summed over."""
+
+
+def descent_of(learner: Learner) -> Descent:
+    optimiser = learner.optimiser
+    settings = [optimiser.momentum]
+    if isinstance(optimiser, AdamW):
+        settings += [optimiser.square_momentum, optimiser.weight_decay]
+    return Descent(learner.weights, learner.state, np.array(settings, float))
 
 
 @kernel
-def update(
-    weights: Array, summed_gradient: Array, count: int, memory: Array, settings: Array,
-    rate: float, step: int,
-) -> None:  # fmt: skip
-    """Take one step along the mean gradient of `count` examples."""
+def update(descent: Descent, summed_gradient: Array, step: Step) -> None:
+    """Move the weights along their mean gradient."""
+    (weights, state, settings), (number, rate, count) = descent, step
     share, momentum = np.float32(1 / count), np.float32(settings[0])
-    if len(memory) == 1:
-        velocity, pace = memory[0], np.float32(rate)
+    if len(state) == 1:
+        velocity, pace = state[0], np.float32(rate)
         for i in range(len(weights)):
             new_velocity = _flushed(momentum * velocity[i] + share * summed_gradient[i])
             velocity[i] = new_velocity
             weights[i] -= pace * new_velocity
         return
-    means, squares = memory[0], memory[1]
+    means, squares = state[0], state[1]
     mean_rate, square_rate = np.float32(1 - settings[0]), np.float32(1 - settings[1])
-    pace = np.float32(rate / (1 - settings[0] ** step))
-    square_factor = np.float32(1 / (1 - settings[1] ** step))
+    pace = np.float32(rate / (1 - settings[0] ** number))
+    square_factor = np.float32(1 / (1 - settings[1] ** number))
     kept = np.float32(1 - rate * settings[2])
     for i in range(len(weights)):
         gradient = share * summed_gradient[i]

@@ -1,4 +1,4 @@
-"""Sixteen floats as one value.
+"""A SIMD vector: sixteen floats, its lanes, as one value.
 
 Numba vectorises plain loops, but does not keep running totals in vector registers. With this type
 it does: LLVM maps it to whichever registers the processor has. `+` and `*` work lane by lane,
@@ -17,49 +17,61 @@ from numba.extending import models, overload, register_model
 
 from numerink.nn.kernels.jit import instruction
 
-Lanes: TypeAlias = Any
+Vector: TypeAlias = Any
 Pointer: TypeAlias = Any
 LANES = 16
 TWO_REGISTERS = 32 if binding.get_host_cpu_features().get("avx512f") else LANES
+MOST_REGISTERS = 16
 
 _INT = ir.IntType(32)
 
 
-class _LanesType(types.Type):
+class _VectorType(types.Type):
     def __init__(self, count: int) -> None:
-        super().__init__(f"Lanes{count}")
+        super().__init__(f"Vector{count}")
         self.count = count
 
 
-_LANES = _LanesType(LANES)
+_VECTOR = _VectorType(LANES)
 
 
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, ir.VectorType(ir.FloatType(), kind.count))
 
 
 @instruction
-def spread(_: Any, value: Any) -> Any:
-    """One number in every lane."""
+def broadcast(_: Any, value: Any) -> Any:
+    """Put one number in every lane."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _repeat(builder, arguments[0], LANES)
 
-    return _LANES(types.float32), build
+    return _VECTOR(types.float32), build
 
 
 @instruction
 def pointer(_: Any, array: Any, place: Any) -> Any:
-    """array.flat[place:] as a bare pointer, which costs nothing to make or to index."""
+    """Return array.flat[place:] as a bare pointer, which costs nothing to make or to index."""
     return types.CPointer(array.dtype)(array, types.intp), _address
 
 
-def _loader(kind: _LanesType) -> Callable[..., Lanes]:
+@instruction
+def registers(_: Any, like: Any) -> Any:
+    """Make room for values like this one. Loops of a fixed length leave them in registers."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        room = cgutils.alloca_once(builder, ir.ArrayType(arguments[0].type, MOST_REGISTERS))
+        return builder.gep(room, [_INT(0), _INT(0)])
+
+    return types.CPointer(like)(like), build
+
+
+def _loader(kind: _VectorType) -> Callable[..., Vector]:
     @instruction
     def load(_: Any, array: Any, place: Any, count: Any) -> Any:
-        """The `count` floats from `place` on, and zeros in the other lanes."""
+        """Read the `count` floats from `place` on, with zeros in the other lanes."""
 
         def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             floats = context.get_value_type(kind)
@@ -72,8 +84,8 @@ def _loader(kind: _LanesType) -> Callable[..., Lanes]:
     return load
 
 
-load = _loader(_LANES)
-load_two_registers = _loader(_LanesType(TWO_REGISTERS))
+load = _loader(_VECTOR)
+load_two_registers = _loader(_VectorType(TWO_REGISTERS))
 
 
 @instruction
@@ -96,7 +108,7 @@ def store(_: Any, array: Any, place: Any, count: Any, value: Any) -> Any:
     return types.void(array, types.intp, types.intp, value), build
 
 
-def _choice(comparison: str) -> Callable[..., Lanes]:
+def _choice(comparison: str) -> Callable[..., Vector]:
     @instruction
     def choose(_: Any, left: Any, right: Any, if_so: Any, if_not: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -104,7 +116,7 @@ def _choice(comparison: str) -> Callable[..., Lanes]:
                 builder.fcmp_unordered(comparison, *arguments[:2]), *arguments[2:]
             )
 
-        return _LANES(_LANES, _LANES, _LANES, _LANES), build
+        return _VECTOR(_VECTOR, _VECTOR, _VECTOR, _VECTOR), build
 
     return choose
 
@@ -123,11 +135,11 @@ def _define_operator(symbol: Callable[..., Any], name: str) -> None:
 
         return right(left, right), build
 
-    def for_lanes(left, right):  # type: ignore[no-untyped-def]  # Numba compares the signatures.
-        fits = isinstance(right, _LanesType) and left in (right, types.float32)
+    def for_vectors(left, right):  # type: ignore[no-untyped-def]  # Numba compares the signatures.
+        fits = isinstance(right, _VectorType) and left in (right, types.float32)
         return (lambda left, right: apply(left, right)) if fits else None
 
-    overload(symbol)(for_lanes)
+    overload(symbol)(for_vectors)
 
 
 _define_operator(operator.add, "fadd")

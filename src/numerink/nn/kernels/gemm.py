@@ -1,10 +1,10 @@
-"""One matrix product for every dense and convolutional pass, forwards and backwards.
+"""One matrix product (GEMM) for every dense and convolutional pass, forwards and backwards.
 
     out[i, :] = bias + Σₖ a[rows[i] + terms[k]] · b[k, :]
 
 The left matrix is never built: two tables of offsets find its elements in the flat array `a`. With
-pixels as rows and the places in a window as terms, this is a convolution. Swapping the two tables
-transposes the matrix, which gives the gradient of the weights.
+pixels as rows and the places in a window as terms, this is a convolution with no im2col. Swapping
+the two tables transposes the matrix, which gives the gradient of the weights.
 """
 
 from collections.abc import Callable
@@ -14,14 +14,15 @@ import numpy as np
 
 from numerink.nn.kernels.cores import TOTAL, claim, finish_and_claim
 from numerink.nn.kernels.jit import inline, kernel
-from numerink.nn.kernels.lanes import (
+from numerink.nn.kernels.simd import (
     LANES,
     TWO_REGISTERS,
-    Lanes,
     Pointer,
+    Vector,
     load,
     load_two_registers,
     pointer,
+    registers,
     store,
 )
 from numerink.nn.layer import Array
@@ -36,10 +37,10 @@ Lines: TypeAlias = tuple[Pointer, int]
 
 
 @kernel
-def product(
+def gemm(
     a: Array, rows: Array, terms: Array, b: Array, columns: int, bias: Array, out: Array
 ) -> None:
-    """Every array is flat, and `bias` may be empty."""
+    """Multiply, tile by tile. Every array is flat, and `bias` may be empty."""
     for term in range(0, len(terms), BLOCK_TERMS):
         block = terms[term : term + BLOCK_TERMS]
         for row in range(0, len(rows), TILE_ROWS):
@@ -61,15 +62,15 @@ def product(
 
 
 @kernel
-def shared_product(
+def shared_gemm(
     parts: Array, core: int, a: Array, rows: Array, terms: Array, b: Array, bias: Array, out: Array
 ) -> None:
-    """`product`, as `Cores` runs it."""
+    """Run `gemm` on the parts of the rows that this core claims."""
     tiles, total, columns = -(-len(rows) // TILE_ROWS), parts[TOTAL], len(out) // len(rows)
     part = claim(parts)
     while part >= 0:
         first, last = tiles * part // total * TILE_ROWS, tiles * (part + 1) // total * TILE_ROWS
-        product(a, rows[first:last], terms, b, columns, bias, out[first * columns :])
+        gemm(a, rows[first:last], terms, b, columns, bias, out[first * columns :])
         part = finish_and_claim(parts)
 
 
@@ -77,7 +78,7 @@ def shared_product(
 def mix(
     matrix: Array, height: int, terms: tuple[int, int], lines: Lines, out: Lines, length: int
 ) -> None:
-    """out[i] = Σₖ matrix[i, k]·lines[k], for `height` rows and a range of terms, at most 6 each."""
+    """Set out[i] = Σₖ matrix[i, k]·lines[k], for up to 6 rows, `height`, and 6 terms."""
     (first, last), (start, stride) = terms, lines
     left = pointer(matrix, 0), pointer(_MULTIPLES[matrix.shape[1]], 0), _MULTIPLES[1, first:last]
     for column in range(0, length, LANES):
@@ -90,30 +91,20 @@ def mix(
 
 
 @inline
-def _tile(tile: tuple[Any, ...], count: int, load: Callable[..., Lanes]) -> int:
-    """out = start + a·b, for six rows from `i0` on and `count` columns."""
-    i0, final, (a, rows, terms), (b, b_stride), (start, start_stride), (out, out_stride) = tile
-    # A tile that runs past the final row does that row several times over, to the same effect.
-    i1, i2, i3 = min(i0 + 1, final), min(i0 + 2, final), min(i0 + 3, final)
-    i4, i5 = min(i0 + 4, final), min(i0 + 5, final)
-    a0, total0 = pointer(a, rows[i0]), load(start, i0 * start_stride, count)
-    a1, total1 = pointer(a, rows[i1]), load(start, i1 * start_stride, count)
-    a2, total2 = pointer(a, rows[i2]), load(start, i2 * start_stride, count)
-    a3, total3 = pointer(a, rows[i3]), load(start, i3 * start_stride, count)
-    a4, total4 = pointer(a, rows[i4]), load(start, i4 * start_stride, count)
-    a5, total5 = pointer(a, rows[i5]), load(start, i5 * start_stride, count)
+def _tile(tile: tuple[Any, ...], width: int, load: Callable[..., Vector]) -> int:
+    """Set out = start + a·b for six rows from the first on, and return `width`, their columns.
+
+    A tile that runs past the final row does that row several times over, to the same effect.
+    """
+    first, final, (a, rows, terms), (b, b_stride), (start, start_stride), (out, out_stride) = tile
+    totals, lines = registers(load(b, 0, 0)), registers(a)
+    for i in range(TILE_ROWS):
+        row = min(first + i, final)
+        totals[i], lines[i] = load(start, row * start_stride, width), pointer(a, rows[row])
     for k in range(len(terms)):
-        term, factors = terms[k], load(b, k * b_stride, count)
-        total0 += a0[term] * factors
-        total1 += a1[term] * factors
-        total2 += a2[term] * factors
-        total3 += a3[term] * factors
-        total4 += a4[term] * factors
-        total5 += a5[term] * factors
-    store(out, i0 * out_stride, count, total0)
-    store(out, i1 * out_stride, count, total1)
-    store(out, i2 * out_stride, count, total2)
-    store(out, i3 * out_stride, count, total3)
-    store(out, i4 * out_stride, count, total4)
-    store(out, i5 * out_stride, count, total5)
-    return count
+        term, factors = terms[k], load(b, k * b_stride, width)
+        for i in range(TILE_ROWS):
+            totals[i] += lines[i][term] * factors
+    for i in range(TILE_ROWS):
+        store(out, min(first + i, final) * out_stride, width, totals[i])
+    return width
