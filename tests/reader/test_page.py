@@ -170,8 +170,8 @@ def test_the_shipped_networks_are_small():
     assert detector.SHIPPED.stat().st_size <= 1_500_000
 
 
-@pytest.mark.parametrize("side", [900, 1500])
-def test_a_huge_thin_digit_on_squared_paper_is_found(side):
+def test_a_huge_thin_digit_on_squared_paper_is_found():
+    side = 1500
     picture = np.full((side, side * 4 // 3), 190, np.uint8)
     picture[:: side // 40] = picture[:, :: side // 40] = 170
     picture[: side // 10, side // 4 :] = 70

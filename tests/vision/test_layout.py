@@ -201,3 +201,19 @@ def test_even_columns_are_all_columns_where_most_plainly_are():
     others = [entry(3, column) for column in range(1, 7)]
     (table,) = blocks_of(found_as_one + others, across(range(5), [0, 7]), down(range(8), [0, 4]))
     assert filled_places(table) == {*product(range(3), range(2)), *product([3], range(1, 7))}
+
+
+def test_lines_that_fade_on_either_side_of_a_wall_do_not_part_a_table():
+    lines = across([0, 1, 10], [0, 4]) + across([2, 3, 4], [0, 2]) + across([7, 8, 9], [2, 4])
+    entries = [entry(row, column) for row in range(10) for column in range(4)]
+    (table,) = blocks_of(entries, lines, down(range(5), [0, 10]))
+    assert filled_places(table) == set(product(range(10), range(4)))
+
+
+@pytest.mark.parametrize("last_wall", [[], [4]])
+def test_a_table_with_only_its_heading_ruled_takes_the_columns_whose_lines_were_lost(last_wall):
+    lines = across([0], [0, 3]) + across([0], [3.6, 5]) * len(last_wall)
+    walls = down([1, 2], [0, 6]) + down(last_wall, [0, 5.3])
+    places = set(product(range(6), range(5)))
+    (table,) = blocks_of([entry(*place) for place in places], lines, walls)
+    assert filled_places(table) == places

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import compress, islice
+from itertools import chain, compress, islice
 
 import numpy as np
 from msgspec.structs import replace
@@ -105,18 +105,17 @@ def _cut_off(boxes: Array, picture: Array) -> Array:
 def _writings(frames: Array, boxes: Array, picture: Array, reader: Reader) -> Iterator[Writing]:
     is_light = boxes[:, LIGHT] > 0.5
     are_words = (boxes[:, NUMERIC] < PLAINLY_WORDS) & (boxes[:, WIDTH] > LONG * boxes[:, HEIGHT])
-    crops = [crop(picture, frames[n], is_light[n]) for n in np.flatnonzero(~are_words)]
-    found = iter(reader.recognise(crops))
+    read = np.flatnonzero(~are_words).tolist()
+    crops = [crop(picture, frames[n], is_light[n]) for n in read]
+    found = dict(zip(read, reader.recognise(crops), strict=True))
+    others = {n: dropouts(picture, frames[n]) for n in read if _is_obscured(found[n], boxes[n])}
+    again = iter(reader.recognise(list(chain.from_iterable(others.values()))))
+    for n, own in others.items():
+        looks = [found[n], *islice(again, len(own))]
+        found[n] = averaged([look for look in looks if has_digits(look[0].text)] or looks[:1])
 
-    def candidates_in(frame: Array, box: Array) -> tuple[Candidate, ...]:
-        own = next(found)
-        if _is_obscured(own, box):
-            looks = [own, *reader.recognise(dropouts(picture, frame))]
-            own = averaged([look for look in looks if has_digits(look[0].text)] or [own])
-        return tuple(_or_nothing(_in_context(own, box), box))
-
-    for frame, box, light, words in zip(frames, boxes, is_light.tolist(), are_words, strict=True):
-        candidates = WORDS if words else candidates_in(frame, box)
+    for n, (frame, box, light) in enumerate(zip(frames, boxes, is_light.tolist(), strict=True)):
+        candidates = tuple(_or_nothing(_in_context(found[n], box), box)) if n in found else WORDS
         is_printed = bool(box[HANDWRITTEN] < PRINTED)
         yield Writing(tuple(frame[:CONFIDENCE].round(3).tolist()), candidates, is_printed, light)
 

@@ -16,6 +16,7 @@ DIGITS, GAPPED = 9, 10
 may be numbers of their own."""
 COLUMNS = 11
 PRINTED = 0.25  # Writing that is less likely than this to be by hand is print.
+TOUCHING = 0.1  # A gap, in heights, that is none.
 ONE_DIGIT = 1.15  # The widest that one is found, in heights.
 
 

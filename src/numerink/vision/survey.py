@@ -23,7 +23,7 @@ from numerink.vision.boxes import (
 from numerink.vision.detection import Detection, typical_height, weighted_median
 from numerink.vision.ink import Array
 from numerink.vision.vectorising import boxes_in, levelness, rules_in
-from numerink.vision.views import View
+from numerink.vision.views import View, halvings_of
 
 SURVEY_PIXELS, MOST_PIXELS = 400_000, 24_000_000
 COARSER, FINER, MOST_ZOOM = 3, 2.4, 2.5
@@ -54,11 +54,11 @@ def detection_of(
     turn: int | None,
 ) -> Detection:
     """Find a picture's writing. `uprightness_of` judges boxes in the picture, from −1 to 1."""
-    height, width, _ = picture.shape
+    (height, width, _), halvings = picture.shape, halvings_of(picture)
 
     def look_at(scale: float, rotation: float = 0) -> _Look:
         view = View((width, height), scale, rotation)
-        maps = maps_of(view.of(picture))
+        maps = maps_of(view.of(halvings))
         return _Look(view, maps, boxes_in(maps))
 
     survey = _survey(look_at, width * height)

@@ -9,6 +9,7 @@ from numerink.vision.boxes import (
     GAPPED,
     HANDWRITTEN,
     NUMERIC,
+    TOUCHING,
     bounds,
     chained,
     groups,
@@ -89,8 +90,9 @@ def _whole_numbers(pieces: Array, is_continued: Array) -> Array:
     is_alike = np.abs(pieces[first, HANDWRITTEN] - pieces[second, HANDWRITTEN]) < 0.6
     is_joined = is_continued[first] & is_alike & ~is_label
     is_joined &= is_one_digit(pieces[first]) | is_one_digit(pieces[second]) | (gaps < WORD_GAP)
-    first, second = first[is_joined], second[is_joined]
-    pieces[first, GAPPED] = ~(is_one_digit(pieces[first]) & is_one_digit(pieces[second]))
+    first, second, gaps = first[is_joined], second[is_joined], gaps[is_joined]
+    are_digits = is_one_digit(pieces[first]) & is_one_digit(pieces[second])
+    pieces[first, GAPPED] = ~are_digits & (gaps > TOUCHING)
     return chained(pieces, first, second)
 
 

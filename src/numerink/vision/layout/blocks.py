@@ -9,6 +9,7 @@ from numerink.vision.boxes import (
     CONFIDENCE,
     GAPPED,
     NUMERIC,
+    TOUCHING,
     X,
     Y,
     are_spaced_digits,
@@ -35,7 +36,6 @@ from numerink.vision.layout.ruling import (
     straight_rules,
 )
 
-TOUCHING = 0.1  # In heights.
 MOST_CELLS_PER_ENTRY = 200  # An emptier grid is the paper's own.
 
 
@@ -140,7 +140,8 @@ def _ruled_tables(
             owners[owners == number] = -1
             continue
         loose = boxes[(owners < 0) & (boxes[:, CONFIDENCE] > SURE_ALONE)]
-        grid = grown(widened(grid, boxes[owners == number], loose, rules, size), loose, size)
+        own = boxes[owners == number]
+        grid = grown(widened(grid, own, loose, rules, size), own, loose, size)
         owners[(owners < 0) & inside(boxes, grid)] = number
         table = _table(grid, boxes[owners == number], rules, size)
         released += [slot.boxes for slot in table.slots if slot.is_panel]

@@ -4,6 +4,7 @@ import numpy as np
 
 from numerink.vision.boxes import NUMERIC, X, Y, bounds
 from numerink.vision.ink import Array
+from numerink.vision.layout.alignment import lines_of
 from numerink.vision.layout.ruling import (
     NARROWEST_BAND,
     Edges,
@@ -70,11 +71,10 @@ def _continues(before: Edges, after: Edges, axis: int, boxes: Array, size: float
     own, other = before[1 - axis], after[1 - axis]
     spans = np.array([own[[0, -1]], other[[0, -1]]])
     common = (spans[:, 1].min() - spans[:, 0].max()) / np.diff(spans).max()
-    if (
-        common < 0.6
-        or agreement(own, other, size) < LEAST_AGREEMENT
-        or (len(own) > 2) != (len(other) > 2)
-    ):
+    if common < 0.6 or (len(own) > 2) != (len(other) > 2):
+        return False
+    # Where no rows are ruled, walls end where the hand stopped.
+    if (axis == Y or len(own) > 2) and agreement(own, other, size) < LEAST_AGREEMENT:
         return False
     between = np.array([before[axis][-1], after[axis][0]])
     # Words between two grids are the title of the second.
@@ -99,15 +99,22 @@ def widened(edges: Edges, own: Array, loose: Array, rules: Rules, size: float) -
     return np.r_[first, xs[1:-1], last], ys
 
 
-def grown(edges: Edges, loose: Array, size: float) -> Edges:
+def grown(edges: Edges, own: Array, loose: Array, size: float) -> Edges:
     """Add the rows and columns of loose writing that continue a grid, such as day labels."""
     levels = list(edges)
     for axis, side in (Y, 1), (X, -1), (X, 1), (Y, -1):
-        while (
-            edge := _next_edge(levels[axis], levels[1 - axis], loose, axis, side, size)
-        ) is not None:
+        crossing = levels[X] if axis == Y else _with_unruled_rows(levels[Y], own)
+        while (edge := _next_edge(levels[axis], crossing, loose, axis, side, size)) is not None:
             levels[axis] = np.sort(np.append(levels[axis], edge))
     return levels[X], levels[Y]
+
+
+def _with_unruled_rows(ys: Array, own: Array) -> Array:
+    """Where few rows are ruled, take them from the lines of writing."""
+    middles = np.array([np.median(own[line, Y]) for line in lines_of(own)])
+    if len(middles) <= 2 * (len(ys) - 1):
+        return ys
+    return np.asarray(np.r_[ys[0], (middles[1:] + middles[:-1]) / 2, ys[-1]])
 
 
 def _next_edge(
@@ -122,7 +129,7 @@ def _next_edge(
         return None
     first = np.flatnonzero(is_beside)[(near + far)[is_beside].argmin()]
     is_member = is_beside & (near < far[first] - 0.2 * size)
-    if near[first] > WIDEST_GAP[axis] * size:
+    if near[first] > max(WIDEST_GAP[axis] * size, np.median(np.diff(own)) * (axis == X)):
         return None
     slack = np.minimum(0.3 * (end - start), size)[is_member]
     firsts, lasts = (

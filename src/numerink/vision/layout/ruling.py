@@ -166,8 +166,11 @@ def _panels(area: Array, network: Rules, size: float) -> list[Array]:
         near, far = size, LONGEST_BREAK * size
         before = level[is_within & (start < wall - far) & (end > wall - near)]
         after = level[is_within & (start < wall + near) & (end > wall + far)]
-        goes_on = np.abs(before[:, None] - after) < IN_LINE * size
-        own = min(np.sum(~goes_on.any(axis=1)), np.sum(~goes_on.any(axis=0)))
+        steps = np.abs(before[:, None] - after)
+        goes_on = steps < IN_LINE * size
+        # A line with none near it on the other side may only have faded there.
+        clash = steps[~goes_on.any(axis=1)][:, ~goes_on.any(axis=0)] < far
+        own = min(clash.any(axis=1).sum(), clash.any(axis=0).sum())
         return bool(own >= max(FEWEST_OWN_ROWS, 0.6 * goes_on.any(axis=0).sum()))
 
     walls = _cuts(area, network, X, size)
