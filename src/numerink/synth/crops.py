@@ -189,7 +189,8 @@ def _line_across(shape: tuple[int, ...], level: float, rng: Rng) -> Array:
     pen, paths = height * rng.scale(0.02, 0.06), [ends]
     if rng.happens(0.4):
         pitch = max(3.5, pen * rng.uniform(1.8, 4))
-        paths = [dot + np.eye(2) / 4 for dot in np.linspace(*ends, max(2, round(width / pitch)))]
+        dots = np.linspace(ends[0], ends[1], max(2, round(width / pitch)))
+        paths = [dot + np.eye(2) / 4 for dot in dots]
         pen += 0.6
     strokes.draw(line, paths, pen)
     return np.asarray(line * np.float32(1 / 255))

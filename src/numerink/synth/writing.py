@@ -112,7 +112,7 @@ class Manner:
 
 def _with_waist_moved(ink: Array, shift: float) -> Array:
     """Move a character's middle down by a share of its height, so that its head grows."""
-    x, y = np.indices(ink.shape[::-1], np.float32).swapaxes(1, 2)
+    y, x = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in ink.shape), indexing="ij")
     origins = y - np.float32(shift * len(ink)) * np.sin(np.pi * y / len(ink))
     return cv2.remap(ink, x, origins, cv2.INTER_LINEAR)
 
