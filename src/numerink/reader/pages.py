@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from numerink.nn import Array
+from numerink.numbers import NO_VALUE
 from numerink.page import Cell, Line, Page, outline_of
 from numerink.reader.cells import recognised
 from numerink.reader.detector import Detector, load_detector
@@ -39,12 +40,15 @@ class PageReader:
         if may_be_field and (page := field_page_if_one(picture, detection, self.reader)):
             return page
         page = self._page_of(detection, picture)
-        return or_one_number(page, self._as_huge(picture, detection)) if may_be_field else page
+        return (
+            or_one_number(page, self._as_huge(picture, detection, page)) if may_be_field else page
+        )
 
-    def _as_huge(self, picture: Array, detection: Detection) -> Iterator[Page]:
+    def _as_huge(self, picture: Array, detection: Detection, page: Page) -> Iterator[Page]:
         """Read a picture in ways that keep a huge, thin digit, which fades as it is shrunk."""
         yield field_page(picture, self.reader)
-        if len(detection.boxes):  # They may be pieces of one.
+        texts = {writing.candidates[0].text for cell in page.cells for writing in cell.writings}
+        if len(detection.boxes) and texts <= {"", NO_VALUE}:  # They may be pieces of one.
             bold = emboldened(picture)
             yield self._page_of(self.detector.detect(bold), bold)
 
