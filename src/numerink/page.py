@@ -5,12 +5,12 @@ cycles, and the garbage collector is spared the cells, of which a server holds v
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from itertools import count
 from typing import NamedTuple, Self, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from numerink.doubts import Flag
@@ -27,6 +27,11 @@ def outline_of(box: Box, rotation: int = 0) -> Outline:
     corners = (left, top), (right, top), (right, bottom), (left, bottom)
     quarters = round(rotation / 90) % 4
     return corners[quarters:] + corners[:quarters]
+
+
+def box_of(outline: Outline) -> Box:
+    xs, ys = zip(*outline, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 class Status(StrEnum):
@@ -131,8 +136,7 @@ class Cell(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def box(self) -> Box:
-        xs, ys = zip(*self.outline, strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
+        return box_of(self.outline)
 
     @property
     def is_printed(self) -> bool:
@@ -147,6 +151,11 @@ class Line(Struct, frozen=True, tag=True):
     """Writing outside any table, from left to right."""
 
     cells: tuple[Cell, ...]
+
+    @classmethod
+    def of(cls, cells: Iterable[Cell]) -> Self:
+        """Number some cells in their order, as a line has no empty places."""
+        return cls(tuple(replace(cell, column=column) for column, cell in enumerate(cells, 1)))
 
 
 class Table(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -203,6 +212,14 @@ class Page(Struct, frozen=True, omit_defaults=True):
     def with_cells(self, change: Callable[[Cell], Cell]) -> Self:
         blocks = (replace(block, cells=tuple(map(change, block.cells))) for block in self.blocks)
         return replace(self, blocks=tuple(blocks))
+
+    def as_bytes(self) -> bytes:
+        """Encode all but its file's name, which may change, and need not be Unicode."""
+        return msgpack.encode(replace(self, file=""))
+
+    @classmethod
+    def from_bytes(cls, content: bytes, file: str) -> Self:
+        return replace(msgpack.decode(content, type=cls), file=file)
 
 
 class FailedPage(Struct, frozen=True):

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import msgspec
-
 from numerink.batch.code import settings_digest
 from numerink.errors import InputError
 from numerink.files.atomic import replacing
@@ -50,11 +48,10 @@ class Journal:
         (content,) = self._database.execute(
             "SELECT readings FROM pages WHERE key = ?", [key]
         ).fetchone()
-        return msgspec.structs.replace(msgspec.msgpack.decode(content, type=Page), file=file)
+        return Page.from_bytes(content, file)
 
     def keep(self, key: str, page: Page) -> None:
-        content = msgspec.msgpack.encode(msgspec.structs.replace(page, file=""))
-        self._database.execute("INSERT OR REPLACE INTO pages VALUES (?, ?)", [key, content])
+        self._database.execute("INSERT OR REPLACE INTO pages VALUES (?, ?)", [key, page.as_bytes()])
         self._database.execute("INSERT OR IGNORE INTO used VALUES (?)", [key])
 
     def check_result_is_ours(self) -> None:

@@ -4,7 +4,6 @@ A page's candidates are thousands of small objects, which only checking needs. L
 they take most of a server's memory, and the garbage collector goes through them again and again.
 """
 
-import msgspec
 from msgspec.structs import replace
 
 from numerink.page import Cell, FailedPage, Page
@@ -14,14 +13,13 @@ class Packed:
     """A whole page, as bytes."""
 
     def __init__(self, page: Page | FailedPage) -> None:
-        self._file = page.file  # It need not be Unicode, which MessagePack wants.
-        is_read = isinstance(page, Page)
-        self._content = msgspec.msgpack.encode(replace(page, file="")) if is_read else page
+        self._file = page.file
+        self._content = page.as_bytes() if isinstance(page, Page) else page
 
     def unpacked(self) -> Page | FailedPage:
         if not isinstance(self._content, bytes):
             return self._content
-        return replace(msgspec.msgpack.decode(self._content, type=Page), file=self._file)
+        return Page.from_bytes(self._content, self._file)
 
 
 def lightened(page: Page | FailedPage) -> Page | FailedPage:

@@ -12,7 +12,7 @@ from PIL import Image
 
 from numerink.errors import InputError
 from numerink.nn import Array
-from numerink.page import Cell, Outline, outline_of
+from numerink.page import Outline, box_of, outline_of
 from numerink.vision.boxes import cut, from_corners, grown
 from numerink.web.corrections.edits import Correction, Edits
 from numerink.web.mending.mends import Mends
@@ -81,7 +81,7 @@ def _says(correction: Correction, text: str | None, point: Array) -> bool:
 
 def _moved(correction: Correction, corners: Array) -> Correction:
     outline = _on_picture(corners)
-    box = Cell(outline).box
+    box = box_of(outline)
     return replace(correction, box=box, outline=correction.outline and outline, is_carried=True)
 
 
@@ -89,7 +89,7 @@ def _mends_moved(mends: Mends, move: Move) -> Mends:
     unit = outline_of((0, 0, 100, 100), mends.turn or 0)
     return Mends(
         None if mends.turn is None else turn_of(move(unit)),
-        mends.crop and Cell(_on_picture(move(outline_of(mends.crop)))).box,
+        mends.crop and box_of(_on_picture(move(outline_of(mends.crop)))),
         tuple(Mesh(move(points)).rounded() for points in mends.grids),
         mends.fields_at and Mesh(move(mends.fields_at)).rounded(),
     )

@@ -46,21 +46,22 @@ def corrected(
     blocks = [block for block in blocks if block.cells]
     for correction in () if is_sheet else landing.additions:
         _add(landing.loose_cell(correction), blocks, page.rotation)
-    return replace(page, blocks=tuple(map(_numbered, blocks))), landing.answers
+    numbered = (Line.of(block.cells) if isinstance(block, Line) else block for block in blocks)
+    return replace(page, blocks=tuple(numbered)), landing.answers
 
 
 def without_removed(page: Page, answers: dict[Box, Answer]) -> Page:
     """Leave out the loose cells that were removed, and the tables whose writing all was."""
     removed = {box for box, answer in answers.items() if answer.check is Check.REMOVED}
-    blocks: list[Table | Line] = []
-    for block in page.blocks if removed else ():
-        kept = tuple(cell for cell in block.cells if cell.box not in removed)
-        if isinstance(block, Line):
-            blocks += [_numbered(replace(block, cells=kept))] if kept else []
-        elif block.fields or kept == block.cells or any(c.writings or c.typed for c in kept):
-            blocks.append(block)
     if not removed:
         return page
+    blocks: list[Table | Line] = []
+    for block in page.blocks:
+        kept = tuple(cell for cell in block.cells if cell.box not in removed)
+        if isinstance(block, Line):
+            blocks += [Line.of(kept)] if kept else []
+        elif block.fields or kept == block.cells or any(c.writings or c.typed for c in kept):
+            blocks.append(block)
     return replace(page, blocks=tuple(blocks) or (Line((Cell(next(page.cells).outline),)),))
 
 
@@ -103,7 +104,9 @@ class _Landing:
             cell = self._moved_into(cell, n, is_sheet)
         if n in self._doubted and n not in self._exact:
             cell = _flagged(cell, OVERLAPS if cell.typed is None else READ_ANEW)
-        return sorted([cell, *stand_ins], key=self._across) if stand_ins else [cell]
+        if not stand_ins:
+            return [cell]
+        return sorted([cell, *stand_ins], key=lambda one: self._across(one.outline))
 
     def loose_cell(self, correction: Correction, read: Cell | None = None) -> Cell:
         """Return a cell of its own for a correction, in place of one that was `read` or of none."""
@@ -155,7 +158,7 @@ class _Landing:
 
     def _typed(self, cell: Cell, corrections: list[Correction]) -> Cell:
         said = [correction for correction in corrections if not correction.is_void]
-        said.sort(key=lambda correction: self._across(Cell(self._outline(correction))))
+        said.sort(key=lambda correction: self._across(self._outline(correction)))
         first, *others = said or corrections[:1]
         text = " ".join(correction.text or "" for correction in (first, *others))
         is_turned = bool(first.outline and not run_alike(first.outline, cell.outline))
@@ -173,8 +176,8 @@ class _Landing:
     def _outline(self, correction: Correction) -> Outline:
         return correction.outline or outline_of(correction.box, self._rotation)
 
-    def _across(self, cell: Cell) -> float:
-        return float(upright_centre(cell, self._rotation)[0])
+    def _across(self, outline: Outline) -> float:
+        return float(upright_centre(outline, self._rotation)[0])
 
 
 def _flagged(cell: Cell, flag: Flag) -> Cell:
@@ -183,23 +186,16 @@ def _flagged(cell: Cell, flag: Flag) -> Cell:
 
 def _add(cell: Cell, blocks: list[Table | Line], rotation: int) -> None:
     """Put a loose cell in the line that it is level with, or else in one of its own."""
-    x, y = upright_centre(cell, rotation)
+    x, y = upright_centre(cell.outline, rotation)
     height = np.hypot(*np.subtract(cell.outline[3], cell.outline[0]))
     for place, block in enumerate(blocks):
         if isinstance(block, Line):
-            xs, ys = np.transpose([upright_centre(other, rotation) for other in block.cells])
+            xs, ys = np.transpose([upright_centre(one.outline, rotation) for one in block.cells])
             is_blank_page = len(blocks) == 1 and block.cells == (Cell(block.cells[0].outline),)
             if is_blank_page or abs(ys[np.abs(xs - x).argmin()] - y) < height / 2:
                 others, at = () if is_blank_page else block.cells, np.count_nonzero(xs < x)
                 blocks[place] = replace(block, cells=(*others[:at], cell, *others[at:]))
                 return
-    below = (n for n, block in enumerate(blocks) if upright_centre(block.cells[0], rotation)[1] > y)
+    tops = (upright_centre(block.cells[0].outline, rotation)[1] for block in blocks)
+    below = (place for place, top in enumerate(tops) if top > y)
     blocks.insert(next(below, len(blocks)), Line((cell,)))
-
-
-def _numbered(block: Table | Line) -> Table | Line:
-    # A line has no empty places, so what follows a change in it moves up or down.
-    if isinstance(block, Table):
-        return block
-    cells = (replace(cell, column=column) for column, cell in enumerate(block.cells, start=1))
-    return replace(block, cells=tuple(cells))

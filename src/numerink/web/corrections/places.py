@@ -104,10 +104,10 @@ def frame_round(cell: Cell) -> Array:
     return from_corners(corners_of(*low, *high) @ own_axes + frame[:2])
 
 
-def upright_centre(cell: Cell, rotation: int) -> Array:
-    """Return a cell's middle on the page as it is turned to be read."""
+def upright_centre(outline: Outline, rotation: int) -> Array:
+    """Return an outline's middle on the page as it is turned to be read."""
     cos, sin = np.cos(np.radians(rotation)), np.sin(np.radians(rotation))
-    return np.asarray(np.mean(cell.outline, axis=0) @ [[cos, -sin], [sin, cos]])
+    return np.asarray(np.mean(outline, axis=0) @ [[cos, -sin], [sin, cos]])
 
 
 def run_alike(one: Outline, other: Outline) -> bool:

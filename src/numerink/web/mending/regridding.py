@@ -152,12 +152,10 @@ def _with_only(block: Table | Line, kept: Array) -> Table | Line:
         for cell in block.cells
     ]
     written = [cell for cell in cells if cell.writings]
-    if isinstance(block, Line):
-        return Line(tuple(replace(cell, column=n) for n, cell in enumerate(written, start=1)))
-    return Table(tuple(_part_round(written, cells)))
+    return Line.of(written) if isinstance(block, Line) else Table(_part_round(written, cells))
 
 
-def _part_round(written: list[Cell], cells: list[Cell]) -> list[Cell]:
+def _part_round(written: list[Cell], cells: list[Cell]) -> tuple[Cell, ...]:
     """Return the smallest rectangle of cells that holds those `written`, counted from 1 again."""
     top, left = min(cell.row for cell in written), min(cell.column for cell in written)
     bottom = max(cell.row + cell.row_span for cell in written)
@@ -170,4 +168,4 @@ def _part_round(written: list[Cell], cells: list[Cell]) -> list[Cell]:
         if rows > 0 and columns > 0:
             place = {"row": row - top + 1, "column": column - left + 1}
             part.append(replace(cell, **place, row_span=rows, column_span=columns))
-    return sorted(part, key=lambda cell: (cell.row, cell.column))
+    return tuple(sorted(part, key=lambda cell: (cell.row, cell.column)))
