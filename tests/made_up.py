@@ -9,7 +9,8 @@ from msgspec import structs
 from PIL import Image
 
 from numerink.page import Candidate, Cell, Line, Page, Role, Status, Table, Words, Writing
-from numerink.reader.settings import Pipeline, Settings
+from numerink.reader.pipeline import Pipeline
+from numerink.reader.settings import Settings
 from numerink.records import Reading
 
 CRASHES, RAISES, HANGS, SLOW = 251, 252, 253, 254

@@ -15,7 +15,8 @@ from PIL import Image
 from numerink.batch import jobs
 from numerink.page import Line
 from numerink.reader.forms.columns import with_columns_named
-from numerink.reader.settings import Pipeline, Settings
+from numerink.reader.pipeline import Pipeline
+from numerink.reader.settings import Settings
 from numerink.records import Layout
 from numerink.web.folder import Folder
 from numerink.web.network import load_dense

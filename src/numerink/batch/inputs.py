@@ -4,12 +4,12 @@ import logging
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from numerink.batch.jobs import failure
 from numerink.errors import InputError
 from numerink.files.listing import Unlisted, walk
 from numerink.files.opening import StrPath
 from numerink.files.pictures import PICTURE_SUFFIXES
 from numerink.page import FailedPage
+from numerink.reader.pipeline import failure
 
 SUFFIXES = PICTURE_SUFFIXES | {".pdf"}
 NAMES_SHOWN = 3

@@ -12,11 +12,12 @@ from typing import Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 from numerink.batch.code import code_digest, settings_digest
 from numerink.errors import InputError
 from numerink.files.digests import ChangedError, ContentCheck, digest_of
-from numerink.files.documents import PageOpener, Scan, may_have_pages, place_of
+from numerink.files.documents import PageOpener, Scan, may_have_pages
 from numerink.files.opening import opened
 from numerink.files.pictures import open_picture
 from numerink.page import FailedPage, Page
-from numerink.reader.settings import Pipeline, Settings
+from numerink.reader.pipeline import Pipeline, failure
+from numerink.reader.settings import Settings
 from numerink.reader.words import can_read_words
 
 LARGEST_SENT_WHOLE = 50 * 10**6  # Bytes. A larger file is decoded here, where limits apply.
@@ -48,13 +49,6 @@ class Job(Protocol):
 
     @property
     def page(self) -> int | None: ...
-
-
-def failure(file: str, page: int | None, cause: InputError | str) -> FailedPage:
-    """Make the result of a page that failed or, without its number, of a whole file."""
-    if isinstance(cause, str):
-        cause = InputError(cause, place_of(file, page) if page else file)
-    return FailedPage(file, page, str(cause))
 
 
 J = TypeVar("J", bound=Job)

@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol, TypeVar
 
-from numerink.batch.jobs import Job, failure
+from numerink.batch.jobs import Job
 from numerink.page import FailedPage
+from numerink.reader.pipeline import failure
 
 SECONDS_PER_JOB = 120
 OVERRAN = f"reading it took more than {SECONDS_PER_JOB} s; scan it again, or save a smaller copy"

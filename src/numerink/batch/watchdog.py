@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from numerink.batch.jobs import failure
 from numerink.batch.order import OVERRAN, SECONDS_PER_JOB
 from numerink.page import FailedPage
+from numerink.reader.pipeline import failure
 
 R = TypeVar("R")
 

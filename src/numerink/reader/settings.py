@@ -2,53 +2,21 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
-
-import numpy as np
-from msgspec.structs import replace
 
 from numerink.checks import THRESHOLD, Checks
 from numerink.errors import InputError
-from numerink.files.documents import Scan, place_of
 from numerink.forms.form import Form
-from numerink.nn import Array
-from numerink.page import FailedPage, Page
-from numerink.reader.cell_words import ReadsWords, with_words
 from numerink.reader.forms.columns import ColumnReader
 from numerink.reader.model import SHIPPED, load_reader, shipped_reader
 from numerink.reader.pages import PageReader
-from numerink.reader.tidying import tidied
-from numerink.reader.words import can_read_words, read_words
+from numerink.reader.pipeline import Pipeline, ReadsPictures
+from numerink.reader.words import can_read_words
 from numerink.records import Layout
 
-TURNS = 0, 90, 180, 270
 
-
-class ReadsPictures(Protocol):
-    def read(self, picture: Array) -> Page:
-        """Raises an InputError for a picture that is not what a form describes."""
-
-
-@dataclass(frozen=True)
-class Pipeline:
-    """All the steps from a scan to its checked page."""
-
-    reader: ReadsPictures
-    checks: Checks
-    words: bool = False
-
-    def read(self, scan: Scan, file: str = "", number: int = 1) -> Page | FailedPage:
-        picture = np.asarray(scan.picture.convert("RGB"))
-        try:
-            page = self.reader.read(picture)
-        except InputError as problem:  # One stray page must not cost the others of its PDF.
-            return FailedPage(file, number, str(InputError(str(problem), place_of(file, number))))
-        return self.finished(replace(page, file=file, number=number, dpi=scan.dpi), picture)
-
-    def finished(self, page: Page, picture: Array, read: ReadsWords = read_words) -> Page:
-        """Check a page that is laid out and recognised, and `read` its words."""
-        page = self.checks.checked(tidied(page))  # Only checking tells which cells hold words.
-        return self.checks.checked(with_words(page, picture, read)) if self.words else page
+def check_turn(turn: int | None) -> None:
+    if turn not in (None, 0, 90, 180, 270):
+        raise InputError(f"the turn is {turn}; give 0, 90, 180 or 270")
 
 
 @dataclass(frozen=True)
@@ -68,8 +36,8 @@ class Settings:
         return Checks(self.threshold, self.pattern, self.form.fields if self.form else ())
 
     def pipeline(self) -> Pipeline:
-        if self.turn is not None and self.turn not in TURNS:
-            raise InputError(f"the turn is {self.turn}; give 0, 90, 180 or 270")
+        """Load the networks, and refuse settings that do not go together."""
+        check_turn(self.turn)
         recogniser = shipped_reader() if self.model == SHIPPED else load_reader(self.model)
         checks, pages = self.checks, PageReader(recogniser, self.layout, self.turn)
         reader = self._form_reader(self.form, pages) if self.form else pages

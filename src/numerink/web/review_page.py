@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from numerink.batch.jobs import failure
 from numerink.doubts import Doubt
 from numerink.errors import InputError
 from numerink.files.results.rows import name_of
 from numerink.numbers import UNKNOWN
 from numerink.page import Box, Cell, FailedPage, Line, Page, Role, Status, Table, Value, outline_of
+from numerink.reader.pipeline import failure
 from numerink.records import readings_of
 from numerink.web.corrections.edits import Edits, text_of
 from numerink.web.corrections.landing import Answer, corrected, without_removed

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Literal
 
-from numerink.batch.jobs import failure
 from numerink.batch.journal import Journal, journal_for
 from numerink.batch.stack import read_stack
 from numerink.errors import InputError, NumerinkError
 from numerink.page import FailedPage, Page
 from numerink.reader.model import load_reader
+from numerink.reader.pipeline import failure
 from numerink.reader.teaching import FEWEST_EXAMPLES, Teaching, load_examples
 from numerink.web.choices import Choices
 from numerink.web.corrections.edits import Edits

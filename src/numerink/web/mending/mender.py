@@ -7,14 +7,14 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 from msgspec.structs import replace
 
-from numerink.batch.jobs import failure
 from numerink.errors import InputError
 from numerink.nn import Array
 from numerink.page import Box, Cell, FailedPage, Outline, Page, Words
 from numerink.reader.detector import load_detector
 from numerink.reader.forms.columns import with_columns_named
 from numerink.reader.model import Reader, load_reader
-from numerink.reader.settings import Pipeline, Settings
+from numerink.reader.pipeline import ReadsPictures, failure, finished
+from numerink.reader.settings import Settings
 from numerink.reader.words import read_words
 from numerink.vision.detection import Detection
 from numerink.web.mending.mends import WHOLE, Mends
@@ -68,7 +68,7 @@ class Mender:
         """The form, if it has a picture."""
         self._columns = None if self.sheet else form
         self._part = lru_cache(PARTS_KEPT)(self._new_part)
-        self._pipeline = cache(self._new_pipeline)
+        self._reader = cache(self._new_reader)
 
     def read(self, source: Source, mends: Mends) -> Page | FailedPage:
         part = self.part(source, mends)
@@ -78,7 +78,8 @@ class Mender:
         except InputError as problem:
             return failure(source.file, source.number, str(problem))
         page = replace(page, file=source.file, number=source.number, dpi=source.scan().dpi)
-        return self._pipeline(self.settings.turn).finished(page, source.pixels(), part.read_words)
+        read = part.read_words if self.settings.words else None
+        return finished(page, source.pixels(), self.settings.checks, read)
 
     def laid_out(self, source: Source, mends: Mends) -> Page:
         """Return the page before its columns are named, and before it is checked."""
@@ -109,12 +110,11 @@ class Mender:
         return self._part(source, turn, mends.crop)
 
     def _new_part(self, source: Source, turn: int | None, crop: Box | None) -> Part:
-        return Part(source, turn, crop, lambda pixels: self._pipeline(turn).reader.read(pixels))
+        return Part(source, turn, crop, lambda pixels: self._reader(turn).read(pixels))
 
-    def _new_pipeline(self, turn: int | None) -> Pipeline:
-        # Its reader names no columns, since the table that lacks one is the one to mend.
-        pipeline = changed(self.settings, turn=turn, form=self.sheet).pipeline()
-        return changed(pipeline, checks=self.settings.checks)
+    def _new_reader(self, turn: int | None) -> ReadsPictures:
+        # It names no columns, since the table that lacks one is the one to mend.
+        return changed(self.settings, turn=turn, form=self.sheet).pipeline().reader
 
     @cached_property
     def _recogniser(self) -> Reader:

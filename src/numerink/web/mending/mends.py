@@ -6,7 +6,7 @@ import numpy as np
 
 from numerink.errors import InputError
 from numerink.page import Box
-from numerink.reader.settings import TURNS
+from numerink.reader.settings import check_turn
 from numerink.web.mending.meshes import Mesh, Points
 
 MOST_CELLS = 50_000
@@ -28,8 +28,7 @@ class Mends:
     """The corners of the box round all of a form's fields, for a sheet that does not match it."""
 
     def __post_init__(self) -> None:
-        if self.turn not in (None, *TURNS):
-            raise InputError(f"the turn is {self.turn}; give 0, 90, 180 or 270")
+        check_turn(self.turn)
         left, top, right, bottom = self.crop or WHOLE
         if min(left, top) < 0 or min(right - left, bottom - top) < SMALLEST_CROP:
             raise InputError("that part is too small, or off the picture; drag a larger one")
