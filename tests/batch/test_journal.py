@@ -54,12 +54,13 @@ def test_other_options_or_a_retrained_model_read_afresh(tmp_path, run):
     assert [run(file, words=words)[1] for words in (True, False, False)] == [False, False, True]
 
 
-def test_other_code_of_the_same_version_reads_afresh(tmp_path, run, monkeypatch):
+@pytest.mark.parametrize("name", ["vision/ink.py", "data/detector.safetensors"])
+def test_other_code_or_weights_of_the_same_version_read_afresh(tmp_path, run, monkeypatch, name):
     file, recalled = save_shades(tmp_path / "a.png", 1), []
     for number, source in enumerate([b"a = 1\n", b"a = 1\r\n", b"a = 2\n"]):
         package = tmp_path / str(number)
-        (package / "vision").mkdir(parents=True)
-        (package / "vision" / "ink.py").write_bytes(source)
+        (package / name).parent.mkdir(parents=True)
+        (package / name).write_bytes(source)
         monkeypatch.setattr("numerink.batch.code.code_digest", partial(code_digest, package))
         recalled.append(run(file)[1])
     assert recalled == [False, True, False]

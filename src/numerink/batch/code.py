@@ -13,8 +13,9 @@ PACKAGE = Path(__file__).parents[1]
 
 @cache
 def code_digest(package: Path = PACKAGE) -> str:
-    """Digest the package's source, whatever the system's order of paths and its line endings."""
-    sources = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in package.rglob("*.py"))
+    """Digest the source and the shipped networks, whatever the order of paths and line endings."""
+    paths = *package.rglob("*.py"), *package.rglob("*.safetensors")
+    sources = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in paths)
     return hashlib.sha256(b"\0".join(sources)).hexdigest()
 
 
