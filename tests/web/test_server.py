@@ -4,7 +4,9 @@ import io
 import json
 import os
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,13 +16,13 @@ import openpyxl
 import pytest
 from drawing import written
 from PIL import Image
-from serving import GridReader, png, served, settled
+from serving import GridReader, GridSettings, png, served, settled
 from typer.testing import CliRunner
 
 from numerink.cli.main import app
 from numerink.errors import InputError
 from numerink.files.labelled import read_labels
-from numerink.forms.form import FormField, load_form
+from numerink.forms.form import Form, FormField, load_form
 from numerink.reader.settings import Settings
 from numerink.reader.teaching import Taught
 from numerink.web import work
@@ -130,6 +132,20 @@ def test_corrections_survive_a_restart_and_a_new_name_and_reach_every_result(sca
         assert [picture.text for picture in read_labels(Folder(scans).corrections)] == ["71"]
         client.delete(f"{page_of(client)}/boxes/{SEVEN}")
         assert table_of(client)[0] == ["12", "7?", ""]
+
+
+def test_a_start_forgets_the_readings_of_other_settings_and_of_files_that_are_gone(scans):
+    def pages_kept(**options):
+        with served(scans, GridSettings(**options)):
+            pass
+        with closing(sqlite3.connect(Folder(scans).own / ".readings.journal")) as journal:
+            return len(journal.execute("SELECT key FROM pages").fetchall())
+
+    (scans / "b.png").write_bytes(png(200))
+    assert [pages_kept(), pages_kept(threshold=0.5)] == [2, 2]
+    (scans / "b.png").unlink()
+    assert pages_kept(threshold=0.5) == 1
+    assert pages_kept(form=Form((FormField("only"),))) == 1  # No page has such a table.
 
 
 def test_a_pdf_that_gains_a_page_keeps_the_edits_of_the_others(tmp_path):

@@ -50,6 +50,7 @@ class Work:
         self._stamps: dict[str, Stamp | FailedPage] = {}
         self._looked_at = -float("inf")
         self._unread: set[str] = set()
+        self._has_read = False
         self._listing = threading.RLock()
         self._progress: Activity | None = None
         self._unfinished: deque[Activity] = deque()
@@ -134,6 +135,7 @@ class Work:
         if not files:
             return
         last_file, session = "", self._session
+        is_first, self._has_read = not self._has_read, True
 
         def lay(read: Page | FailedPage, digest: str | None, journal: Journal | None) -> None:
             page = ReviewPage.of(read, digest, session.folder.path, mender)
@@ -155,6 +157,9 @@ class Work:
                         unread.discard(last_file)
                     last_file = read.page.file
                     self._report(Activity("reading", read.done, read.total))
+                # Only at the start, so that going back to a form or a reader stays quick.
+                if is_first and not any(page.error for page in session.pages):
+                    journal.forget_unused()
         except _StoppedError:
             raise
         except Exception:  # The results must not lack these in silence.
