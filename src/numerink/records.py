@@ -32,7 +32,10 @@ class Layout(StrEnum):
 
 @dataclass(frozen=True)
 class Reading:
-    """Counting starts at 1. Outside a table, `row` is the line and `column` the place in it."""
+    """The record of one cell, one loose number or one failure.
+
+    Counting starts at 1. Outside a table, `row` is the line and `column` the place in it.
+    """
 
     file: str
     page: int | None

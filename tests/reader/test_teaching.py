@@ -11,7 +11,7 @@ from numerink.page import Candidate
 from numerink.reader.evaluation import comparison, evaluate_reader
 from numerink.reader.model import load_reader
 from numerink.reader.pages import PageReader
-from numerink.reader.teaching import Teaching, _with_marks, load_examples
+from numerink.reader.teaching import Teaching, _with_signs, load_examples
 
 
 def field(text):
@@ -67,7 +67,7 @@ def test_a_worse_model_is_not_handed_back():
     ],
 )
 def test_marks_are_kept_only_where_the_labeller_never_types_them(label, seen, others, learnt):
-    assert _with_marks(label, [Candidate(seen, 1)], comparison([label, *others])) == learnt
+    assert _with_signs(label, [Candidate(seen, 1)], comparison([label, *others])) == learnt
 
 
 @pytest.mark.parametrize(("pointed", "learnt"), [(1, {"15"}), (8, {"1.5"})])

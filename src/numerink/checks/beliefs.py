@@ -33,7 +33,7 @@ class _Message(NamedTuple):
 
 
 class Beliefs:
-    """Cells are known by their places in `readings`."""
+    """What some equations have told their cells, which are known by their places in `readings`."""
 
     def __init__(
         self, equations: Sequence[Equation], readings: Sequence[Candidates], separator: str

@@ -24,7 +24,7 @@ def flags_for(
     separator: str,
     threshold: float,
 ) -> dict[int, Flag]:
-    """Return a flag for each. `beliefs` are the `readings` as the equations would have them."""
+    """Flag the culprits. `beliefs` are the `readings` as equations would have them."""
     worth = [amount_of(own[0].text, separator) for own in readings]
     amounts = [amount or 0 for amount in worth]
     flags = {}

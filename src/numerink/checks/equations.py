@@ -26,7 +26,7 @@ MOST_SUBTOTALS = 48  # Only the likeliest are followed, so a long sum takes no l
 
 
 class Equation(NamedTuple):
-    """Its cells are known by their places in a table, or in a form's row."""
+    """A sum or a product of cells, which are known by their places in a table or a form's row."""
 
     terms: tuple[int, ...]
     result: int

@@ -33,7 +33,7 @@ T = TypeVar("T")
 
 
 class Relation(NamedTuple):
-    """Its terms and result are columns, and it gives an equation in each line."""
+    """A sum or a product of columns, which gives an equation in each line."""
 
     terms: tuple[int, ...]
     result: int

@@ -31,7 +31,8 @@ def values_of_row(
         if field.sum and has_digits(readings[place][0].text)
     ]
     if sums:
-        beliefs = _beliefs(sums, list(map(_in_the_light_of, rules, readings)), fields[0].marks)
+        ruled = list(map(_in_the_light_of, rules, readings))
+        beliefs = _beliefs(sums, ruled, fields[0].separators)
         readings = [unless_clear(own, beliefs.weighed(n, own)) for n, own in enumerate(readings)]
     values = [_value(*each, threshold) for each in zip(fields, readings, rules, strict=True)]
     for equation in sums:
@@ -46,13 +47,13 @@ def _in_the_light_of(rule: Rule | None, own: Candidates) -> Candidates:
     return weighed(own, lambda text: LEAST_PLAUSIBLE if has_digits(text) and rule(text) else 1)
 
 
-def _beliefs(sums: Sequence[Equation], readings: Sequence[Candidates], marks: str) -> Beliefs:
-    """Weigh the sums under the decimal mark with which they are likelier to hold."""
+def _beliefs(sums: Sequence[Equation], readings: Sequence[Candidates], separators: str) -> Beliefs:
+    """Weigh the sums under the decimal separator with which they are likelier to hold."""
 
-    def holding(mark: str) -> float:
-        return sum(e.chance([chances_of(readings[n], mark) for n in e.places]) for e in sums)
+    def holding(separator: str) -> float:
+        return sum(e.chance([chances_of(readings[n], separator) for n in e.places]) for e in sums)
 
-    return Beliefs(sums, readings, max(marks, key=holding))
+    return Beliefs(sums, readings, max(separators, key=holding))
 
 
 def _value(field: FieldRules, own: Candidates, rule: Rule | None, threshold: float) -> Value:
@@ -66,19 +67,22 @@ def _value(field: FieldRules, own: Candidates, rule: Rule | None, threshold: flo
 def _flags_for(
     equation: Equation, total: FieldRules, values: Sequence[Value]
 ) -> Iterator[tuple[int, Flag]]:
-    """Doubt all fields of a sum that fails, as any may be misread. It must hold under each mark."""
+    """Doubt all fields of a sum that fails, as any may be misread.
+
+    It must hold under each decimal separator.
+    """
     texts = [value.text for value in values]
     expected, kept = set(), []
-    for mark in total.marks:
-        amounts = [amount_of(text, mark) for text in texts]
+    for separator in total.separators:
+        amounts = [amount_of(text, separator) for text in texts]
         if all(amounts[place] is not None for place in equation.terms):
             expected.add(amount := equation.expected([own or 0 for own in amounts]))
-            kept += [mark] if amount == amounts[equation.result] else []
+            kept += [separator] if amount == amounts[equation.result] else []
     if not kept:
         said = " or ".join(map(text_of, sorted(expected)))
         yield equation.result, Flag(Doubt.WRONG_TOTAL, said or "unknown")
         yield from ((place, Flag(Doubt.WRONG_PART, total.name)) for place in equation.terms)
-    elif len(kept) < len(total.marks):
+    elif len(kept) < len(total.separators):
         for place in equation.places:
             if is_ambiguous(texts[place]):
                 yield place, Flag(Doubt.AMBIGUOUS, text_of(amount_of(texts[place], kept[0]) or 0))

@@ -29,15 +29,15 @@ class FieldRules:
     """What starts the decimals in `1,250`, if the user has said."""
 
     @property
-    def marks(self) -> str:
-        """Those that the spreadsheet may take to start decimals. A rule must hold under each."""
+    def separators(self) -> str:
+        """What the spreadsheet may take to start decimals. A rule must hold under each."""
         return self.decimal_mark or ".,"
 
 
-def values_of(text: str, marks: str = ".,") -> set[Decimal]:
-    """Return what a text may be worth: `1,250` has a value for each mark, and a date has none."""
+def values_of(text: str, separators: str) -> set[Decimal]:
+    """Return what a text may be worth: `1,250` has a value for each separator, and a date none."""
     values = meanings(text)
-    return {Decimal(str(values[mark])) for mark in (marks if is_ambiguous(text) else values)}
+    return {Decimal(str(values[one])) for one in (separators if is_ambiguous(text) else values)}
 
 
 def shown(value: Decimal) -> str:
@@ -58,7 +58,7 @@ def rule_of(field: FieldRules) -> Rule | None:
             return Flag(Doubt.NOT_LISTED)
         if not (field.range or field.step):
             return None
-        if not (problems := {v: problem_with_value(v) for v in values_of(text, field.marks)}):
+        if not (problems := {v: problem_with_value(v) for v in values_of(text, field.separators)}):
             return Flag(Doubt.NO_QUANTITY)
         if not (kept := [value for value, problem in problems.items() if not problem]):
             return problems[min(problems)]

@@ -21,7 +21,7 @@ ON_A_BILL = log(10)  # Its products and their total each need only these odds, a
 
 @dataclass(frozen=True)
 class Totals:
-    """Cells are known by their places in the table."""
+    """What arithmetic says about a table's cells, which are known by their places in it."""
 
     confirmed: dict[int, Candidates] = field(default_factory=dict)
     """The candidates of each cell that the arithmetic bears out, in its light."""

@@ -1,4 +1,9 @@
-"""Finding the fields that are sums of others on most sheets of a stack."""
+"""Finding the fields that are sums of others on most sheets of a stack.
+
+These become rules for every later sheet, so a sum must name the parts that no sheet has used yet,
+and those may lie anywhere on the form. `checks.relations`, which judges one table by itself, leaves
+out empty columns and looks only near a total.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations

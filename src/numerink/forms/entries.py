@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from numerink.forms.areas import overlaps
+from numerink.forms.template import SURE
 from numerink.vision.boxes import (
     CONFIDENCE,
     DIGITS,
@@ -32,7 +33,6 @@ LEAST_PARTS = (0.8, 0.4), (0.3, 0.85)
 CLOSE, WIDE_GAP = 0.4, 1.3
 CROSSING = 0.8, 0.65
 BESIDE = 3, 1  # Sideways, and up or down.
-SURE = 0.8
 NUMBER_ODDS = 10  # Writing is so many times likelier to be a number in a field than elsewhere.
 
 

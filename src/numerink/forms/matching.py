@@ -54,7 +54,7 @@ class Match:
 
 
 def matched(template: Template, photo: Grey) -> Match:
-    """Raises an InputError for a page that is another form."""
+    """Return the best alignment of a photo to a form, or raise an InputError if it is another."""
     best, problem = None, "the form is not found here"
     for aligned in alignments(template, photo):
         match = _judged(template, aligned, photo.shape[::-1])
@@ -70,7 +70,7 @@ def matched(template: Template, photo: Grey) -> Match:
 
 
 def _judged(template: Template, aligned: Aligned, photo_size: tuple[int, ...]) -> Match | None:
-    """Return None if the page has other words than the form."""
+    """Judge each field under one alignment. Return None if the page has other words."""
     (warp, grey, ink), areas, size = aligned, template.areas, template.writing_height
 
     def are_on_photo(rectangles: Array) -> Array:

@@ -9,7 +9,7 @@ from numerink.forms.areas import mask_of, overlaps, padded, part_of, share_withi
 from numerink.forms.inks import FAINTEST, SLIP, ink_beyond, strengths_in
 from numerink.forms.landmarks import Words
 from numerink.forms.matching import SURELY_SAME, Match
-from numerink.forms.template import PRINTED, Template
+from numerink.forms.template import LIKELY_PRINT, Template
 from numerink.vision.boxes import CONFIDENCE, HANDWRITTEN, HEIGHT, bounds
 from numerink.vision.detection import weighted_median
 from numerink.vision.ink import Array, Grey
@@ -49,7 +49,7 @@ def preprint_of(template: Template, match: Match, found: Array) -> Preprint:
         is_lone = _inked_widths(template.ink - template.lines, boxes) < boxes[:, HEIGHT]
         is_print = is_repeated & ~is_entry & ~((by_hand > 0.5) & is_lone)
     ink = _erased(template, boxes[is_in_field & ~is_print])
-    is_doubtful = is_repeated & is_in_field & (by_hand > PRINTED)
+    is_doubtful = is_repeated & is_in_field & (by_hand > LIKELY_PRINT)
     return Preprint(ink, boxes[is_print & is_plain], boxes[is_doubtful])
 
 
@@ -58,7 +58,7 @@ def _are_repeated(boxes: Array, template: Template, match: Match, found: Array) 
     own, seen = (ink * (template.lines == 0) for ink in (template.ink, match.ink))
     is_alike = Words.cut(own, padded(boxes, 0.1)).search(seen, 2).strengths > SURELY_SAME
     # So can walls and a label in the same box outweigh a digit that differs.
-    by_hand = bounds(found[found[:, HANDWRITTEN] > PRINTED])
+    by_hand = bounds(found[found[:, HANDWRITTEN] > LIKELY_PRINT])
     looks_written = (share_within(by_hand, padded(boxes, 0.3)) > 0.7).any(axis=0)
     missing = strengths_in(ink_beyond(own, match.ink, 1 / match.contrast, 3), boxes)
     is_whole = missing < MISSING_INK * strengths_in(own, boxes)

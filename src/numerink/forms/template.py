@@ -42,13 +42,14 @@ from numerink.vision.layout.ruling import Rules, straight_rules
 WRITING, LEAST_WRITING, LEAST_PRINT = 19, 13, 8
 MOST_PIXELS = 1_600_000
 MARGIN = 3  # Heights of writing round all that is on the form.
-SURE, PRINTED = 0.8, 0.3
+SURE = 0.8  # The confidence from which a box is taken to be writing.
+LIKELY_PRINT = 0.3  # A box that is less likely than this to be by hand is part of the form.
 FEWEST_WORDS = 3
 
 
 @dataclass(frozen=True)
 class Template:
-    """All is in the pixels of `picture`."""
+    """What pages are aligned to and compared with. All is in the pixels of `picture`."""
 
     picture: Array
     boxes: Array
@@ -183,7 +184,7 @@ def _dewarp_of(detection: Detection) -> Dewarp:
 
 
 def _print_among(boxes: Array) -> Array:
-    return bounds(boxes[(boxes[:, CONFIDENCE] > SURE) & (boxes[:, HANDWRITTEN] < PRINTED)])
+    return bounds(boxes[(boxes[:, CONFIDENCE] > SURE) & (boxes[:, HANDWRITTEN] < LIKELY_PRINT)])
 
 
 def _heights(boxes: Array, fields: Array) -> tuple[float, float]:

@@ -21,7 +21,7 @@ def check_turn(turn: int | None) -> None:
 
 @dataclass(frozen=True)
 class Settings:
-    """A journal knows settings by these values and, for each `Path`, by the file's content."""
+    """A run's options. A journal knows them by their values, and a `Path` by its file's content."""
 
     layout: Layout = Layout.AUTO
     model: Path = SHIPPED

@@ -84,7 +84,7 @@ def load_examples(folder: StrPath) -> list[tuple[Grey, str]]:
 
 
 class Teaching:
-    """Iterate `run`, then take `result`."""
+    """The adapting of a reader to some examples. Iterate `run`, then take `result`."""
 
     def __init__(self, reader: Reader, examples: Sequence[tuple[Grey, str]], seed: int = 0) -> None:
         self.original, self.net, self.plan = reader, folded(reader.net), replace(PLAN, seed=seed)
@@ -92,11 +92,11 @@ class Teaching:
         shuffled = sorted(examples, key=lambda example: zlib.crc32(example[0].tobytes(), seed))
         crops, labels = zip(*shuffled, strict=True)
         found = list(map(merged, reader.recognise(crops)))
-        self.compared = digits_of if _leave_marks_out(labels, found) else number_of
+        self.compared = digits_of if _leave_signs_out(labels, found) else number_of
         cut = round(HELD_OUT_SHARE * len(examples))
         self.held_out = shuffled[:cut]
         self.to_learn = [
-            (crop, _with_marks(label, candidates, self.compared))
+            (crop, _with_signs(label, candidates, self.compared))
             for (crop, label), candidates in zip(shuffled[cut:], found[cut:], strict=True)
         ]
 
@@ -188,8 +188,8 @@ class _DistillationLoss(nn.LossLayer):
         )
 
 
-def _leave_marks_out(labels: Sequence[str], found: list[list[Candidate]]) -> bool:
-    """Tell whether no label has a mark though many pictures do. A few are misreadings."""
+def _leave_signs_out(labels: Sequence[str], found: list[list[Candidate]]) -> bool:
+    """Tell whether labels leave out the signs and separators that more than a few pictures have."""
     omissions = sum(
         best.probability > CLEAR and digits_of(best.text) == label != number_of(best.text)
         for label, (best, *_) in zip(labels, found, strict=True)
@@ -197,8 +197,8 @@ def _leave_marks_out(labels: Sequence[str], found: list[list[Candidate]]) -> boo
     return comparison(labels) is digits_of and omissions > 1 + OMITTED_SHARE * len(labels)
 
 
-def _with_marks(label: str, candidates: list[Candidate], compared: Callable[[str], str]) -> str:
-    """Add to a label the marks that the reader sees and the labeller did not type."""
+def _with_signs(label: str, candidates: list[Candidate], compared: Callable[[str], str]) -> str:
+    """Add to a label the signs and separators that the reader sees and nobody typed."""
     if not has_digits(label) or not set(label) <= set(WRITABLE):
         return label
     numbers = [text for text, _ in candidates if set(text) <= set(WRITABLE)]

@@ -43,7 +43,7 @@ class _Stored(Struct, frozen=True, omit_defaults=True):
 
 
 class Choices:
-    """A model or a form that is `given` at the start holds until another is chosen."""
+    """The form and the reader in use. Those `given` at the start hold until others are chosen."""
 
     def __init__(self, folder: Folder, given: Settings) -> None:
         given.pipeline()  # Bad settings are refused here, and not later in the page.

@@ -54,7 +54,7 @@ class Folder:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Keeps out a second server, which would write over this one's corrections."""
+        """Keep out a second server, which would write over this one's corrections."""
         self.own.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self.own / "server.lock", timeout=0).acquire()
@@ -83,7 +83,7 @@ class Folder:
         return stamps
 
     def add(self, content: bytes, name: str) -> str:
-        """Save an upload under a plain name that no other file has. Gives its path."""
+        """Save an upload under a plain name that no other file has, and return its path."""
         stem, suffix = _plain(name)
         if not content:
             raise InputError("the file is empty; save or copy it again", name)

@@ -94,7 +94,7 @@ def _second_opinion(picture: bytes, classifier: Classifier, label: str) -> set[D
 def _weights_and_outputs(
     classifier: Classifier, seen: nn.Array
 ) -> tuple[list[nn.Array], list[nn.Array]]:
-    """Of each dense layer. Its output is taken after its activation, as the next one gets it."""
+    """Return each dense layer's weights, and its output after its activation."""
     weights, outputs = [], []
     for layer, output in classifier.net.trace(seen[None]):
         if isinstance(layer, nn.DenseLayer):

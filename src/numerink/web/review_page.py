@@ -49,7 +49,7 @@ class ReviewPage:
     def of(
         cls, read: Page | FailedPage, digest: str | None, folder: Path, mender: Mender
     ) -> "ReviewPage":
-        """`digest` is that of its file as it was read, if it could be."""
+        """Make a page with no edits. `digest` is that of its file as read, if it could be."""
         file, number = read.file, read.number or 1
         name = name_of(Path(file).relative_to(folder).as_posix(), number)
         name = name.encode(errors="replace").decode()  # A file's name need not be Unicode.
@@ -81,7 +81,7 @@ class ReviewPage:
         )
 
     def with_stored(self, edits: Edits) -> "ReviewPage":
-        """Like `edited`, but for edits that cannot be refused: it becomes a page that failed."""
+        """Return it with edits that cannot be refused, or as a failed page if they do not fit."""
         try:
             return self.edited(edits)
         except Exception as error:  # One page must not cost all those after it.

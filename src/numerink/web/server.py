@@ -38,7 +38,7 @@ mimetypes.add_type("text/javascript", ".js")
 
 @contextmanager
 def application(folder: Folder, settings: Settings, network: Classifier) -> Iterator[FastAPI]:
-    """It starts to read the folder at once."""
+    """Make the application, which holds the folder and starts to read it at once."""
     choices = Choices(folder, settings)
     # FastAPI's documentation pages would load scripts from the network.
     app = FastAPI(
@@ -66,7 +66,7 @@ def application(folder: Folder, settings: Settings, network: Classifier) -> Iter
 
 
 def listen(port: int) -> socket.socket:
-    """Port 0 is any free one."""
+    """Open a socket on loopback. Port 0 is any free one."""
     try:
         return socket.create_server((LOOPBACK, port))
     except OSError:

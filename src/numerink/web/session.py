@@ -38,7 +38,7 @@ class Step(NamedTuple):
 
 
 class ReviewSession:
-    """Any thread may use it. A `ReviewPage` never changes: a new one takes its place."""
+    """The pages under review, for any thread. None changes: a new one takes its place."""
 
     def __init__(self, folder: Folder) -> None:
         self.folder, self.store = folder, EditStore(folder.corrections)
@@ -155,7 +155,7 @@ class ReviewSession:
 
 
 def _originality(page: ReviewPage) -> tuple[int, str]:
-    """Of pages with one content, that with the shortest name is taken for the original."""
+    """Rank the pages with one content: that with the shortest name is taken for the original."""
     return len(page.name), page.name
 
 

@@ -41,7 +41,7 @@ class SheetReader:
         self._template = template_of(form, pages)
 
     def read(self, picture: Array) -> Page:
-        """Raises an InputError for a picture of another form."""
+        """Read the fields as one row, or raise an InputError for a picture of another form."""
         template = self._template
         match = matched(template, luminance(picture))
         flat = flat_copy(picture, match.warp, template.size)

@@ -26,7 +26,7 @@ def template_of(form: Form, pages: PageReader) -> Template:
 def template_in(
     picture: Array, boxes: Array, pages: PageReader, turn: int | None = None
 ) -> Template | None:
-    """Return None for a picture with too little print. A `turn` makes it upright."""
+    """Return a picture's template, or None if it has too little print. `turn` makes it upright."""
     detection = pages.detector.detect(picture, turn)
     template = Template.of(picture, detection, boxes) if len(detection.boxes) else None
     return template if template and template.has_enough_print else None

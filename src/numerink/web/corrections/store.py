@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 class EditStore:
-    """A page's `key` is made of its file's content and its number, so files may be renamed."""
+    """Each page's edits, under a key of its file's content and its number, not of its name."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

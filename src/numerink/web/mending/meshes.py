@@ -18,7 +18,7 @@ ROUNDS, DAMPING = 30, 0.7
 
 @dataclass(frozen=True)
 class Mesh:
-    """It has flat coordinates of its own, in which its lines are straight."""
+    """The crossings of a grid's lines, with flat coordinates in which those lines are straight."""
 
     points: Array
 

@@ -25,8 +25,8 @@ def fields_in(
     boxes = moved(detection.boxes, detection.view.to_picture)
     boxes = moved(boxes, lambda points: _projected(points, np.linalg.inv(matrix)))
     centres = boxes[:, :2]
-    inside = ((centres >= areas[:, None, :2]) & (centres < areas[:, None, 2:])).all(axis=2)
-    slots = [filled(Slot(area, boxes, column=n), boxes[inside[n]]) for n, area in enumerate(areas)]
+    inside = [boxes[np.all((centres >= a[:2]) & (centres < a[2:]), axis=1)] for a in areas]
+    slots = [filled(Slot(area, boxes, column=n), inside[n]) for n, area in enumerate(areas)]
     cells = cells_in(slots, lambda points: _projected(points, matrix), picture, reader)
     return Table(tuple(cells), tuple(field.name for field in form.fields))
 

@@ -60,7 +60,7 @@ def state(session: TheSession, work: TheWork) -> dict[str, Any]:
 
 @router.get("/queue")
 def queue(session: TheSession, limit: Limit = 1000, start: str = "") -> dict[str, Any]:
-    """The doubtful cells, page by page from the page `start` on, and column by column."""
+    """List the doubtful cells, page by page from the page `start` on, and column by column."""
     pages = session.pages_from(start)
     cells = ({"page": page.id, "record": record} for page in pages for record in page.doubtful)
     return {"total": sum(page.doubt_count for page in pages), "cells": [*islice(cells, limit)]}
@@ -68,7 +68,7 @@ def queue(session: TheSession, limit: Limit = 1000, start: str = "") -> dict[str
 
 @router.get("/sure")
 def sure(session: TheSession, limit: Limit = 50) -> dict[str, Any]:
-    """The unchecked cells without a doubt: words among numbers, then the least sure numbers."""
+    """List the unchecked cells with no doubt: words among numbers, then the least sure numbers."""
     pages, cells = session.pages, []
     unseen = (
         (bool(value.text), value.confidence, n, place)
@@ -104,7 +104,7 @@ def upload(session: TheSession, work: TheWork, name: str, content: Content) -> d
 
 @router.post("/read")
 def read_once(work: TheWork, content: Content, name: str = "") -> list[dict[str, Any]]:
-    """The records of a file, of which nothing is kept."""
+    """Return the records of a file, of which nothing is kept."""
     readings = read(content, **vars(work.choices.settings))
     return [replace(reading, file=name).as_json() for reading in readings]
 

@@ -52,7 +52,7 @@ def picture(session: TheSession, work: TheWork, is_draft: bool = False) -> Respo
 
 @router.post("/form/draft")
 def draft(session: TheSession, work: TheWork, start: str = "") -> dict[str, Any]:
-    """A blank, straight picture of the form on the pages from `start` on, and its likely fields."""
+    """Draft a blank picture of the form, and its likely fields, from the page `start` on."""
     reader = PageReader(load_reader(work.choices.settings.model))
     made = drafted(_upright_pictures(session.pages_from(start)), reader)
     save_picture(blank := Image.fromarray(made.picture), session.folder.draft)

@@ -68,7 +68,7 @@ def crop(page: ThePage, box: TheBox) -> Response:
 
 @router.get("/boxes/{box}/guess")
 def guess(page: ThePage, box: TheBox) -> dict[str, Any]:
-    """What the reader makes of a box that a person has dragged, and what it would change."""
+    """Read a box that a person has dragged, and tell what it would change."""
     host, covered = page.cells_under(box)
     settings = replace(page.mender.settings, layout=Layout.FIELD, form=None, turn=None, words=False)
     scan, (file, number, _) = Scan(crop_in(page, box)), page.source
@@ -81,7 +81,7 @@ def guess(page: ThePage, box: TheBox) -> dict[str, Any]:
 
 @router.get("/boxes/{box}/grid")
 def grid(page: ThePage, box: TheBox) -> Points:
-    """The lines that a table in this box seems to have."""
+    """Propose the lines that a table in this box seems to have."""
     return page.mender.proposed_grid(page.source, page.edits.mends, outline_of(box, page.rotation))
 
 
