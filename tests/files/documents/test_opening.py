@@ -1,4 +1,6 @@
 import io
+import re
+import struct
 import zlib
 from contextlib import closing
 
@@ -91,7 +93,7 @@ def test_a_scan_that_cannot_be_drawn_is_no_blank_page(whole, damaged, message):
         pages_in(file.getvalue().replace(whole, damaged))
 
 
-def pdf_with_scan(data, filters):
+def pdf_with_scan(data, filters, entries=b"/BitsPerComponent 8"):
     """PDFium finds the objects without a table of them."""
     return b"""%%PDF-1.5
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
@@ -101,13 +103,13 @@ def pdf_with_scan(data, filters):
 4 0 obj <</Length 25>> stream
 48 0 0 48 0 0 cm /Scan Do
 endstream endobj
-5 0 obj <</Subtype/Image/Width 200/Height 200/ColorSpace/DeviceGray/BitsPerComponent 8
+5 0 obj <</Subtype/Image/Width 200/Height 200/ColorSpace/DeviceGray%s
 /Filter[%s]/Length %d>> stream
 %s
 endstream endobj
 trailer <</Root 1 0 R>>
 %%%%EOF
-""" % (filters, len(data), data)
+""" % (entries, filters, len(data), data)
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "progressive", "zipped JPEG", "JPEG2000", "zipped"])
@@ -124,6 +126,54 @@ def test_a_scan_that_is_cut_short_is_an_error(kind, rng):
     assert np.mean(page.picture) == pytest.approx(49, abs=2)
     with pytest.raises(InputError, match=r"page 1: .* (cut short|damaged)"):
         pages_in(pdf_with_scan(data[: len(data) * 2 // 3], filters))
+
+
+def fax_of(ink, compression, options=0):
+    """Code a picture by libtiff, and leave off Group 4's end of block, as some scanners do."""
+    file = io.BytesIO()
+    Image.fromarray(ink).save(file, "TIFF", compression=compression, tiffinfo={292: options})
+    tags = Image.open(file).tag_v2
+    data = file.getvalue()[tags[273][0] :][: tags[279][0]]
+    bits = "".join(f"{byte:08b}" for byte in data)
+    bits = re.sub("(0{11}1){2}0*$", "", bits) if compression == "group4" else bits
+    return np.packbits([int(bit) for bit in bits]).tobytes()
+
+
+@pytest.mark.parametrize("foot", [slice(0), slice(120, None)], ids=["full", "blank foot"])
+@pytest.mark.parametrize("polarity", [b"", b"/BlackIs1 true"])
+@pytest.mark.parametrize(
+    ("compression", "options", "coding"),
+    [
+        ("group4", 0, b"/K -1"),
+        ("group3", 0, b"/K 0"),
+        ("group3", 1, b"/K 2"),
+        ("tiff_ccitt", 0, b"/K 0/EncodedByteAlign true"),
+    ],
+)
+def test_a_fax_that_is_cut_short_is_an_error(compression, options, coding, polarity, foot, rng):
+    ink = rng.random((200, 200)) < 0.1
+    ink[foot] = False
+    data = fax_of(ink, compression, options)
+    entries = b"/BitsPerComponent 1/DecodeParms[<</Columns 200%s>>]" % (coding + polarity)
+    (page,) = pages_in(pdf_with_scan(data, b"/CCITTFaxDecode", entries))
+    assert np.mean(page.picture) == pytest.approx(255 * np.mean(ink == bool(polarity)), abs=3)
+    for share in 0.2, 0.5, 0.9:
+        with pytest.raises(InputError, match=r"page 1: .* cut short"):
+            pages_in(pdf_with_scan(data[: int(share * len(data))], b"/CCITTFaxDecode", entries))
+
+
+def test_a_jbig2_scan_that_is_cut_short_is_an_error(rng):
+    ink = rng.random((200, 200)) < 0.1
+    about_page = struct.pack(">4IBH", 200, 200, 0, 0, 0, 0)
+    region = struct.pack(">4IBB", 200, 200, 0, 0, 0, 1) + fax_of(ink, "group4")
+    data = b"".join(
+        struct.pack(">IBBBI", number, kind, 0, 1, len(body)) + body
+        for number, (kind, body) in enumerate([(48, about_page), (38, region)])
+    )
+    (page,) = pages_in(pdf_with_scan(data + b"\r\n", b"/JBIG2Decode", b"/BitsPerComponent 1"))
+    assert np.mean(page.picture) == pytest.approx(255 * np.mean(~ink), abs=3)
+    with pytest.raises(InputError, match=r"page 1: .* cut short"):
+        pages_in(pdf_with_scan(data[: len(data) // 2], b"/JBIG2Decode", b"/BitsPerComponent 1"))
 
 
 def test_a_pdf_that_opens_though_it_breaks_off_gives_no_blank_page():

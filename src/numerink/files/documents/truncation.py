@@ -4,6 +4,7 @@ import io
 import zlib
 from typing import Any
 
+from numerink.files.documents.fax import is_cut_fax, is_cut_jbig2
 from numerink.files.pictures import DECODING_ERRORS
 
 BYTES_PER_PIXEL = 8  # At most: four channels of 16 bits.
@@ -11,13 +12,17 @@ CHUNK = 2**14  # Compressed bytes, which inflate to 17 MB at most.
 
 
 def is_cut_short(picture: Any) -> bool:
-    """Tell whether a `PdfImage` breaks off. Fax and JBIG2 need not mark their end, so they pass."""
+    """Tell whether a `PdfImage` breaks off."""
     filters = picture.get_filters()
     if filters[-1:] == ["DCTDecode"]:
         return _is_cut_jpeg(bytes(picture.get_data(decode_simple=True)))
     if filters[-1:] == ["JPXDecode"]:
         data = bytes(picture.get_data(decode_simple=True))
         return data.rfind(b"\xff\xd9") < data.rfind(b"\xff\x93")  # The end, and a tile's start.
+    if filters[-1:] == ["CCITTFaxDecode"]:
+        return is_cut_fax(picture)
+    if filters[-1:] == ["JBIG2Decode"]:
+        return is_cut_jbig2(bytes(picture.get_data(decode_simple=True)))
     if filters == ["FlateDecode"]:
         return _is_cut_flate(bytes(picture.get_data()), *picture.get_px_size())
     return False
