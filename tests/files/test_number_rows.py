@@ -64,6 +64,26 @@ def test_numbers_come_back_exactly(read, values, delimiter):
     assert read("\n".join(delimiter.join(map(repr, row)) for row in rows)) == rows
 
 
+@pytest.mark.parametrize("count", [5, 400])
+def test_a_last_row_of_totals_needs_no_name(read, rng, count):
+    rows = rng.integers([1, 20, -99], [6, 200, 99], (count, 3)).tolist()
+    totals = np.sum(rows, axis=0).tolist()
+    assert read("\n".join(",".join(map(str, row)) for row in [*rows, totals])) == rows
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[0, 0], [0, 1], [1, 0], [1, 1]],
+        [[1, 2], [2, 4], [3, 6], [6, 12]],
+        [[1, -1], [-1, 1], [1, -1], [-1, 1], [1, -1], [1, -1]],
+        [[1, 2], [2, 3], [3, 4], [4, 5], [5, 6], [90, 200]],
+    ],
+)
+def test_a_last_row_that_is_large_or_a_sum_by_chance_is_data(read, rows):
+    assert read("\n".join(",".join(map(str, row)) for row in rows)) == rows
+
+
 def test_a_late_fraction_is_not_squeezed_into_a_byte(read):
     rows = np.array(read("1,2\n" * 2500 + "256,0.5\n"))
     assert rows.sum(axis=0).tolist() == [2756, 5000.5]

@@ -17,6 +17,8 @@ _LETTER = re.compile(r"[^\W\d]")
 _SEARCHED = 200  # Characters at each end of a line, which may hold a whole picture.
 _COMPARED = 30  # Columns.
 _FOOT = 5  # Rows. A mean is looked for only there, as ordinary rows lie near it too.
+_NEIGHBOURS = 50  # Rows.
+_FEWEST_ADDENDS = 5  # Fewer add up by chance, as XOR's inputs do.
 
 
 def summary_rows(lines: Sequence[Line], cells: Callable[[Line], list[str]]) -> list[Line]:
@@ -24,6 +26,8 @@ def summary_rows(lines: Sequence[Line], cells: Callable[[Line], list[str]]) -> l
     names = {line: name for line in lines if (name := _summary_name(line, cells))}
     if _lacks_its_name(lines, cells):
         names[lines[-1]] = ""
+    elif _towers_over_the_rest(lines, cells):
+        names.setdefault(lines[-1], "")
     if not names:
         return []
 
@@ -58,6 +62,17 @@ def _summary_name(line: Line, cells: Callable[[Line], list[str]]) -> str | None:
 def _lacks_its_name(lines: Sequence[Line], cells: Callable[[Line], list[str]]) -> bool:
     """Tell whether the last row alone has an empty first cell."""
     return not cells(lines[-1])[0] and all(cells(line)[0] for line in lines[:-1])
+
+
+def _towers_over_the_rest(lines: Sequence[Line], cells: Callable[[Line], list[str]]) -> bool:
+    """Tell whether two numbers of the last row each exceed any two just above them together."""
+    rows = [cells(line)[:_COMPARED] for line in lines[-_NEIGHBOURS:]]
+    towering = 0
+    for column in zip(*rows, strict=False):
+        *above, last = (abs(as_number(cell) or 0) for cell in column)
+        addends = sorted(filter(None, above))
+        towering += len(addends) >= _FEWEST_ADDENDS and last > sum(addends[-2:])
+    return towering >= 2
 
 
 class _Sums:
