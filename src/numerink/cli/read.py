@@ -58,7 +58,7 @@ def read(
     ] = False,
     columns: Annotated[
         str | None,
-        typer.Option(help="Their names and any types, as in 'roll:text,name:words,:skip'."),
+        typer.Option(help="The columns' names and any types, as in 'roll:text,mark'."),
     ] = None,
     decimal_mark: Annotated[
         DecimalMark | None, typer.Option(help="Settles what 1.990 and 1,990 mean in XLSX.")

@@ -41,8 +41,8 @@ def test_alike_tables_stack_and_the_rest_stands_apart():
     ]
     assert notices == [
         "No table was found in: empty.jpg.",
-        "Set apart as tables of width 3: odd.jpg.",
-        "Set apart as loose writing: a.jpg.",
+        "Tables of width 3 are set apart, from odd.jpg.",
+        "Loose writing is set apart, from a.jpg.",
     ]
 
 
@@ -191,7 +191,7 @@ def test_pages_vote_on_a_name_and_one_without_a_heading_goes_on_from_the_last():
 
 def test_a_table_with_words_in_other_columns_does_not_go_on_from_the_last():
     readings = headed("Name|Age", *["w|1"] * 3) + grid(*["1|w"] * 3, page=2)
-    assert table_of(readings)[1] == ["Set apart as tables of width 2: a.jpg, page 2."]
+    assert table_of(readings)[1] == ["Tables of width 2 are set apart, from a.jpg, page 2."]
 
 
 def test_a_heading_stays_a_row_until_something_takes_its_place():

@@ -25,3 +25,11 @@ def test_a_tilted_cell_is_drawn_by_its_outline():
     overlay = draw_overlay(Image.new("L", (800, 800), 255), *gathered([tilted]))
     assert overlay.getpixel((300, 300)) == ImageColor.getrgb(COLOURS[Status.OTHER])
     assert overlay.getpixel((300, 100)) == (255, 255, 255)
+
+
+def test_the_label_of_a_wide_tilted_cell_is_at_its_top():
+    outline = (100, 100), (700, 250), (680, 330), (80, 180)
+    tilted = replace(reading("1"), box=(80, 100, 700, 330), outline=outline)
+    overlay = draw_overlay(Image.new("L", (800, 800), 255), *gathered([tilted]))
+    assert overlay.getpixel((101, 115)) == ImageColor.getrgb(COLOURS[Status.OK])
+    assert overlay.getpixel((82, 192)) == (255, 255, 255)

@@ -66,5 +66,8 @@ def _listed(names: list[str]) -> str:
 
 
 def _clipped(name: str) -> str:
-    """Keep the end, where the names under one merged heading differ."""
-    return name if len(name) <= LONGEST_NAME else "…" + name[1 - LONGEST_NAME :]
+    """Keep the last words, where the names under one merged heading differ."""
+    if len(name) <= LONGEST_NAME:
+        return name
+    end = name[-LONGEST_NAME:]
+    return "…" + (end.partition(" ")[2] or end[1:])

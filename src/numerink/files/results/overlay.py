@@ -62,8 +62,7 @@ def _label_of(cell: Cell) -> str:
 def _draw_label(draw: ImageDraw.ImageDraw, cell: Cell, scale: float, in_table: bool) -> None:
     """Inside a table's cell, at the upper left. Above any other, which is tight on its ink."""
     text = _label_of(cell)
-    edges = zip(cell.outline, [*cell.outline[1:], cell.outline[0]], strict=True)
-    start, end = sorted(min(edges, key=lambda edge: edge[0][1] + edge[1][1]))
+    start, end = _top_edge(cell)
     size = min(LABEL_SHARE * scale * _least_side(cell), LARGEST_LABEL * max(draw.im.size))
     if in_table:  # A long reading must not cover its neighbour's.
         size = min(size, 1.6 * scale * math.dist(start, end) / len(text))
@@ -74,6 +73,15 @@ def _draw_label(draw: ImageDraw.ImageDraw, cell: Cell, scale: float, in_table: b
     top = max(0, scale * start[1] - (0 if in_table else height))
     draw.rectangle((left, top, left + width, top + height), COLOURS[cell.value.status])
     draw.text((left + 3, top + height / 2), text, "white", font, anchor="lm")
+
+
+def _top_edge(cell: Cell) -> list[tuple[float, float]]:
+    """Return its ends from left to right. A wide, tilted cell has a short side that lies higher."""
+    edges = zip(cell.outline, [*cell.outline[1:], cell.outline[0]], strict=True)
+    *_, start, end = min(
+        (abs(y - y2) > abs(x - x2), y + y2, (x, y), (x2, y2)) for (x, y), (x2, y2) in edges
+    )
+    return sorted([start, end])
 
 
 @lru_cache

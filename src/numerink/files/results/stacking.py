@@ -96,7 +96,10 @@ class Stacking:
             notices.append(f"No table has width {len(self._given)}, so the names are not used.")
         if self.main.is_table and self._without_table.count:
             notices.append(f"No table was found in: {self._without_table}.")
-        return notices + [f"Set apart as {g.title.lower()}: {g.places}." for g in self.groups[1:]]
+        for group in self.groups[1:]:
+            verb = "are" if group.is_table else "is"
+            notices.append(f"{group.title} {verb} set apart, from {group.places}.")
+        return notices
 
     def _vote(self) -> Key:
         # Each page votes for its tables or, if it has none, for its lines.
