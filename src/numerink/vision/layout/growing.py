@@ -16,6 +16,7 @@ from numerink.vision.layout.ruling import (
 
 LEAST_AGREEMENT = 0.75
 LEAST_FRAMED = 0.6
+FEW_LINES = 6
 # In heights of the writing, by axis:
 WIDEST_GAP = 4, 2.5
 
@@ -111,9 +112,10 @@ def grown(edges: Edges, own: Array, loose: Array, size: float) -> Edges:
 
 def _with_unruled_rows(ys: Array, own: Array) -> Array:
     """Where few rows are ruled, take them from the lines of writing."""
-    middles = np.array([np.median(own[line, Y]) for line in lines_of(own)])
-    if len(middles) <= 2 * (len(ys) - 1):
+    lines = lines_of(own) if len(ys) <= FEW_LINES else []
+    if len(lines) <= 2 * (len(ys) - 1):
         return ys
+    middles = np.array([np.median(own[line, Y]) for line in lines])
     return np.asarray(np.r_[ys[0], (middles[1:] + middles[:-1]) / 2, ys[-1]])
 
 
