@@ -31,6 +31,11 @@ def candidates_of(cell: Cell) -> Candidates:
     return together
 
 
+def likeliest_of(cell: Cell) -> Candidate:
+    """Return what a cell most probably says, by its own ink alone."""
+    return merged(candidates_of(cell))[0]
+
+
 def merged(
     candidates: Iterable[Candidate], key: Callable[[str], str] = normalised
 ) -> list[Candidate]:

@@ -82,10 +82,15 @@ def cells_in(
 
 def _line_of(cells: Iterable[Cell], picture: Array) -> Line:
     """Outside a table, what turns out to be no writing holds no place."""
-    written = (
-        _doubted_if_spaced(cell, picture) for cell in cells if cell.writings[0].candidates[0].text
-    )
-    return Line(tuple(replace(cell, column=column) for column, cell in enumerate(written, 1)))
+
+    def may_be_written(cell: Cell) -> bool:
+        candidates = cell.writings[0].candidates
+        return (
+            bool(candidates[0].text)
+            or sum(p for t, p in candidates if has_digits(t)) > MAY_BE_NUMBER
+        )
+
+    return Line.of(_doubted_if_spaced(cell, picture) for cell in cells if may_be_written(cell))
 
 
 def _doubted_if_spaced(cell: Cell, picture: Array) -> Cell:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 from msgspec.structs import replace
 
-from numerink.checks.candidates import candidates_of, merged
+from numerink.checks.candidates import likeliest_of
 from numerink.doubts import Doubt, Flag
 from numerink.nn import Array
 from numerink.numbers import is_well_formed
@@ -60,7 +60,7 @@ def or_one_number(page: Page, others: Iterable[Page]) -> Page:
 
 
 def _chance_of_number(cell: Cell) -> float:
-    text, probability = merged(candidates_of(cell))[0]
+    text, probability = likeliest_of(cell)
     return probability if text and is_well_formed(text) else 0
 
 
@@ -83,7 +83,7 @@ def field_page_if_one(picture: Array, detection: Detection, reader: Reader) -> P
         if not is_low and len(boxes) > 1:
             return None
         page = field_page(picture, reader)
-        if merged(candidates_of(next(page.cells)))[0].text.isdigit() and (
+        if likeliest_of(next(page.cells)).text.isdigit() and (
             boxes[~is_scrap, GAPPED].any() or has_a_space(strip_of(crop_of_whole(picture)), WIDE)
         ):
             return page.with_cells(lambda cell: replace(cell, flags=DOUBT))

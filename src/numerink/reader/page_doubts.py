@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from numerink.checks.candidates import candidates_of, merged
+from numerink.checks.candidates import likeliest_of
 from numerink.doubts import Doubt, Flag
 from numerink.numbers import ONE_WAY_UP, digits_of, has_digits
 from numerink.page import Cell, Line, Page, outline_of
@@ -18,7 +18,7 @@ def with_way_up_doubted(page: Page, uprightness: float) -> Page:
     """Doubt the numbers of a page that would read as well upside down, as 806 and 908 do."""
     if uprightness > PLAINLY_UPRIGHT:
         return page
-    best = [merged(candidates_of(cell))[0] for cell in page.cells]
+    best = [likeliest_of(cell) for cell in page.cells]
     digits = "".join(digits_of(text) for text, _ in best)
     is_told = any(p > CLEAR and set(ONE_WAY_UP) & set(text) for text, p in best)
     if (is_told and uprightness > -PLAINLY_UPRIGHT) or digits == digits[::-1].translate(
@@ -34,7 +34,7 @@ def with_way_up_doubted(page: Page, uprightness: float) -> Page:
 def with_scraps_gathered(page: Page) -> Page:
     """Where many loose pieces are hardly readable, ask a person once to look at them all."""
     loose = [cell for block in page.blocks if isinstance(block, Line) for cell in block.cells]
-    best = {cell: merged(candidates_of(cell))[0] for cell in loose}
+    best = {cell: likeliest_of(cell) for cell in loose}
     numbers = {cell: p for cell, (text, p) in best.items() if has_digits(text)}
     scraps = {cell for cell, probability in numbers.items() if probability < CLEAR}
     if len(scraps) <= max(MOST_SCRAPS, SCRAP_SHARE * len(numbers)):

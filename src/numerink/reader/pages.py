@@ -50,7 +50,7 @@ class PageReader:
         texts = {writing.candidates[0].text for cell in page.cells for writing in cell.writings}
         if len(detection.boxes) and texts <= {"", NO_VALUE}:  # They may be pieces of one.
             bold = emboldened(picture)
-            yield self._page_of(self.detector.detect(bold), bold)
+            yield self._page_of(self.detector.detect(bold, self.turn), bold)
 
     def _page_of(self, detection: Detection, picture: Array) -> Page:
         if not len(detection.boxes):

@@ -44,9 +44,10 @@ def boxes_in(maps: Array) -> Array:
     def mean(values: Array) -> Array:
         return np.asarray((np.add.reduceat(values, starts).T / areas).T)
 
-    traits = maps[rows // 2, columns // 2, channels.HANDWRITTEN :]
-    kinds = mean(_sigmoid(traits[:, :4]))
-    log_height, cos, sin = mean(traits[:, 4:]).T
+    traits = maps[rows // 2, columns // 2]
+    kinds = mean(_sigmoid(traits[:, [channels.HANDWRITTEN, channels.NUMERIC, channels.LIGHT]]))
+    is_continued = mean(_sigmoid(traits[:, channels.CONTINUED])) > 0.5
+    log_height, cos, sin = mean(traits[:, [channels.LOG_HEIGHT, channels.COS, channels.SIN]]).T
     points = np.c_[columns, rows] * 2.0 + 1
     centres = mean(points)
     x, y = (points - centres[owner]).T
@@ -64,14 +65,12 @@ def boxes_in(maps: Array) -> Array:
     widths = last - first + 1 + 2 * channels.CORE_INSET * heights
 
     confidence = np.maximum.reduceat(_sigmoid(logits[rows, columns]), starts)
-    boxes = np.c_[
-        centres, widths, heights, angles, confidence, kinds[:, :3], np.zeros((count - 1, 2))
-    ]
+    boxes = np.c_[centres, widths, heights, angles, confidence, kinds, np.zeros((count - 1, 2))]
     is_kept = 4 * areas > LEAST_FILL * (channels.CORE_HEIGHT * heights) ** 2
     # A faint find that overlaps a sure one is its fringe.
     own, other = overlapping(bounds(boxes))
     is_kept[own[(confidence[own] < FAINT) & (confidence[other] > SURE)]] = False
-    return _whole_numbers(boxes[is_kept], kinds[is_kept, 3] > 0.5)
+    return _whole_numbers(boxes[is_kept], is_continued[is_kept])
 
 
 def _cores(logits: Array) -> Array:

@@ -82,7 +82,7 @@ class FusedLayer(Layer):
     def _skipping_zeros(self, x: Array) -> Array:
         w, b, cores = self._weights_for(False), flat(self.layer.b), _cores_of(os.getpid())
         y = aligned_zeros(len(x) * len(b)).reshape(len(x), -1)
-        filled = np.empty((cores.count, 1, x.shape[1]), np.int64)
+        filled = np.empty((cores.count, 1, x.shape[1]), np.uint64)
         cores.share(
             _predict_sparsely, -(-len(x) // sparse.GROUP), len(x) * len(w), x, filled, w, b, y
         )

@@ -4,6 +4,7 @@ For each input, one integer has a bit for each example in which that input is no
 then go through the weights once, in order, visiting only those examples.
 """
 
+import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from numerink.nn.kernels.jit import kernel
@@ -17,6 +18,7 @@ VECTORS = 4  # So many fit the registers at once.
 COLUMNS = VECTORS * LANES
 FULLEST = 0.35  # With a larger share of non-zero inputs, `gemm` is quicker.
 SAMPLE = 4096
+ONE = np.uint64(1)
 
 
 @kernel
@@ -34,9 +36,10 @@ def forward(x: Array, count: int, filled: Array, w: Array, b: Array, y: Array) -
     inputs, outputs, row = filled.shape[1], len(b), registers(load(w, 0, 0))
     filled[:] = 0
     for example in range(count):
-        bits, values, bit = filled[example // GROUP], pointer(x, example * inputs), example % GROUP
+        bits, bit = filled[example // GROUP], np.uint64(example % GROUP)
+        values = pointer(x, example * inputs)
         for k in range(inputs):
-            bits[k] |= (values[k] != 0) << bit
+            bits[k] |= np.uint64(values[k] != 0) << bit
         for column in range(0, outputs, LANES):
             store(y, example * outputs + column, LANES, load(b, column, LANES))
     for group in range(len(filled)):
@@ -46,8 +49,8 @@ def forward(x: Array, count: int, filled: Array, w: Array, b: Array, y: Array) -
                     row[i] = load(w, k * outputs + column + i * LANES, LANES)
                 remaining = filled[group, k]
                 while remaining:
-                    example = group * GROUP + trailing_zeros(remaining)
-                    remaining &= remaining - 1
+                    example = group * GROUP + np.intp(trailing_zeros(remaining))
+                    remaining &= remaining - ONE
                     value = pointer(x, k)[example * inputs]
                     out = pointer(y, example * outputs + column)
                     for i in range(VECTORS):
@@ -65,8 +68,8 @@ def weight_gradient(x: Array, filled: Array, dy: Array, outputs: int, dw: Array)
             for group in range(len(filled)):
                 remaining = filled[group, k]
                 while remaining:
-                    example = group * GROUP + trailing_zeros(remaining)
-                    remaining &= remaining - 1
+                    example = group * GROUP + np.intp(trailing_zeros(remaining))
+                    remaining &= remaining - ONE
                     value = pointer(x, k)[example * inputs]
                     for i in range(VECTORS):
                         totals[i] += value * load(dy, example * outputs + column + i * LANES, LANES)

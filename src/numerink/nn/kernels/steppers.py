@@ -65,7 +65,7 @@ class DenseStepper:
             starts=np.outer(widths, np.arange(batch_size)),
             counting=np.arange(widths.max(), dtype=np.int64),
             transposed=aligned_zeros(len(learner.weights)),
-            filled=np.zeros((-(-batch_size // sparse.GROUP), widths[0]), np.int64),
+            filled=np.zeros((-(-batch_size // sparse.GROUP), widths[0]), np.uint64),
             gradient=aligned_zeros(len(learner.weights)),
         )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from numerink.checks.candidates import candidates_of, merged
+from numerink.checks.candidates import likeliest_of, merged
 from numerink.doubts import Doubt, Flag
 from numerink.forms.areas import OUTWARDS, padded, share_within
 from numerink.forms.combs import Comb, comb_of
@@ -46,7 +46,7 @@ class FieldReader:
 
         def finished(n: int) -> Cell:
             cell, own = row[n], slots[n].boxes
-            text = merged(candidates_of(cell))[0].text
+            text = likeliest_of(cell).text
             is_found = share_within(bounds(self.novelty.found), bounds(own)).any()
             has_stray = is_crossed[n] or any(map(_is_number, others[n].writings))
             doubts = {

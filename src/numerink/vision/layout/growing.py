@@ -100,7 +100,7 @@ def widened(edges: Edges, own: Array, loose: Array, rules: Rules, size: float) -
     return np.r_[first, xs[1:-1], last], ys
 
 
-def grown(edges: Edges, own: Array, loose: Array, size: float) -> Edges:
+def extended(edges: Edges, own: Array, loose: Array, size: float) -> Edges:
     """Add the rows and columns of loose writing that continue a grid, such as day labels."""
     levels = list(edges)
     for axis, side in (Y, 1), (X, -1), (X, 1), (Y, -1):
