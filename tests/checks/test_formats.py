@@ -31,10 +31,20 @@ def test_a_column_prefers_a_number_of_its_own_size():
 
 
 @pytest.mark.parametrize(
-    ("others", "clear"), [(WEIGHTS, "325"), (["120", "90", "135", "80", "110"], "150-")]
+    ("others", "clear"),
+    [
+        (WEIGHTS, "325"),
+        (["120", "90", "135", "80", "110"], "150-"),
+        (["2½", "2.5", "2½", "2½", "2.5", "2½"], "25"),
+    ],
 )
 def test_a_clear_reading_that_stands_out_is_kept_for_review(others, clear):
     assert column(*others, clear) == [*others, clear + "?"]
+
+
+def test_two_specks_that_look_like_points_do_not_vouch_for_each_other():
+    votes = [str(count) for count in range(2, 18)]
+    assert column(*votes, ".1", ".8") == [*votes, ".1?", ".8?"]
 
 
 def test_a_column_does_not_choose_between_digits():

@@ -129,3 +129,7 @@ def test_the_course_network_scores_its_known_accuracy(real_data):
     classifier = load_classifier(real_data / "course/inference")
     accuracy = evaluate(classifier, load_data(real_data / "mnist").test).accuracy
     assert round(accuracy, 3) == 0.909
+
+
+def test_the_desk_round_a_page_of_writing_is_no_zero(shipped, examples):
+    assert Doubt.SEVERAL in shipped.predict(examples / "notes.jpg").doubts

@@ -30,7 +30,7 @@ CLEAR = 0.97  # No column changes a reading as likely as this.
 LEAST_FIT = 0.005
 BENEFIT_OF_DOUBT = 0.3  # Every trait counts as seen this often.
 FEWEST_PEERS = 4  # With fewer, nothing stands out and no size is usual.
-RARE_SHARE = 0.06
+RARE_SHARE, MOST_RARE = 0.15, 2.5
 LEAST_SPREAD = 0.15  # Of sizes, in powers of ten.
 WORDS_SHARE = 0.7
 LIKELY = 0.6
@@ -58,14 +58,14 @@ class Shape(NamedTuple):
 @lru_cache(maxsize=2**16)
 def shape_of(text: str) -> Shape:
     bare = without_closing(text)
-    body = bare.lstrip("+-")
+    body = re.sub(f"^{HALF}", f"0{HALF}", bare.lstrip("+-")).replace(HALF, ".5")
     decimals = re.search(r"[.,](\d+)$", body)
     start = re.match(r"0(?=\d)|[.,]|", body)
     return Shape(
         decimals=len(decimals[1]) if decimals else 0,
         is_negative=bare.startswith("-"),
         is_closed=bare != text.rstrip(".,"),
-        joints=re.sub(r"[\d½]|[.,](?=\d+$)", "", body).replace(",", "."),
+        joints=re.sub(r"\d|[.,](?=\d+$)", "", body).replace(",", "."),
         start=start[0].replace(",", ".") if start else "",
         separator=body[-4] if is_ambiguous(bare) else "",
     )
@@ -116,7 +116,7 @@ class Peers:
         for trait, counts in zip(shape_of(text)[:TELLING], self._others[place], strict=False):
             total = sum(counts.values())
             is_uniform = total >= FEWEST_PEERS and max(counts.values()) > 0.8 * total
-            if is_uniform and counts.get(trait, 0) < min(RARE_SHARE * total, 1.5):
+            if is_uniform and counts.get(trait, 0) < min(RARE_SHARE * total, MOST_RARE):
                 return [Flag(Doubt.STANDS_OUT, self._usual)]
         return []
 
@@ -142,9 +142,10 @@ class Peers:
 
     def _fit(self, text: str, counts: list[Tally]) -> float:
         """Return how well a number fits, on a scale that holds only for these counts."""
-        fit = 1.0
-        for trait, seen in zip(shape_of(text), counts, strict=True):
-            fit *= seen.get(trait, 0) + BENEFIT_OF_DOUBT
+        seen = [tally.get(trait, 0) for trait, tally in zip(shape_of(text), counts, strict=True)]
+        if HALF in text:  # It is as much at home among whole numbers as among decimals.
+            seen[0] = max(seen[0], counts[0].get(0, 0))
+        fit = math.prod([count + BENEFIT_OF_DOUBT for count in seen])
         if self._size is not None and (size := _size_of(text)) is not None:
             fit *= max(0.1, 1 / (1 + ((size - self._size) / (3 * self._spread)) ** 4))
         return fit

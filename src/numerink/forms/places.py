@@ -1,17 +1,19 @@
 """Which places of a blank form take numbers, to judge by a stack of its pages."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
 from numerink.forms.areas import (
+    OUTWARDS,
     areas_of,
     corners_round,
     overlaps,
     regions_round,
     share_within,
 )
-from numerink.forms.rooms import LOWEST, rooms_on
+from numerink.forms.rooms import LOWEST, WIDEST_DIGIT, rooms_on
 from numerink.forms.template import Template
 from numerink.vision.boxes import components, from_corners, hull, overlapping
 from numerink.vision.ink import Array
@@ -54,7 +56,26 @@ def places_for_numbers(blank: Template, numbers: Sequence[Array], words: Sequenc
     # Digit boxes that were taken for cells now overlap.
     inset = size * np.array([0.4, 0.25])
     joined = regions_round(widened, -inset) + np.r_[-inset, inset]
-    return areas_of(from_corners(corners_round(joined)), blank.rules, phrases, size)
+    return in_columns(
+        areas_of(from_corners(corners_round(joined)), blank.rules, phrases, size), size
+    )
+
+
+def in_columns(fields: Array, size: float) -> Array:
+    """Widen a field that is a digit box short of the others in its column.
+
+    A cross or a 1 that most pages have there stays on the blank, and passes for print.
+    """
+    widened = fields.copy()
+    for field, edge in product(widened, (0, 2)):
+        column = fields[np.abs(fields[:, 2 - edge] - field[2 - edge]) < size / 2, edge]
+        wider = field.copy()
+        wider[edge] = np.median(column)
+        is_usual = np.sum(np.abs(column - wider[edge]) < size / 2) >= FEWEST_ALIKE
+        is_short = 0 < OUTWARDS[edge] * (wider[edge] - field[edge]) < WIDEST_DIGIT * size
+        if is_usual and is_short and np.sum(share_within(fields, wider[None]) > 0.1) == 1:
+            field[:] = wider
+    return widened
 
 
 def _round_its_numbers(field: Array, numbers: Array, size: float) -> Array:

@@ -85,10 +85,8 @@ def _line_of(cells: Iterable[Cell], picture: Array) -> Line:
 
     def may_be_written(cell: Cell) -> bool:
         candidates = cell.writings[0].candidates
-        return (
-            bool(candidates[0].text)
-            or sum(p for t, p in candidates if has_digits(t)) > MAY_BE_NUMBER
-        )
+        chance = sum(p for text, p in candidates if has_digits(text))
+        return bool(candidates[0].text) or chance > MAY_BE_NUMBER
 
     return Line.of(_doubted_if_spaced(cell, picture) for cell in cells if may_be_written(cell))
 

@@ -24,6 +24,7 @@ CLOSE_LOOK_BELOW = 48  # A glyph that came out smaller than this is looked at ag
 TIGHT = 0.05  # In a tight crop, ink comes within this share of the size to two of the edges.
 # Another mark is a character too, if it has these shares of the main one's ink and size.
 RIVAL_INK, RIVAL_SIZE = 0.12, 0.35
+MOST_PIECES = 8
 TALL = 0.7  # Each of two characters side by side has this share of their joint height.
 CUTS = 0.25, 0.35, 0.43, 0.5, 0.57, 0.65, 0.75  # Shares of the width at which they may meet.
 
@@ -139,4 +140,7 @@ def _main_mark(ink: Ink, strength: float) -> tuple[Grey, bool]:
         chosen |= joining
     is_large = (ends - starts).max(axis=1) > RIVAL_SIZE * max(end - start)
     rivals = ~chosen & is_large & (shares > RIVAL_INK)
-    return np.asarray(chosen[labels], np.uint8), not rivals.any()
+    # What lies round a page of writing is the desk, however like a 0.
+    is_within = (starts > start).all(axis=1) & (ends < end).all(axis=1)
+    is_crowded = np.sum(is_within & (stats[:, cv2.CC_STAT_HEIGHT] > SMALLEST_GLYPH)) > MOST_PIECES
+    return np.asarray(chosen[labels], np.uint8), not (rivals.any() or is_crowded)
