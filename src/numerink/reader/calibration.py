@@ -30,8 +30,10 @@ class Calibration:
         odds = min(max(best, EXTREME), 1 - EXTREME)
         top = 1 / (1 + math.exp(-self.intercept) * (1 / odds - 1) ** self.slope)
         unlisted = max(1 - sum(p for _, p in readings), EXTREME) ** self.slope
-        share = (1 - top) / (unlisted + sum(p**self.slope for _, p in others))
-        chances = [top, *(min(share * p**self.slope, 0.999 * top) for _, p in others)]
+        weights = [p**self.slope for _, p in others]
+        share = (1 - top) / (unlisted + sum(weights))
+        share = min(share, 0.999 * top / max(weights, default=1))  # The likeliest stays so.
+        chances = [top, *(share * weight for weight in weights)]
         factors = {normalised(t): new / p for (t, p), new in zip(readings, chances, strict=True)}
         moved = (Candidate(text, p * factors[normalised(text)]) for text, p in candidates)
         return sorted(moved, key=lambda candidate: -candidate.probability)

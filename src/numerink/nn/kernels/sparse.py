@@ -35,13 +35,13 @@ def forward(x: Array, count: int, filled: Array, w: Array, b: Array, y: Array) -
     """Set y = x·w + b. This leaves the bits in `filled`, (groups, inputs), for the way back."""
     inputs, outputs, row = filled.shape[1], len(b), registers(load(w, 0, 0))
     filled[:] = 0
-    for example in range(count):
-        bits, bit = filled[example // GROUP], np.uint64(example % GROUP)
-        values = pointer(x, example * inputs)
+    for n in range(count):
+        bits, bit = filled[n // GROUP], np.uint64(n % GROUP)
+        values = pointer(x, n * inputs)
         for k in range(inputs):
             bits[k] |= np.uint64(values[k] != 0) << bit
         for column in range(0, outputs, LANES):
-            store(y, example * outputs + column, LANES, load(b, column, LANES))
+            store(y, n * outputs + column, LANES, load(b, column, LANES))
     for group in range(len(filled)):
         for k in range(inputs):
             for column in range(0, outputs, COLUMNS):
