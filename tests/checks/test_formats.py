@@ -42,9 +42,14 @@ def test_a_clear_reading_that_stands_out_is_kept_for_review(others, clear):
     assert column(*others, clear) == [*others, clear + "?"]
 
 
-def test_two_specks_that_look_like_points_do_not_vouch_for_each_other():
+def test_specks_that_look_like_points_do_not_vouch_for_each_other():
     votes = [str(count) for count in range(2, 18)]
-    assert column(*votes, ".1", ".8") == [*votes, ".1?", ".8?"]
+    assert column(*votes, ".1", ".8", ".0", ".3") == [*votes, ".1?", ".8?", ".0?", ".3?"]
+    assert column(*votes, "2.1", "3.8") == [*votes, "2.1?", "3.8?"]
+
+
+def test_a_stroke_before_a_closed_amount_may_be_a_minus_or_a_guard():
+    assert column("-150.-") == ["-150.-?"]
 
 
 def test_a_column_does_not_choose_between_digits():

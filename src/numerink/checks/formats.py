@@ -111,7 +111,13 @@ class Peers:
         """Doubt a number that is written as hardly any other is, where those agree."""
         if self.are_words:
             return [Flag(Doubt.AMONG_WORDS)]
-        if HALF in text or not text.strip("0.,") or not self._numbers:
+        if HALF in text or not self._numbers:
+            return []
+        decimals = self._others[place][0]
+        # Among whole numbers, a leading point is more often where the pen came down.
+        if shape_of(text).start == "." and decimals.get(0, 0) > max(1, sum(decimals.values()) / 2):
+            return [Flag(Doubt.STANDS_OUT, self._usual)]
+        if not text.strip("0.,"):
             return []
         for trait, counts in zip(shape_of(text)[:TELLING], self._others[place], strict=False):
             total = sum(counts.values())

@@ -67,7 +67,7 @@ def _flags_of(written: str, number: str) -> Iterator[Flag]:
         yield Flag(Doubt.BRACKETS)
     elif re.search(r'[?()"]', written):
         yield Flag(Doubt.LETTERS)
-    elif not is_well_formed(number):
+    elif not is_well_formed(number) or re.fullmatch("-.*[.,]-", number):  # A minus, or a guard?
         yield Flag(Doubt.MALFORMED)
 
 

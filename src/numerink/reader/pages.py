@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from numerink.checks.candidates import likeliest_of
 from numerink.nn import Array
 from numerink.numbers import NO_VALUE
 from numerink.page import Cell, Line, Page, outline_of
@@ -56,9 +57,10 @@ class PageReader:
         if not len(detection.boxes):
             return _blank_page(picture)
         flat = laid_out(detection, self.layout is not Layout.PAGE, self.layout is Layout.TABLE)
-        if not (blocks := recognised(flat, picture, self.reader)):
-            return _blank_page(picture)
+        blocks = recognised(flat, picture, self.reader)
         page = Page("", 1, tuple(blocks), round(detection.view.rotation) % 360)
+        if not page.tables and not any(likeliest_of(cell).text for cell in page.cells):
+            return _blank_page(picture)
         return with_scraps_gathered(with_way_up_doubted(page, detection.uprightness))
 
 

@@ -103,10 +103,10 @@ def _parting_walls(edges: Edges, boxes: Array, rules: Rules, size: float) -> Arr
     is_kept = (crossed <= _tolerated(numbers, xs, X)) | (
         shown * np.maximum(1, CROSSINGS_PER_WITNESS * drawn) >= crossed
     )
-    # Of many even columns, a few are not digit boxes while the others are plainly columns.
+    # Between groups of digit boxes, fewer than half of the even walls part columns.
     widths = np.diff(xs)
     is_even = np.pad(np.abs(np.diff(widths)) < EVEN * widths[1:], 1) & (drawn > 0.7)
-    if np.count_nonzero(shown[is_even]) > max(2, 0.6 * is_even.sum()):
+    if np.count_nonzero(shown[is_even]) >= max(3, is_even.sum() / 2):
         is_kept |= is_even
     is_kept[[0, -1]] = True
     return np.asarray(xs[is_kept])
