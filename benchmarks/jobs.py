@@ -164,11 +164,11 @@ def server(folder, pages, scale):
             time.sleep(0.5)
         SECONDS["Server: a start on 100 and 1,000 pages in the journal"].append(spent())
         ask("the list of pages", "state")
-        cell = ask("the queue", "queue").json()["cells"][0]
+        ask("the queue", "queue")
+        cell = ask("the least sure cells", "sure").json()["cells"][0]
         ask("a page", f"pages/{cell['page']}")
         change = {"page": cell["page"], "box": cell["record"]["box"], "text": "12"}
         ask("a correction", "changes", "POST", json=[change])
-        ask("the least sure cells", "sure")
         ask("downloading CSV", "results.csv")
 
 

@@ -18,7 +18,7 @@ from numerink.nn.layer import PREDICTING, Array, Layer
 from numerink.nn.network import VALUES_AT_ONCE, NeuralNet, SkipLayer
 from numerink.nn.spatial import ConvLayer
 
-LOADING_SECONDS, COMPILING_SECONDS = 1.0, 6.0
+LOADING_SECONDS, COMPILING_SECONDS = 0.6, 6.0
 # Without NumPy's copies of every window, this many input values at a time stay in the cache.
 MANY_VALUES_AT_ONCE = 262_144
 
@@ -49,13 +49,14 @@ class FrozenNet:
         self._layers = folded(net).layers
         has_windows = any(isinstance(layer, ConvLayer | SkipLayer) for layer in self._layers)
         self._values_in_numpy = VALUES_AT_ONCE if has_windows else MANY_VALUES_AT_ONCE
+        self._values_in_kernels = 8 * self._values_in_numpy
 
     def predict(self, x: ArrayLike) -> Array:
         """Return the outputs for any number of examples."""
         x, outputs = np.asarray(x, np.float32), []
         while len(x):
             if _rent.kernels_pay():
-                part, x = _split(x, MANY_VALUES_AT_ONCE)
+                part, x = _split(x, self._values_in_kernels)
                 outputs.append(_through(self._fused_layers, part))
             else:
                 part, x = _split(x, self._values_in_numpy)
