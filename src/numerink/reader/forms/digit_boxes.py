@@ -24,9 +24,9 @@ from numerink.vision.crops import crop
 # Pixels of the flat form. The row's crop has its frame, and that of a box stays inside its walls.
 ROUND_ROW, ROUND_BOX = 2 * OUTWARDS, np.array([2.5, -2, -2.5, 2])
 AGAINST_INK = 0.1  # The fit of a reading that the ink in its box speaks against.
-# Both readings are of the same ink, so each counts for less than a whole witness. Neither
+# Both readings are of the same ink, so we take their geometric mean. Neither
 # rules out a text that it has not thought of.
-WEIGHT, UNLISTED = 0.7, 0.003
+WEIGHT, UNLISTED = 0.5, 0.003
 CLEAR = 0.8  # A digit that is this likely is no cross, whatever its shape.
 MOST_TEXTS = 12
 CROSSED_OUT = (Candidate(NO_VALUE, 1),)
