@@ -25,6 +25,7 @@ TALLEST_CELL = 160  # Pixels. In a lower picture, the recogniser sees more than 
 FILLING = 0.3  # Writing that takes this much of a taller picture's height is all that there is.
 SURE = 0.7
 CLOSE, NEAR = 0.45, 1.2  # In heights. Pieces this close are one number, and this near may be.
+LEVEL = 0.5  # Nor are they further above or below each other than this.
 PLAUSIBLE, CLEAR = 0.5, 0.7
 FEW = 3
 WIDE = 0.4  # A gap of this much of a strip's height parts numbers even in a crop.
@@ -91,7 +92,10 @@ def field_page_if_one(picture: Array, detection: Detection, reader: Reader) -> P
     pieces = boxes[~is_scrap]
     left, _, right, _ = bounds(pieces[np.argsort(pieces[:, X])]).T
     gap = (left[1:] - right[:-1]).max() / tallest
-    if gap > NEAR or np.ptp(pieces[:, Y]) > tallest / 2:
+    drop = np.ptp(pieces[:, Y]) / tallest
+    # Two lines do not overlap, as a number and its underline may in a small crop.
+    if gap > NEAR or drop > (1 if is_low else LEVEL):
         return None
-    page = field_page(picture, reader, flags=DOUBT if gap > CLOSE else ())
-    return page if _chance_of_number(next(page.cells)) > PLAUSIBLE * (gap > CLOSE) else None
+    may_be_several = gap > CLOSE or drop > LEVEL
+    page = field_page(picture, reader, flags=DOUBT if may_be_several else ())
+    return page if _chance_of_number(next(page.cells)) > PLAUSIBLE * may_be_several else None

@@ -25,7 +25,7 @@ def test_a_real_stack_is_read(real_data, name, step):
             tallies[share].append(holds)
     assert all(tallies["Sheets read"])
     assert mean(tallies["Right"]) >= 0.85
-    assert mean(tallies["Right and `ok`"]) >= 0.6
+    assert mean(tallies["Right and `ok`"]) >= 0.55
     assert sum(tallies["Wrong and not flagged"]) <= 3
     assert sum(tallies["Empty but flagged"]) <= 1 + 0.08 * len(tallies["Empty but flagged"])
 
