@@ -117,7 +117,7 @@ def _evaluate_classifier(classifier: Classifier, data: Dataset) -> Evaluation:
         known = ", ".join(labels[:12]) + ", …" * (len(labels) > 12)
         problem = f"the model knows {known}, but not {unknown[0]!r}; train one on these labels"
         raise InputError(problem, data.name)
-    truth = np.fromiter(map(places.__getitem__, data.labels.tolist()), int)
+    truth = np.array([places[label] for label in data.labels.tolist()])
 
     probabilities = classifier.probabilities(scores)
     predicted, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)

@@ -1,5 +1,6 @@
 """Telling ink from paper, whatever the light."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import cv2
@@ -14,15 +15,27 @@ Ink: TypeAlias = NDArray[np.float32]
 
 FAINTEST_INK = 0.045  # The share of the paper's light that a mark must take away to count.
 GRAIN_FACTOR = 4.75  # Ink stands this many times further from the paper than its grain does.
+SMALLEST_HALVED = 400
 _DIM_PAPER = 40  # Below this level, noise would pass for large shares of the light.
 
 
-def resized(picture: Array, scale: float) -> Array:
-    """Scale a picture. Shrinking averages, so that a hairline fades and does not vanish."""
+def resized(picture: Array, scale: float, halvings: Sequence[Array] = ()) -> Array:
+    """Scale a picture. Shrinking averages, so that a hairline fades and does not vanish.
+
+    Given its `halvings`, this starts from the smallest that is large enough.
+    """
     size = tuple(max(1, round(side * scale)) for side in picture.shape[1::-1])
-    return cv2.resize(
-        picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    )
+    *_, source = picture, *(half for n, half in enumerate(halvings, 1) if scale <= 0.5**n)
+    return cv2.resize(source, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+
+
+def halvings_of(picture: Array) -> list[Array]:
+    """Halve a picture again and again, which is many times quicker than other shrinking."""
+    halvings = []
+    while min(picture.shape[:2]) > SMALLEST_HALVED:
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        halvings.append(picture)
+    return halvings
 
 
 def emboldened(picture: Array) -> Array:

@@ -21,9 +21,9 @@ from numerink.vision.boxes import (
     overlapping,
 )
 from numerink.vision.detection import Detection, typical_height, weighted_median
-from numerink.vision.ink import Array
+from numerink.vision.ink import Array, halvings_of
 from numerink.vision.vectorising import boxes_in, levelness, rules_in
-from numerink.vision.views import View, halvings_of
+from numerink.vision.views import View
 
 SURVEY_PIXELS, MOST_PIXELS = 400_000, 24_000_000
 COARSER, FINER, MOST_ZOOM = 3, 2.4, 2.5
@@ -58,7 +58,7 @@ def detection_of(
 
     def look_at(scale: float, rotation: float = 0) -> _Look:
         view = View((width, height), scale, rotation)
-        maps = maps_of(view.of(halvings))
+        maps = maps_of(view.of(picture, halvings))
         return _Look(view, maps, boxes_in(maps))
 
     survey = _survey(look_at, width * height)

@@ -1,25 +1,13 @@
 """A picture as it is seen scaled and turned, and the way back to its own pixels."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from numerink.vision.ink import Array
-
-SMALLEST_HALVED = 400
-
-
-def halvings_of(picture: Array) -> list[Array]:
-    """Return a picture's pyramid. Halving is many times quicker than shrinking by other factors."""
-    halvings = [picture]
-    while min(halvings[-1].shape[:2]) > SMALLEST_HALVED:
-        halvings.append(
-            cv2.resize(halvings[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        )
-    return halvings
+from numerink.vision.ink import Array, resized
 
 
 @dataclass(frozen=True)
@@ -35,12 +23,8 @@ class View:
         width, height = np.rint(np.abs(self._linear) @ self.original_size).astype(int).tolist()
         return max(1, width), max(1, height)
 
-    def of(self, halvings: list[Array]) -> Array:
-        """Show a picture, given at its own size and then at ever smaller ones."""
-        size = [max(1, round(side * self.scale)) for side in self.original_size]
-        source = halvings[min(max(0, int(-math.log2(self.scale))), len(halvings) - 1)]
-        method = cv2.INTER_AREA if self.scale < 1 else cv2.INTER_LINEAR
-        scaled = cv2.resize(source, size, interpolation=method)
+    def of(self, picture: Array, halvings: Sequence[Array]) -> Array:
+        scaled = resized(picture, self.scale, halvings)
         quarters, tilt = divmod(self.rotation, 90)
         if not tilt:
             return np.ascontiguousarray(np.rot90(scaled, int(quarters)))

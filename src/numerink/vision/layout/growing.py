@@ -102,12 +102,18 @@ def widened(edges: Edges, own: Array, loose: Array, rules: Rules, size: float) -
 
 def extended(edges: Edges, own: Array, loose: Array, size: float) -> Edges:
     """Add the rows and columns of loose writing that continue a grid, such as day labels."""
-    levels = list(edges)
-    for axis, side in (Y, 1), (X, -1), (X, 1), (Y, -1):
-        crossing = levels[X] if axis == Y else _with_unruled_rows(levels[Y], own)
-        while (edge := _next_edge(levels[axis], crossing, loose, axis, side, size)) is not None:
-            levels[axis] = np.sort(np.append(levels[axis], edge))
-    return levels[X], levels[Y]
+
+    def onwards(levels: Array, crossing: Array, axis: int, side: int) -> Array:
+        while (edge := _next_edge(levels, crossing, loose, axis, side, size)) is not None:
+            levels = np.sort(np.append(levels, edge))
+        return levels
+
+    xs, ys = edges
+    ys = onwards(ys, xs, Y, 1)
+    rows = _with_unruled_rows(ys, own)
+    for side in -1, 1:
+        xs = onwards(xs, rows, X, side)
+    return xs, onwards(ys, xs, Y, -1)
 
 
 def _with_unruled_rows(ys: Array, own: Array) -> Array:
