@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,8 @@ from numerink.synth.strips import Strips
 
 MOST_OF_A_PAPER = 600  # So that no kind of paper decides the calibration alone.
 STRIPS_PER_EPOCH = 64_000
-REAL_SHARE = 0.21
+REAL_SHARES = 0.2, 0.26  # One for each network.
+HEAD = 128  # Channels along the strip.
 REUSED_ENTRIES = 0.4
 # How often each real crop is listed. Every year starts with 19, so those are listed once.
 REAL_SETS = {
@@ -32,7 +34,7 @@ REAL_SETS = {
     "words/places": 1,
     "words/months": 1,
 }
-PLAN = nn.Plan(56, learning_rate=0.006, batch_size=128, optimiser=nn.Muon(0.05), batches_per_run=1)
+PLAN = nn.Plan(68, learning_rate=0.006, batch_size=128, optimiser=nn.Muon(0.05), batches_per_run=1)
 
 
 def network(rng: np.random.Generator) -> nn.NeuralNet:
@@ -49,10 +51,10 @@ def network(rng: np.random.Generator) -> nn.NeuralNet:
 
     # At half the frame rate, a few layers see the whole strip.
     context = [
-        *block(192, 192, (1, 3), (0, 1), stride=(1, 2)),
-        nn.SkipLayer(block(192, 192, (1, 5), (0, 2))),
-        nn.SkipLayer(block(192, 192, (1, 5), (0, 2))),
-        nn.ConvLayer(192, 2 * 192, (1, 1), (0, 0), rng),
+        *block(HEAD, HEAD, (1, 3), (0, 1), stride=(1, 2)),
+        nn.SkipLayer(block(HEAD, HEAD, (1, 5), (0, 2))),
+        nn.SkipLayer(block(HEAD, HEAD, (1, 5), (0, 2))),
+        nn.ConvLayer(HEAD, 2 * HEAD, (1, 1), (0, 0), rng),
         nn.PixelShuffleLayer((1, 2)),
     ]
     layers = [
@@ -66,10 +68,10 @@ def network(rng: np.random.Generator) -> nn.NeuralNet:
         nn.MaxPoolLayer((2, 1)),
         *conv_block(64, 96, rng),
         nn.SkipLayer(conv_block(96, 96, rng)),
-        *block(96, 192, (4, 3), (0, 1)),
+        *block(96, HEAD, (4, 3), (0, 1)),
         nn.SkipLayer(context),
-        *along(192, 192),
-        nn.ConvLayer(192, 1 + len(SYMBOLS), (1, 1), (0, 0), rng),
+        *along(HEAD, HEAD),
+        nn.ConvLayer(HEAD, 1 + len(SYMBOLS), (1, 1), (0, 0), rng),
     ]
     return nn.NeuralNet(layers, nn.GatedCTCLossLayer(len(GATES)))
 
@@ -99,34 +101,41 @@ def made_up_crops(materials: Materials) -> list:
     ]
 
 
-def outcomes(net: nn.NeuralNet, papers: Iterable[list]) -> tuple[list[float], list[bool]]:
-    """Return the network's own probability for each reading, and whether that is right."""
+def outcomes(reader: Reader, papers: Iterable[list]) -> tuple[list[float], list[bool]]:
+    """Return the networks' own probability for each reading, and whether that is right."""
     probabilities, right = [], []
     for examples in papers:
         crops, labels = zip(*examples[:: 1 + len(examples) // MOST_OF_A_PAPER], strict=True)
         compared = comparison(labels)
-        for candidates, label in zip(Reader(net).recognise(crops), labels, strict=True):
+        for candidates, label in zip(reader.recognise(crops), labels, strict=True):
             text, probability = merged(candidates)[0]
             probabilities.append(probability)
             right.append(compared(text) == compared(label))
     return probabilities, right
 
 
-def ship(net: nn.NeuralNet, papers: Iterable[list]) -> None:
+def ship(first: nn.NeuralNet, second: nn.NeuralNet, papers: Iterable[list]) -> None:
     """Calibrate the weights as they are stored, in half precision."""
-    Reader(net).save(SHIPPED, half_precision=True)
-    net = load_reader().net
-    Reader(net, Calibration().fitted(*outcomes(net, papers))).save(SHIPPED, half_precision=True)
+    Reader(first, second=second).save(SHIPPED, half_precision=True)
+    reader = load_reader()
+    calibration = Calibration().fitted(*outcomes(reader, papers))
+    replace(reader, calibration=calibration).save(SHIPPED, half_precision=True)
+
+
+def trained(seed: int, materials: Materials, learnt: list, work: Path) -> nn.NeuralNet:
+    """Train one of the two networks. They start apart and see other strips, so as to err apart."""
+    pool = EntryPool(materials, REUSED_ENTRIES)
+    strips = Strips(pool, learnt, REAL_SHARES[seed], STRIPS_PER_EPOCH)
+    net, plan = network(np.random.default_rng(seed)), replace(PLAN, seed=seed)
+    return train_in_stages(net, strips, plan, work / f"recogniser{seed}.checkpoint")
 
 
 def main() -> None:
     given = options(__doc__)
     materials = load_materials(given.data, given.system, given.work)
     learnt, held_out = real_crops(given.data)
-    strips = Strips(EntryPool(materials, REUSED_ENTRIES), learnt, REAL_SHARE, STRIPS_PER_EPOCH)
-    net = network(np.random.default_rng(0))
-    net = train_in_stages(net, strips, PLAN, Path(given.work, "recogniser.checkpoint"))
-    ship(net, [*held_out.values(), made_up_crops(materials)])
+    first, second = (trained(seed, materials, learnt, given.work) for seed in range(2))
+    ship(first, second, [*held_out.values(), made_up_crops(materials)])
 
 
 if __name__ == "__main__":

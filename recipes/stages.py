@@ -42,7 +42,11 @@ def train_in_stages(
     settle_averages(net, source, plan.batch_size)
     net = folded(net)
     finish = replace(
-        plan, epochs=plan.epochs // 20, learning_rate=5e-5, optimiser=nn.AdamW(0), seed=1
+        plan,
+        epochs=plan.epochs // 20,
+        learning_rate=5e-5,
+        optimiser=nn.AdamW(0),
+        seed=plan.seed + 1,
     )
     follow_training(nn.train(net, source, finish), finish.epochs)
     return net

@@ -6,7 +6,7 @@ Opening one runs no code: layers are looked up by name among the engine's own.
 import json
 import math
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -24,6 +24,7 @@ from numerink.files.pickles import SAFETENSORS_MARK, refuse_pickle
 
 FORMAT_VERSION = 1
 HEADER_KEY = "numerink"  # The only key: safetensors writes several in a random order.
+SECOND = "second."  # Before the names of a second network's arrays.
 MAX_SETTING = 1_000_000
 
 LAYERS: dict[str, type[nn.Layer]] = {
@@ -55,6 +56,8 @@ class Model:
     net: nn.NeuralNet
     kind: str = "network"
     details: Mapping[str, Any] = field(default_factory=dict)
+    second: nn.NeuralNet | None = None
+    """Another network for the same job and loss, with which `net` makes an ensemble."""
 
 
 def save_model(model: Model, path: StrPath, half_precision: bool = False) -> None:
@@ -67,25 +70,24 @@ def save_model(model: Model, path: StrPath, half_precision: bool = False) -> Non
     }
     if isinstance(model.net.loss, nn.MapLossLayer | nn.GatedCTCLossLayer):
         header["loss_settings"] = asdict(model.net.loss)
+    arrays = model.net.arrays()
+    if model.second:
+        header["second_layers"] = [_described(layer) for layer in model.second.layers]
+        arrays |= {SECOND + name: array for name, array in model.second.arrays().items()}
     precision = np.float16 if half_precision else np.float32
-    arrays = {name: np.asarray(array, precision) for name, array in model.net.arrays().items()}
-    write_tensors(arrays, header, path)
+    write_tensors({name: np.asarray(own, precision) for name, own in arrays.items()}, header, path)
 
 
 def load_model(path: StrPath) -> Model:
     """Open a model of any kind, and refuse one that is damaged."""
     arrays, header = read_tensors(path)
     with understanding(path):
-        # The header must not make us allocate more than the file itself holds.
-        if sum(map(_count_weights, header["layers"])) > sum(a.size for a in arrays.values()):
-            raise ValueError("the layers are larger than the weights")
         loss = LOSSES[header["loss"]](**header.get("loss_settings", {}))
-        net = nn.NeuralNet(list(map(_built, header["layers"])), loss)
-        net.load_arrays(arrays)
-        for name, array in net.arrays().items():
-            if not np.isfinite(array).all() or (name.endswith("variance") and array.min() < 0):
-                raise ValueError(f"{name} would give NaN or infinity")
-        return Model(net, header["kind"], dict(header["details"]))
+        net, second = _network(header["layers"], loss, arrays), None
+        if "second_layers" in header:
+            own = {name.removeprefix(SECOND): arrays[name] for name in arrays if SECOND in name}
+            second = _network(header["second_layers"], loss, own)
+        return Model(net, header["kind"], dict(header["details"]), second)
 
 
 @contextmanager
@@ -167,6 +169,20 @@ def _name_of(part: object, known: Mapping[str, type]) -> str:
         f"a model file holds only the engine's own layers, not {type(part).__name__}; "
         "save net.arrays() instead"
     )
+
+
+def _network(
+    layers: Sequence[Mapping[str, Any]], loss: nn.LossLayer, arrays: Mapping[str, nn.Array]
+) -> nn.NeuralNet:
+    # The header must not make us allocate more than the file itself holds.
+    if sum(map(_count_weights, layers)) > sum(array.size for array in arrays.values()):
+        raise ValueError("the layers are larger than the weights")
+    net = nn.NeuralNet(list(map(_built, layers)), loss)
+    net.load_arrays(arrays)
+    for name, array in net.arrays().items():
+        if not np.isfinite(array).all() or (name.endswith("variance") and array.min() < 0):
+            raise ValueError(f"{name} would give NaN or infinity")
+    return net
 
 
 def _count_weights(entry: Mapping[str, Any]) -> int:

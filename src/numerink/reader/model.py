@@ -23,9 +23,9 @@ from numerink.vision.strips import HEIGHT, closed_up, stretched, strip_of
 
 SHIPPED = Path(__file__).parent.parent / "data" / "reader.safetensors"
 INPUT = {"kind": "strip", "height": HEIGHT, "paper": 0, "ink": 1}
-# Test-time augmentation: a number less likely than this is read again, so much wider and taller.
-CLEAR = 0.8
-STRETCHES = (1.25, 1.15), (0.85, 1.0)
+# A number that is less likely than this gets a second opinion.
+BEYOND_DOUBT = 0.95
+STRETCHES = (1.25, 1.15), (0.85, 1.0)  # So much wider and taller.
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class Reader:
     calibration: Calibration = field(default_factory=Calibration)
     symbols: str = SYMBOLS
     """What the network's classes stand for, after CTC's blank."""
+    second: nn.NeuralNet | None = None
+    """A network that was trained apart. On unfamiliar writing, the two seldom err alike."""
 
     @property
     def gates(self) -> int:
@@ -43,10 +45,10 @@ class Reader:
     def recognise(self, crops: Sequence[Grey]) -> list[list[Candidate]]:
         """Return what each upright crop with dark ink may say, likeliest first."""
         strips = [closed_up(strip_of(crop)) for crop in crops]
-        found = self._decoded(strips)
+        found = self._decoded(self._quick_net, strips)
         best = (merged(candidates)[0] for candidates in found)
-        unclear = [n for n, (text, p) in enumerate(best) if p < CLEAR and has_digits(text)]
-        looks = [self._decoded([stretched(strips[n], *by) for n in unclear]) for by in STRETCHES]
+        unclear = [n for n, (text, p) in enumerate(best) if p < BEYOND_DOUBT and has_digits(text)]
+        looks = self._second_opinions([strips[place] for place in unclear])
         for place, *others in zip(unclear, *looks, strict=True):
             found[place] = averaged([found[place], *others])
         return [self.calibration.applied(candidates) for candidates in found]
@@ -63,10 +65,17 @@ class Reader:
             "input": INPUT,
             "calibration": asdict(self.calibration),
         }
-        save_model(Model(self.net, "reader", details), path, half_precision)
+        save_model(Model(self.net, "reader", details, self.second), path, half_precision)
 
-    def _decoded(self, strips: Sequence[Ink]) -> list[list[Candidate]]:
-        logits = iter(frame_logits(self._quick_net, [strip for strip in strips if strip.any()]))
+    def _second_opinions(self, strips: Sequence[Ink]) -> list[list[list[Candidate]]]:
+        """Read strips with the second network or, lacking one, by test-time augmentation."""
+        if self._quick_second:
+            return [self._decoded(self._quick_second, strips)]
+        views = ([stretched(strip, *by) for strip in strips] for by in STRETCHES)
+        return [self._decoded(self._quick_net, view) for view in views]
+
+    def _decoded(self, net: nn.FrozenNet, strips: Sequence[Ink]) -> list[list[Candidate]]:
+        logits = iter(frame_logits(net, [strip for strip in strips if strip.any()]))
         return [
             decoded(next(logits), self.symbols, self.gates) if strip.any() else [Candidate("", 1)]
             for strip in strips
@@ -75,6 +84,10 @@ class Reader:
     @cached_property
     def _quick_net(self) -> nn.FrozenNet:
         return nn.FrozenNet(self.net)
+
+    @cached_property
+    def _quick_second(self) -> nn.FrozenNet | None:
+        return self.second and nn.FrozenNet(self.second)
 
 
 @cache
@@ -92,9 +105,10 @@ def load_reader(path: StrPath | None = None) -> Reader:
     if model.kind != "reader":
         raise InputError(f"this model is a {model.kind}; give one that `numerink teach` made", path)
     with understanding(path):
-        trial = model.net.predict(np.zeros((1, HEIGHT, WIDTH_STEP, 1), np.float32))
+        trial = np.zeros((1, HEIGHT, WIDTH_STEP, 1), np.float32)
+        shapes = {net.predict(trial).shape[1::2] for net in (model.net, model.second) if net}
         blank, *labels = model.details["labels"]
-        if blank or not set(labels) <= set(SYMBOLS) or trial.shape[1::2] != (1, 1 + len(labels)):
+        if blank or not set(labels) <= set(SYMBOLS) or shapes != {(1, 1 + len(labels))}:
             raise ValueError("its outputs are not a reader's")
         calibration = {name: float(value) for name, value in model.details["calibration"].items()}
-        return Reader(model.net, Calibration(**calibration), "".join(labels))
+        return Reader(model.net, Calibration(**calibration), "".join(labels), model.second)

@@ -117,11 +117,11 @@ class Teaching:
         # Only the examples that changed tell the two apart (Agresti and Min, 2005).
         changed = np.count_nonzero(np.not_equal(before.right, after.right))
         margin = 1.96 * math.sqrt(changed + 1) / len(self.held_out)
-        reader = Reader(net, calibration, self.original.symbols)
+        reader = replace(self.original, net=net, calibration=calibration)
         return Taught(reader, len(self.held_out), *accuracies, is_better, margin)
 
     def _test(self, net: nn.NeuralNet) -> "_Test":
-        uncalibrated = Reader(net, Calibration(), self.original.symbols)
+        uncalibrated = replace(self.original, net=net, calibration=Calibration())
         crops, labels = zip(*self.held_out, strict=True)
         right, probabilities, chances = [], [], []
         for label, candidates in zip(

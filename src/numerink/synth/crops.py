@@ -4,13 +4,11 @@ import cv2
 import numpy as np
 
 from numerink.nn import Array
-from numerink.numbers import (
-    digits_of,
-    has_digits,
-)
+from numerink.numbers import has_digits
 from numerink.synth import strokes
 from numerink.synth.clutter import pattern
 from numerink.synth.entries import EntryPool, Kind, new_entry
+from numerink.synth.legibility import is_roomy, points_in, shows_points
 from numerink.synth.materials import Materials
 from numerink.synth.pages import SynthPage, synth_page
 from numerink.synth.rng import Rng
@@ -18,6 +16,7 @@ from numerink.vision.boxes import (
     ANGLE,
     HEIGHT,
     WIDTH,
+    axes,
     bounds,
     corners,
     grown,
@@ -28,7 +27,8 @@ from numerink.vision.crops import crop, framed
 from numerink.vision.ink import Grey, darkness, resized
 
 HEIGHTS = {(10, 16): 1, (16, 36): 7}
-CRISP_SHARE = 0.6
+CRISP_SHARE = 0.7
+WALLS_FOUND = 0.75
 PAGE_SIDE = 19  # In heights of the writing.
 LONE_KINDS = {
     Kind.NUMBER: 80, Kind.PRINTED_NUMBER: 7, Kind.WORD: 4, Kind.QUANTITY: 2, Kind.PRINTED_WORDS: 1,
@@ -50,24 +50,27 @@ def crops_of(page: SynthPage, rng: Rng) -> list[tuple[Grey, str]]:
     boxes[:, ANGLE] += rng.arrays.normal(0, 0.02, count) * np.minimum(
         1, 3 * boxes[:, 3] / boxes[:, 2]
     )
-    frames = framed(grown(boxes, rng.arrays.normal(0, [0.09, 0.06, 0.09, 0.06], (count, 4))))
+    found = grown(boxes, rng.arrays.normal(0, [0.09, 0.06, 0.09, 0.06], (count, 4)))
+    frames = framed(found, _cells_of(found, page) if rng.happens(WALLS_FOUND) else None)
     most = np.clip(room_around(boxes, 1.5) + np.array([0, 0.2, 0, 0.2]), 0.05, [1.4, 0.9, 1.4, 0.9])
     loose = grown(
         boxes, most * rng.arrays.random((count, 4)) * rng.arrays.choice([0.3, 1], (count, 1))
     )
     tight = grown(boxes, rng.arrays.uniform(0, 0.18, (count, 4)))
-    cuts = rng.arrays.choice(3, count, p=[0.65, 0.25, 0.1])
+    cuts = rng.arrays.choice(3, count, p=[0.72, 0.18, 0.1])
     frames = np.stack([frames, loose, tight])[cuts, np.arange(count)]
     outline = corners(page.boxes)
     is_whole = (outline.min(axis=(1, 2)) > 0) & (outline.max(axis=(1, 2)) < len(page.picture))
     crops = [(crop(page.picture, frame), "") for frame in _bare_frames(page, rng)]
     for place in np.flatnonzero(is_whole & (page.boxes[:, HEIGHT] > 7)):
-        text, is_handwritten, is_light, _ = page.labels[place]
+        box, (text, is_handwritten, is_light, _, points) = page.boxes[place], page.labels[place]
         # A page has room for many more short entries than long ones, which are harder.
         share = min(1, 0.1 + 0.22 * len(text)) * (
             1 if is_handwritten else 0.7 if has_digits(text) else 0.4
         )
-        if rng.happens(share) and _is_legible(page.boxes[place], text):
+        if not (rng.happens(share) and is_roomy(box, text)):
+            continue
+        if not points or shows_points(page.picture, box, np.array(points), is_light):
             crops.append((crop(page.picture, frames[place], is_light), text))
     return crops
 
@@ -86,9 +89,24 @@ def lone_crop(materials: Materials, rng: Rng) -> tuple[Grey, str]:
     return on_other_paper(grey, rng), entry.text
 
 
-def _is_legible(box: Array, text: str) -> bool:
-    """Digits that are squeezed into a few pixels would teach the recogniser only to guess."""
-    return bool(box[WIDTH] > (len(digits_of(text)) - 1) * max(6, 0.42 * box[HEIGHT]))
+def _crossings(boxes: Array, page: SynthPage) -> Array:
+    """Return how far along each box's line each segment of a ruling line crosses it, or NaN."""
+    segments = np.vstack([np.empty((0, 4)), *(np.c_[rule[:-1], rule[1:]] for rule in page.rules)])
+    ends = segments.reshape(-1, 2, 2) - boxes[:, None, None, :2]
+    x, y = (np.einsum("bsed,bd->bse", ends, axis) for axis in axes(boxes))
+    crosses = (y.prod(axis=2) < 0) & (np.ptp(y, axis=2) > np.ptp(x, axis=2))
+    return np.where(crosses, x.mean(axis=2), np.nan)
+
+
+def _cells_of(boxes: Array, page: SynthPage) -> Array:
+    """Widen each box's bounds to its walls. Reading stops short of those, so seldom shows one."""
+    crossings, half = _crossings(boxes, page), boxes[:, WIDTH, None] / 2
+    cells = bounds(boxes)
+    for side, sign in (0, -1), (2, 1):
+        gaps = sign * crossings - half
+        is_wall = gaps > -0.15 * boxes[:, HEIGHT, None]
+        cells[:, side] += sign * gaps.min(axis=1, where=is_wall, initial=len(page.picture))
+    return cells
 
 
 def _bare_frames(page: SynthPage, rng: Rng) -> Array:
@@ -97,7 +115,9 @@ def _bare_frames(page: SynthPage, rng: Rng) -> Array:
     centre = rng.arrays.uniform(2 * height, len(page.picture) - 2 * height, 2)
     frame = np.array([[*centre, height * rng.scale(0.9, 2.5), height, 0]])
     own, _ = overlapping(bounds(np.vstack([frame, grown(page.boxes, np.full(4, 0.3))])))
-    return frame[: int(0 not in own)]
+    # It seldom takes a wall for writing, and a bare 1 looks the same.
+    is_walled = (np.abs(_crossings(frame, page)) < frame[0, WIDTH] / 4).any()
+    return frame[: int(0 not in own and (not is_walled or rng.happens(0.2)))]
 
 
 def rewritten(grey: Grey, rng: Rng) -> Grey:
@@ -139,11 +159,15 @@ def on_other_paper(grey: Grey, rng: Rng) -> Grey:
         ink = _in_a_cell(ink, contrast, rng)
     elif not has_walls and rng.happens(0.3):
         ink = np.pad(ink, (rng.arrays.uniform(0, [[0.2], [0.5]], (2, 2)) * len(ink)).astype(int))
+    points = points_in(ink > 0.3 * contrast, 0.7 * len(grey))
     if rng.happens(0.15):
         ink += contrast * rng.scale(0.08, 0.35) * pattern(ink.shape, len(ink) / 2, rng)
     for _ in range(rng.choice([0, 0, 1, 2])):
         level = rng.choice([rng.uniform(0, 0.15), rng.uniform(0.68, 0.97)])
-        ink = np.maximum(ink, contrast * rng.scale(0.2, 1.2) * _line_across(ink.shape, level, rng))
+        # People put a point where the line does not hide it.
+        if not (np.abs(points[:, 1] / len(ink) - level) < 0.06).any():
+            line = _line_across(ink.shape, level, rng)
+            ink = np.maximum(ink, contrast * rng.scale(0.2, 1.2) * line)
     ink += rng.arrays.standard_normal(ink.shape, np.float32) * contrast * rng.scale(0.003, 0.06)
     if rng.happens(0.17):  # Black and white, with ragged edges.
         least = rng.uniform(0.14, 0.3) + 0.15 * rng.clouds(ink.shape, 2)

@@ -1,6 +1,7 @@
 """Entries: one number, word or phrase each, as ink that is ready to be put on a sheet."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -11,7 +12,8 @@ from PIL import Image, ImageDraw
 from numerink.nn import Array
 from numerink.numbers import DITTO, NO_VALUE, STRUCK, UNKNOWN, UNUSED, transcribed
 from numerink.synth import strokes, texts, writing
-from numerink.synth.hands import SIZE, Hand, any_hand
+from numerink.synth.hands import SIZE, Hand, Point, any_hand
+from numerink.synth.legibility import points_in
 from numerink.synth.materials import Materials, sized_font
 from numerink.synth.rng import Rng
 from numerink.synth.writing import HEIGHT, SIDE, TOP, set_line
@@ -52,6 +54,8 @@ class Entry:
     """In heights of the body. Neighbours must stand further off than this."""
     is_handwritten: bool = True
     pieces: tuple[tuple[float, float], ...] = ((0, 1),)
+    points: Sequence[Point] = ()
+    """Where its separators are, in shares of the body's width and height."""
 
     @classmethod
     def of(cls, ink: Array, text: str, is_handwritten: bool = True) -> "Entry":
@@ -65,7 +69,9 @@ class Entry:
         body = float(columns[0]), middle - half, columns[-1] + 1.0, middle + half
         gap = np.diff(columns, prepend=columns[0]).max() / (2 * half)
         pieces = _pieces(strong, 2 * half) if text.isdigit() else ((0, 1),)
-        return cls(ink, text, body, float(gap), is_handwritten, pieces)
+        points = points_in(strong, 2 * half) if set(text) & set(".,:") else np.empty((0, 2))
+        points = (points - body[:2]) / (body[2] - body[0], 2 * half)
+        return cls(ink, text, body, float(gap), is_handwritten, pieces, points.tolist())
 
     @property
     def aspect(self) -> float:
@@ -208,7 +214,7 @@ def _annotate(entry: Entry, hand: Hand, rng: Rng) -> None:
     """Add what markers draw round a number, and which does not change it."""
     left, top, right, bottom = entry.body
     centre, half = np.array([[left + right, top + bottom], [right - left, bottom - top]]) / 2
-    match rng.weighted({"ring": 3, "tick": 4.5, "underline": 3, "degree": 1.8}):
+    match rng.weighted({"ring": 3, "tick": 5.5, "underline": 3, "degree": 1.8}):
         case "ring":
             angles = rng.uniform(0, 7) + np.linspace(0, rng.uniform(5.8, 7.2), 10)
             radii = half * 1.15 + rng.uniform(3, 9) + rng.arrays.normal(0, 1, (10, 2))
@@ -217,7 +223,8 @@ def _annotate(entry: Entry, hand: Hand, rng: Rng) -> None:
             start = np.array([rng.uniform(left - 14, right - 4), bottom + rng.uniform(-12, 10)])
             end = np.array([right + rng.uniform(0, 30), rng.uniform(top - 24, bottom - 8)])
             hook = start - rng.arrays.uniform(0, 9, 2)
-            paths = [strokes.curve(np.array([hook, start, start, end]))]
+            bow = (start + end) / 2 + rng.arrays.normal(0, 2.5, 2)
+            paths = [strokes.curve(np.array([hook, start, start, bow, end]))]
         case "underline":
             levels = bottom + rng.uniform(1, 7) + 5 * np.arange(rng.choice([1, 1, 2]))
             ends = np.array([left - rng.uniform(0, 12), right + rng.uniform(0, 12)])

@@ -46,7 +46,7 @@ class Hand(ABC):
         self.materials, self.rng, self.pen = materials, rng, pen
         self.wobble = rng.uniform(0.015, 0.05)
         self.font = rng.choice(materials.script_fonts or materials.fonts)
-        self.writes_bare_ones = rng.happens(0.33)
+        self.writes_bare_ones = rng.happens(0.36)
         self.draws_letters = bool(materials.letters) and rng.happens(0.65)
         self.raises_points = rng.happens(0.4)
 

@@ -1,6 +1,7 @@
 """A flat sheet that is being drawn on, and its record of what is writing and what is ruled."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -57,6 +58,8 @@ class Label(NamedTuple):
     is_light: bool
     pieces: tuple[tuple[float, float], ...] = ((0, 1),)
     """Where each piece that stands apart starts and ends, in shares of the whole width."""
+    points: Sequence[Point] = ()
+    """Where its separators are, in shares of its width and height."""
 
 
 class Pen(NamedTuple):
@@ -104,7 +107,8 @@ class Sheet:
     def write(self, entry: Entry, area: Area, pen: Pen | None = None, angle: float = 0) -> None:
         """Put an entry's body on `area`, turned about its centre, and label it."""
         if (is_light := self.ink(entry, area, pen, angle)) is not None:
-            self.label(area, Label(entry.text, entry.is_handwritten, is_light, entry.pieces), angle)
+            label = Label(entry.text, entry.is_handwritten, is_light, entry.pieces, entry.points)
+            self.label(area, label, angle)
 
     def ink(self, entry: Entry, area: Area, pen: Pen | None, angle: float = 0) -> bool | None:
         """Draw an entry. Returns whether it is lighter than its ground; None if not drawn."""

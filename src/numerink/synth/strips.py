@@ -42,7 +42,7 @@ class Strips:
         real_share: float,
         epoch: int,
         symbols: str = SYMBOLS,
-        showings: float = 3,
+        showings: float = 6,
     ) -> None:
         self.pool, self.real, self.real_share = pool, real, real_share
         self.epoch, self.symbols, self.showings = epoch, symbols, showings

@@ -151,7 +151,7 @@ def _pieces_of(page: SynthPage) -> tuple[Array, Array]:
             is_light,
             n + 1 < len(pieces),
         )
-        for place, (text, is_handwritten, is_light, pieces) in enumerate(page.labels)
+        for place, (text, is_handwritten, is_light, pieces, _) in enumerate(page.labels)
         if text and lowest < page.boxes[place, HEIGHT] < tallest
         for n, (start, end) in enumerate(pieces)
     ]

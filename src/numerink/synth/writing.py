@@ -1,6 +1,5 @@
 """A line of writing: characters set side by side, joined, bent and inked as a hand would."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -46,6 +45,8 @@ class Manner:
     """Whether a comma hangs under the digits, and takes no room between them."""
     separator_room: float = 0
     """How far a decimal separator stands off from its digits."""
+    crowds_points: bool = False
+    """Whether a point is put in afterwards, so that it touches a digit."""
     raises_cents: bool = False
     """Whether two decimals are written small and high, with no separator."""
     guard_length: float = 1
@@ -67,6 +68,7 @@ class Manner:
             joining=rng.uniform(0.1, 0.7) * (gap < 0.35 and rng.happens(0.4)),
             tucks_commas=rng.happens(0.3),
             separator_room=rng.uniform(0.1, 0.65) * rng.happens(0.35),
+            crowds_points=rng.happens(0.14),
             raises_cents=rng.happens(0.2),
             guard_length=rng.uniform(1, 3) if rng.happens(0.2) else 1,
             retraces=rng.happens(0.025),
@@ -77,6 +79,8 @@ class Manner:
         space = self.gap + rng.gauss(0, (0.06 + 0.2 * max(0, self.gap)) * self.unevenness)
         if self.tucks_commas and "," in (before, symbol):
             return rng.uniform(-0.15, 0)
+        if self.crowds_points and "." in (before, symbol):
+            return rng.uniform(-0.15, 0.02)
         if (before in "-=" or symbol in "-=") and rng.happens(0.4):
             return space + rng.uniform(0, 0.4) * self.guard_length
         if symbol in ".,:" or before in ".,:":
@@ -89,14 +93,16 @@ class Manner:
         wider, taller = self.noughts if symbol == "0" else (1, 1)
         wider, taller = wider * size * rng.around_one(0.11 * self.unevenness), taller * size
         top = piece.top * taller + ((1 - taller) * 0.7 - self.climb * (progress - 0.4)) * SIZE
-        if symbol in "345679":
+        if symbol in "1345679":
             growth = self.tails * rng.random()
-            top -= growth * SIZE * (symbol in "46")
+            top -= growth * SIZE * (rng.random() if symbol == "1" else symbol in "46")
             taller *= 1 + growth
         height, width = piece.ink.shape
-        lean = rng.gauss(0, 0.07 * self.unevenness)
-        move = np.array([[wider, lean, max(0, -lean * height)], [0, taller, 0]])
-        shape = math.ceil(width * wider + abs(lean) * height), math.ceil(height * taller)
+        lean, rise = (rng.gauss(0, spread * self.unevenness) for spread in (0.07, 0.09))
+        move = np.array(
+            [[wider, lean, max(0, -lean * height)], [rise, taller, max(0, -rise * width)]]
+        )
+        shape = np.ceil(np.abs(move[:, :2]) @ (width, height)).astype(int).tolist()
         entry, exit = (end and tuple(move @ [*end, 1]) for end in (piece.entry, piece.exit))
         ink = piece.ink
         if symbol.isdigit() and rng.happens(0.5):
@@ -150,14 +156,14 @@ def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = N
             entry = exit = None
         if spans:
             narrowest = min(ink.shape[1], spans[-1][1] - spans[-1][0])
-            overlap = 0.6 if "," in (before, symbol) else 0.25
+            overlap = 0.6 if "," in (before, symbol) else 0.4 if "." in (before, symbol) else 0.25
             cursor += max(manner.space(before, symbol, rng) * SIZE, -overlap * narrowest)
         drift = 0.7 * drift + rng.gauss(0, 0.055 * SIZE * manner.unevenness)
         x, y = round(cursor), min(max(round(TOP + drift + top), 0), HEIGHT - len(ink))
         spot = canvas[y : y + len(ink), x : x + ink.shape[1]]
         pressure = min(1, rng.around_one(0.13 * manner.unevenness))
-        if symbol in ".," and rng.happens(0.12):
-            pressure *= rng.uniform(0.55, 1)
+        if symbol in ".," and rng.happens(0.1):
+            pressure *= rng.uniform(0.6, 1)
         np.maximum(spot, (ink[:, : spot.shape[1]] * pressure).astype(np.uint8), out=spot)
 
         if entry and pen_at and manner.joins(before, symbol, rng):
