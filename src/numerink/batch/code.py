@@ -14,9 +14,9 @@ PACKAGE = Path(__file__).parents[1]
 @cache
 def code_digest(package: Path = PACKAGE) -> str:
     """Digest the source and the shipped networks, whatever the order of paths and line endings."""
-    paths = *package.rglob("*.py"), *package.rglob("*.safetensors")
-    sources = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in paths)
-    return hashlib.sha256(b"\0".join(sources)).hexdigest()
+    sources = [path.read_bytes().replace(b"\r\n", b"\n") for path in package.rglob("*.py")]
+    weights = [path.read_bytes() for path in package.rglob("*.safetensors")]
+    return hashlib.sha256(b"\0".join(sorted(sources + weights))).hexdigest()
 
 
 def settings_digest(settings: Settings) -> str:

@@ -61,7 +61,8 @@ class Executor:
             yield from in_order(self._here, jobs.read_here, pages, self._pipeline, opener)
         else:
             pool = self._workers(total)
-            yield from in_order(pool, jobs.read_in_worker, pages, self._settings, self._digest)
+            arguments = self._settings, self._digest, total >= pool.capacity
+            yield from in_order(pool, jobs.read_in_worker, pages, *arguments)
 
     def _workers(self, pages: int | None = None) -> Pool:
         """Make the pool on first use, with no more workers than `pages` if that is known then."""

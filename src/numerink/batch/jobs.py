@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 from numerink.batch.code import code_digest, settings_digest
+from numerink.batch.memory import prepare_memory
 from numerink.errors import InputError
 from numerink.files.digests import ChangedError, ContentCheck, digest_of
 from numerink.files.documents import PageOpener, Scan, may_have_pages
 from numerink.files.opening import opened
 from numerink.files.pictures import open_picture
+from numerink.nn.frozen import expect_much_work
 from numerink.page import FailedPage, Page
 from numerink.reader.pipeline import Pipeline, failure
 from numerink.reader.settings import Settings
@@ -95,9 +97,14 @@ def read_here(task: Task, pipeline: Pipeline, opener: PageOpener) -> Page | Fail
 
 
 @_failing_softly
-def read_in_worker(task: Task, settings: Settings, digest: str | None) -> Page | FailedPage:
+def read_in_worker(
+    task: Task, settings: Settings, digest: str | None, is_one_of_many: bool
+) -> Page | FailedPage:
     """Read a page in a local worker, which loads the pipeline for its first."""
-    return read_here(task, _pipeline_of_worker(settings, digest), _opener_of_worker())
+    pipeline = _pipeline_of_worker(settings, digest)
+    if is_one_of_many:
+        expect_much_work()
+    return read_here(task, pipeline, _opener_of_worker())
 
 
 @_failing_softly
@@ -144,6 +151,7 @@ def _page_of(task: Task, opener: PageOpener) -> Scan:
 @cache
 def _pipeline_of_worker(settings: Settings, digest: str | None) -> Pipeline:
     _keep_to_one_thread()
+    prepare_memory()
     return pipeline_of(settings, digest)
 
 

@@ -1,7 +1,6 @@
 """The `numerink` command."""
 
 import errno
-import gc
 import io
 import logging
 import sys
@@ -9,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from numerink.batch.memory import prepare_memory
 from numerink.cli import (
     assignments,
     evaluate,
@@ -24,9 +24,6 @@ from numerink.cli import (
 )
 from numerink.cli.messages import complain, say
 from numerink.errors import NumerinkError
-
-# More than a page has, so that one which is soon dropped never sets off a full collection.
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 REMEDIES = {
     errno.EACCES: "check its permissions, and close it in any other program",
@@ -81,7 +78,7 @@ class _Notices(logging.Handler):
 
 def main() -> None:
     """Run the command, and turn what the user can put right into one line and exit code 1."""
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    prepare_memory()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.getLogger().addHandler(logging.NullHandler())  # Libraries' asides are not our errors.

@@ -31,7 +31,7 @@ class _Rent:
 
     def kernels_pay(self) -> bool:
         if not self._has_bought and (
-            self.seconds > LOADING_SECONDS or "numerink.nn.kernels" in sys.modules
+            self.seconds >= LOADING_SECONDS or "numerink.nn.kernels" in sys.modules
         ):
             from numerink.nn.kernels.inference import is_mostly_compiled
 
@@ -40,6 +40,11 @@ class _Rent:
 
 
 _rent = _Rent()
+
+
+def expect_much_work() -> None:
+    """Move to the kernels with the next prediction, unless they must be compiled first."""
+    _rent.seconds = max(_rent.seconds, LOADING_SECONDS)
 
 
 class FrozenNet:

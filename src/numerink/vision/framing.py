@@ -53,11 +53,12 @@ class Framing:
 def measure_framing(pictures: Ink) -> Framing:
     """Measure how a few hundred pictures, (count, height, width), are framed."""
     _, height, width = pictures.shape
-    inked = [picture for picture in pictures if picture.max() > 0.2]
-    if not inked:
+    inked = pictures[pictures.max(axis=(1, 2)) > 0.2]
+    if not len(inked):
         return Framing(height, width, max(height, width))
-    masses = [_centre(picture, "mass") for picture in inked]
-    boxes = np.array([cv2.boundingRect((picture > 0.2).astype(np.uint8)) for picture in inked])
+    sums = inked.sum(axis=1), inked.sum(axis=2)
+    masses = np.column_stack([own @ np.arange(len(own.T)) / own.sum(axis=1) for own in sums])
+    boxes = np.array(list(map(cv2.boundingRect, (inked > 0.2).view(np.uint8))))
     # Whichever centre the set's maker fixed is the one that varies less.
     by_mass = np.std(masses, axis=0).sum() < np.std(boxes[:, :2] + boxes[:, 2:] / 2, axis=0).sum()
     extent = round(float(np.median(boxes[:, 2:].max(axis=1))))
