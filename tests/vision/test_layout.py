@@ -217,3 +217,12 @@ def test_a_table_with_only_its_heading_ruled_takes_the_columns_whose_lines_were_
     places = set(product(range(6), range(5)))
     (table,) = blocks_of([entry(*place) for place in places], lines, walls)
     assert filled_places(table) == places
+
+
+@pytest.mark.parametrize(("wall_top", "rows"), [(0, 7), (1, 6)])
+def test_words_beside_a_wall_that_rises_above_the_table_are_its_heading(wall_top, rows):
+    words = [entry(0, -1, 110, 0, (10, 0)), entry(0, 0, 40, 0, (10, 0)), entry(0, 1, 60, 0)]
+    numbers = [entry(row, column) for row in range(1, 7) for column in range(2)]
+    blocks = blocks_of(words + numbers, across([1], [0, 2]), down([1], [wall_top, 7]))
+    (table,) = (block for block in blocks if block.edges)
+    assert len({row for row, _ in filled_places(table)}) == rows

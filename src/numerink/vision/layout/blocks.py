@@ -26,7 +26,7 @@ from numerink.vision.layout.alignment import aligned_blocks, lines_of
 from numerink.vision.layout.cells import CLOSE, FARTHEST_DIGITS, Slot, slots_of
 from numerink.vision.layout.dewarp import Dewarp
 from numerink.vision.layout.grids import SURE_ALONE, grid_of
-from numerink.vision.layout.growing import extended, inside, joined_grids, widened
+from numerink.vision.layout.growing import extended, inside, joined_grids, raised, widened
 from numerink.vision.layout.ruling import (
     Edges,
     Rules,
@@ -141,7 +141,8 @@ def _ruled_tables(
             continue
         loose = boxes[(owners < 0) & (boxes[:, CONFIDENCE] > SURE_ALONE)]
         own = boxes[owners == number]
-        grid = extended(widened(grid, own, loose, rules, size), own, loose, size)
+        grid = widened(raised(grid, loose, rules, size), own, loose, rules, size)
+        grid = extended(grid, own, loose, size)
         owners[(owners < 0) & inside(boxes, grid)] = number
         table = _table(grid, boxes[owners == number], rules, size)
         released += [slot.boxes for slot in table.slots if slot.is_panel]

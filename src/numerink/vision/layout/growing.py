@@ -16,6 +16,7 @@ from numerink.vision.layout.ruling import (
 
 LEAST_AGREEMENT = 0.75
 LEAST_FRAMED = 0.6
+LEAST_RISE = 0.35  # Of a heading's height.
 FEW_LINES = 6
 # In heights of the writing, by axis:
 WIDEST_GAP = 4, 2.5
@@ -85,6 +86,17 @@ def _continues(before: Edges, after: Edges, axis: int, boxes: Array, size: float
 def _united(some: Array, others: Array, size: float) -> Array:
     is_new = np.abs(others[:, None] - some).min(axis=1) > NARROWEST_BAND * size
     return np.sort(np.r_[some, others[is_new]])
+
+
+def raised(edges: Edges, loose: Array, rules: Rules, size: float) -> Edges:
+    """Add the heading of a table that is drawn as a cross: its walls rise above its top line."""
+    xs, ys = edges
+    above = loose[inside(loose, (xs, ys[0] - size * np.array([WIDEST_GAP[Y], 0])))]
+    if len(xs) < 3 or len(set(np.searchsorted(xs, above[:, X]))) < 2:
+        return edges
+    top = bounds(above[lines_of(above)[-1]])[:, 1].min() - 0.15 * size
+    rises = coverage(rules[X], xs[1:-1], np.array([top, ys[0]]), size).mean() > LEAST_RISE
+    return (xs, np.r_[top, ys]) if rises else edges
 
 
 def widened(edges: Edges, own: Array, loose: Array, rules: Rules, size: float) -> Edges:
