@@ -96,6 +96,11 @@ def test_a_regressor_from_training_to_prediction(rng, tmp_path):
     assert result["r2"][0] > 0.999
     prices = list(map(float, numerink("predict new.csv --model m").stdout.split()))
     assert prices == pytest.approx([292_500, 135_000], rel=0.02)
+    (tmp_path / "sold.csv").write_text(
+        "Age,street,price,area\n10,High St,291000,100\n50,Mill Rd,135000,60\n"
+    )
+    result = json.loads(numerink("evaluate sold.csv --model m --format json").stdout)
+    assert result["rmse"][0] < 6000
 
 
 def test_a_row_of_pixels_gets_a_line(tmp_path):

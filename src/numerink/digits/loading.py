@@ -49,8 +49,10 @@ def load_classifier(path: StrPath | None = None) -> Classifier:
 
 
 def load_data_for(predictor: Predictor, source: StrPath) -> Splits:
-    """Read a data set, with its labels from the column that the model learnt to predict."""
-    return load_data(source, predictor.target, numeric=isinstance(predictor, Regressor))
+    """Read a data set, from the columns that the model learnt from and learnt to predict."""
+    preparation, numeric = predictor.preparation, isinstance(predictor, Regressor)
+    columns = preparation.columns if isinstance(preparation, RowInput) else ()
+    return load_data(source, predictor.target, numeric=numeric, columns=columns)
 
 
 def _from_model(model: Model) -> Predictor:

@@ -83,6 +83,11 @@ class Delimited:
         named = range(self.names[0] in INDEX_NAMES, self.width)
         return [n for n in named if self.names[n] != "id" and n not in empty] or [1]
 
+    def headed(self, names: Sequence[str]) -> list[int]:
+        """Return the columns with these headings; none, unless each has a column of its own."""
+        is_clear = len(set(names)) == len(names) and all(self.names.count(n) == 1 for n in names)
+        return list(map(self.names.index, names)) if is_clear else []
+
     def names_of(self, columns: Sequence[int]) -> tuple[str, ...]:
         """Return the columns' headings, or none if there is no header."""
         return tuple(self.names[column] for column in columns if self.names)

@@ -1,6 +1,7 @@
 """Working out what kind of data set a name, a file or a folder is."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -29,13 +30,20 @@ _TEST_WORDS = {"test", "testing", "t10k"}
 _EMNIST = re.compile(r"emnist-(balanced|byclass|bymerge|digits|letters|mnist)-(train|test)", re.I)
 
 
-def load_data(source: StrPath = "sample", target: str = "", *, numeric: bool = False) -> Splits:
+def load_data(
+    source: StrPath = "sample",
+    target: str = "",
+    *,
+    numeric: bool = False,
+    columns: Sequence[str] = (),
+) -> Splits:
     """Read "sample", "mnist", a file or a folder, in any format of docs/formats.md.
 
     In a CSV file, `target` is the heading or number of the labels' column. If nothing names one,
-    `numeric` takes the last, where otherwise we look for an end that holds classes.
+    `numeric` takes the last, where otherwise we look for an end that holds classes. If it has
+    all the headings `columns`, those are the inputs.
     """
-    reader = _Reader(target.strip().lower(), numeric)
+    reader = _Reader(target.strip().lower(), numeric, columns)
     if source == "sample":
         return _named(reader.read(SAMPLE_PATH), "sample")
     if source == "mnist":
@@ -55,6 +63,7 @@ def load_data(source: StrPath = "sample", target: str = "", *, numeric: bool = F
 class _Reader:
     target: str
     numeric: bool
+    columns: Sequence[str]
 
     def read(self, path: Path) -> Splits:
         if path.is_dir():
@@ -69,7 +78,7 @@ class _Reader:
         elif is_inputs_file(path):
             data = read_table_pair(path)
         elif path.suffix.lower() in TABLE_SUFFIXES:
-            data = read_labelled_table(path, self.target, self.numeric)
+            data = read_labelled_table(path, self.target, self.numeric, self.columns)
         else:
             remedy = "give a CSV, .npz, .zip or IDX images file"
             raise InputError(f"this is not a data set; {remedy}", path)

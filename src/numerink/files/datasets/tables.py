@@ -1,6 +1,7 @@
 """Data sets in CSV: one file with a label column, or inputs and outputs in a pair of files."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -33,9 +34,11 @@ def is_inputs_file(path: Path) -> bool:
     )
 
 
-def read_labelled_table(path: Path, target: str = "", numeric: bool = False) -> Dataset:
+def read_labelled_table(
+    path: Path, target: str = "", numeric: bool = False, columns: Sequence[str] = ()
+) -> Dataset:
     """Read a file with a label column. `load_data` says how that is chosen."""
-    table = Table.under_headings(read_lines(path), path, [target])
+    table = Table.under_headings(read_lines(path), path, [*columns, target])
     if len(table.columns) < 2:
         raise InputError("there is only one column; give each row its inputs and a label", path)
     column = named_label_column(table, target)
@@ -48,10 +51,11 @@ def read_labelled_table(path: Path, target: str = "", numeric: bool = False) -> 
         values = table.numbers()
         end = _end_with_classes(values, table)
         column, inputs, labels = table.columns[end], np.delete(values, end, axis=1), values[:, end]
+        others = [other for other in table.columns if other != column]
     else:
-        inputs = table.numbers([other for other in table.columns if other != column])
-        labels = _labels_in(table, column)
-    names = table.names_of([other for other in table.columns if other != column])
+        others = table.headed(columns) or [other for other in table.columns if other != column]
+        inputs, labels = table.numbers(others), _labels_in(table, column)
+    names = table.names_of(others)
     heading = target if target == str(column + 1) else "".join(table.names_of([column]))
     return replace(from_arrays(inputs, labels, path, names), target=heading)
 

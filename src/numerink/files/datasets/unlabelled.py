@@ -26,8 +26,8 @@ def read_examples(
     table = Table.under_headings(lines, path, [*names, target])
     if len(table.lines) == 1 and not table.names and table.width == size:
         return None
-    if len(set(names)) == size and all(table.names.count(name) == 1 for name in names):
-        return table.numbers([table.names.index(name) for name in names])
+    if len(chosen := table.headed(names)) == size:
+        return table.numbers(chosen)
 
     is_labelled = bool(table.names) and (target in table.names or len(table.columns) > size)
     label = named_label_column(table, target) if is_labelled else None
