@@ -45,6 +45,15 @@ def test_transposed_weights_are_saved_as_they_read(tmp_path):
     assert load_file(tmp_path / "model")["0.w"].tolist() == [[0, 2, 4], [1, 3, 5]]
 
 
+def test_a_second_network_is_kept_apart_from_the_first(rng, tmp_path):
+    stacks = [nn.DenseLayer(4, 2, rng)], [nn.DenseLayer(4, 3, rng), nn.DenseLayer(3, 2, rng)]
+    first, second = (nn.NeuralNet(layers, nn.L2LossLayer()) for layers in stacks)
+    save_model(Model(first, second=second), tmp_path / "pair")
+    pair = load_model(tmp_path / "pair")
+    np.testing.assert_equal(pair.net.arrays(), first.arrays())
+    np.testing.assert_equal(pair.second.arrays(), second.arrays())
+
+
 def rewritten(folder, change):
     arrays, header = read_tensors(RELEASED)
     change(arrays, header)

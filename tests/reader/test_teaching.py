@@ -9,7 +9,7 @@ from numerink import InputError
 from numerink.files.labelled import read_labels
 from numerink.page import Candidate
 from numerink.reader.evaluation import comparison, evaluate_reader
-from numerink.reader.model import load_reader
+from numerink.reader.model import Reader, load_reader
 from numerink.reader.pages import PageReader
 from numerink.reader.teaching import Teaching, _with_signs, load_examples
 
@@ -28,8 +28,8 @@ def labelled_folder(folder, shown, labels=None):
 
 def taught(examples):
     teaching = Teaching(load_reader(), examples)
-    for _ in teaching.run():
-        pass
+    shares = [progress.steps_taken / progress.steps_planned for progress in teaching.run()]
+    assert (shares, shares[-1]) == (sorted(shares), 1)
     return teaching.result()
 
 
@@ -43,13 +43,15 @@ def test_twenty_examples_teach_a_new_shape_and_the_rest_is_kept(rng, tmp_path):
     assert "too few to tell" in result.summary
 
     result.reader.save(tmp_path / "mine")
-    found = load_reader(tmp_path / "mine").recognise([field("4P2"), field("106.78")])
-    assert [candidates[0].text for candidates in found] == ["492", "106.78"]
+    mine = load_reader(tmp_path / "mine")
+    for reader in mine, Reader(mine.net), Reader(mine.second):
+        found = reader.recognise([field("4P2"), field("106.78")])
+        assert [candidates[0].text for candidates in found] == ["492", "106.78"]
 
 
 def test_a_worse_model_is_not_handed_back():
     teaching = Teaching(load_reader(), [(field(str(n)), str(n)) for n in range(20, 40)])
-    teaching.net.layers[-1].w *= -1
+    teaching.student.net.layers[-1].w *= -1
     result = teaching.result()
     assert not result.is_better
     np.testing.assert_equal(result.reader.net.arrays(), load_reader().net.arrays())

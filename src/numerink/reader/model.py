@@ -38,6 +38,10 @@ class Reader:
     """A network that was trained apart. On unfamiliar writing, the two seldom err alike."""
 
     @property
+    def nets(self) -> list[nn.NeuralNet]:
+        return [self.net, self.second] if self.second else [self.net]
+
+    @property
     def gates(self) -> int:
         """How many of the last symbols each stand for a whole crop."""
         return self.net.loss.gates if isinstance(self.net.loss, nn.GatedCTCLossLayer) else 0
@@ -105,10 +109,11 @@ def load_reader(path: StrPath | None = None) -> Reader:
     if model.kind != "reader":
         raise InputError(f"this model is a {model.kind}; give one that `numerink teach` made", path)
     with understanding(path):
-        trial = np.zeros((1, HEIGHT, WIDTH_STEP, 1), np.float32)
-        shapes = {net.predict(trial).shape[1::2] for net in (model.net, model.second) if net}
         blank, *labels = model.details["labels"]
+        calibration = {name: float(value) for name, value in model.details["calibration"].items()}
+        reader = Reader(model.net, Calibration(**calibration), "".join(labels), model.second)
+        trial = np.zeros((1, HEIGHT, WIDTH_STEP, 1), np.float32)
+        shapes = {net.predict(trial).shape[1::2] for net in reader.nets}
         if blank or not set(labels) <= set(SYMBOLS) or shapes != {(1, 1 + len(labels))}:
             raise ValueError("its outputs are not a reader's")
-        calibration = {name: float(value) for name, value in model.details["calibration"].items()}
-        return Reader(model.net, Calibration(**calibration), "".join(labels), model.second)
+        return reader

@@ -87,7 +87,9 @@ class Teaching:
     """The adapting of a reader to some examples. Iterate `run`, then take `result`."""
 
     def __init__(self, reader: Reader, examples: Sequence[tuple[Grey, str]], seed: int = 0) -> None:
-        self.original, self.net, self.plan = reader, folded(reader.net), replace(PLAN, seed=seed)
+        self.original, self.seed = reader, seed
+        second = reader.second and folded(reader.second)
+        self.student = replace(reader, net=folded(reader.net), second=second)
         # The pictures decide the order, so that a grown folder sets aside what it did before.
         shuffled = sorted(examples, key=lambda example: zlib.crc32(example[0].tobytes(), seed))
         crops, labels = zip(*shuffled, strict=True)
@@ -101,27 +103,34 @@ class Teaching:
         ]
 
     def run(self) -> Iterator[nn.Progress]:
-        strips = self.plan.batch_size * min(MOST_STEPS, 40 + 2 * len(self.to_learn))
+        strips = PLAN.batch_size * min(MOST_STEPS, 40 + 2 * len(self.to_learn))
         pool = EntryPool(built_in(), REUSED_ENTRIES)
         source = Strips(pool, self.to_learn, 0.5, strips, self.original.symbols)
-        student = nn.NeuralNet(self.net.layers, _DistillationLoss(self.original))
-        return nn.train(student, _WithFormerOutput(source, folded(self.original.net)), self.plan)
+        # Left as it was, a second network would outvote what the first has learnt.
+        pairs = list(zip(self.student.nets, self.original.nets, strict=True))
+        for place, (net, former) in enumerate(pairs):
+            student = nn.NeuralNet(net.layers, _DistillationLoss(self.original))
+            plan = replace(PLAN, seed=self.seed + place)
+            for progress in nn.train(student, _WithFormerOutput(source, folded(former)), plan):
+                steps = progress.steps_planned
+                taken = place * steps + progress.steps_taken
+                yield replace(progress, steps_taken=taken, steps_planned=len(pairs) * steps)
 
     def result(self) -> Taught:
-        before, after = self._test(self.original.net), self._test(self.net)
+        before, after = self._test(self.original), self._test(self.student)
         is_better = after.merit > before.merit
-        net, test = (self.net, after) if is_better else (self.original.net, before)
+        better, test = (self.student, after) if is_better else (self.original, before)
         # Few examples say little about confidence, so the original line holds it back.
         calibration = self.original.calibration.fitted(test.probabilities, test.right, pull=8)
         accuracies = float(np.mean(before.right)), float(np.mean(after.right))
         # Only the examples that changed tell the two apart (Agresti and Min, 2005).
         changed = np.count_nonzero(np.not_equal(before.right, after.right))
         margin = 1.96 * math.sqrt(changed + 1) / len(self.held_out)
-        reader = replace(self.original, net=net, calibration=calibration)
+        reader = replace(better, calibration=calibration)
         return Taught(reader, len(self.held_out), *accuracies, is_better, margin)
 
-    def _test(self, net: nn.NeuralNet) -> "_Test":
-        uncalibrated = replace(self.original, net=net, calibration=Calibration())
+    def _test(self, reader: Reader) -> "_Test":
+        uncalibrated = replace(reader, calibration=Calibration())
         crops, labels = zip(*self.held_out, strict=True)
         right, probabilities, chances = [], [], []
         for label, candidates in zip(
