@@ -10,9 +10,10 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from llvmlite import binding, ir
-from numba import types
+from llvmlite import ir
+from numba import config, types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import models, overload, register_model
 
 from numerink.nn.kernels.jit import instruction
@@ -20,7 +21,7 @@ from numerink.nn.kernels.jit import instruction
 Vector: TypeAlias = Any
 Pointer: TypeAlias = Any
 LANES = 16
-TWO_REGISTERS = 32 if binding.get_host_cpu_features().get("avx512f") else LANES
+TWO_REGISTERS = 32 if "+avx512f" in (config.CPU_FEATURES or get_host_cpu_features()) else LANES
 MOST_REGISTERS = 16
 
 _INT = ir.IntType(32)
