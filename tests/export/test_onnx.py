@@ -28,9 +28,9 @@ def exported(tmp_path):
     return session_for
 
 
-def assert_agree(session, net, x):
+def assert_agree(session, net, x, output="scores"):
     x = np.asarray(x, np.float32)
-    theirs, ours = session.run(["scores"], {"input": x})[0], net.predict(x)
+    theirs, ours = session.run([output], {"input": x})[0], net.predict(x)
     assert theirs.shape == ours.shape
     assert np.abs(theirs - ours).max() < 1e-4
 
@@ -50,6 +50,7 @@ def test_the_shipped_reader_at_any_width(exported):
     session, strip = exported(model), strip_of(written("31415926"))[..., None]
     for width in WIDTH_STEP, 5 * WIDTH_STEP, strip.shape[1] // WIDTH_STEP * WIDTH_STEP:
         assert_agree(session, model.net, [strip[:, :width], strip[:, -width:]])
+        assert_agree(session, model.second, [strip[:, :width]], "second_scores")
     assert json.loads(session.get_modelmeta().custom_metadata_map["labels"])[:3] == ["", "0", "1"]
 
 

@@ -43,13 +43,17 @@ def export_onnx(model: Predictor | Model, path: StrPath) -> None:
     """Write a classifier or a regressor, or a reader or a detector as `load_model` gives it."""
     if not isinstance(model, Model):
         model = model.as_model()
-    graph = _Graph()
-    for layer in folded(model.net).layers:
-        graph.add(layer)
-    if model.kind == "regressor":
-        graph.add_scaling(*(np.array(model.details["output"][key]) for key in ("spread", "mean")))
+    graph, (taken, *given) = _Graph(), _ends(model)
+    for net, output in zip(filter(None, (model.net, model.second)), given, strict=True):
+        graph.latest = taken.name
+        for layer in folded(net).layers:
+            graph.add(layer)
+        if model.kind == "regressor":
+            scale = model.details["output"]
+            graph.add_scaling(np.array(scale["spread"]), np.array(scale["mean"]))
+        graph.end_as(output.name)
     proto = helper.make_model(
-        graph.finished(model.kind, *_ends(model)),
+        helper.make_graph(graph.nodes, model.kind, [taken], given, graph.constants),
         opset_imports=[helper.make_opsetid("", OPSET)],
         ir_version=IR_VERSION,
         producer_name="numerink",
@@ -62,8 +66,8 @@ def export_onnx(model: Predictor | Model, path: StrPath) -> None:
         temporary.write_bytes(proto.SerializeToString())
 
 
-def _ends(model: Model) -> tuple[onnx.ValueInfoProto, onnx.ValueInfoProto]:
-    """Describe the graph's input and output."""
+def _ends(model: Model) -> list[onnx.ValueInfoProto]:
+    """Describe the graph's input, and then the output of each network."""
     taken = model.details["input"]
     input_shape: Sequence[int | str]
     output_shape: Sequence[int | str]
@@ -79,19 +83,22 @@ def _ends(model: Model) -> tuple[onnx.ValueInfoProto, onnx.ValueInfoProto]:
         input_shape = shape
         output_shape = model.net.predict(np.zeros((1, *shape), np.float32)).shape[1:]
     floats, about = onnx.TensorProto.FLOAT, ABOUT_INPUT[taken["kind"]]
-    return (
+    outputs = ["scores", "second_scores"] if model.second else ["scores"]
+    return [
         helper.make_tensor_value_info("input", floats, ["batch", *input_shape], about),
-        helper.make_tensor_value_info("scores", floats, ["batch", *output_shape]),
-    )
+        *(helper.make_tensor_value_info(n, floats, ["batch", *output_shape]) for n in outputs),
+    ]
 
 
 class _Graph:
-    """A chain of operators. ONNX convolves and pools with channels first; we keep them last."""
+    """Chains of operators. ONNX convolves and pools with channels first; we keep them last."""
 
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
         self.has_channels_first = False
+        self.latest = ""
+        """The value that the next operator takes."""
 
     def add(self, layer: nn.Layer) -> None:
         if type(layer) in PLAIN_OPERATORS:
@@ -127,16 +134,12 @@ class _Graph:
         self._apply("Mul", scale)
         self._apply("Add", shift)
 
-    def finished(
-        self, name: str, taken: onnx.ValueInfoProto, given: onnx.ValueInfoProto
-    ) -> onnx.GraphProto:
+    def end_as(self, name: str) -> None:
         self._arrange(channels_first=False)
-        self.nodes[0].input[0], self.nodes[-1].output[0] = taken.name, given.name
-        return helper.make_graph(self.nodes, name, [taken], [given], self.constants)
+        self.nodes[-1].output[0] = name
 
     def _add_skip(self, skip: nn.SkipLayer) -> None:
-        self._apply("Identity")
-        skipped, arrangement = self.nodes[-1].name, self.has_channels_first
+        skipped, arrangement = self.latest, self.has_channels_first
         for layer in skip.layers:
             self.add(layer)
         self._arrange(arrangement)
@@ -144,14 +147,12 @@ class _Graph:
         self.nodes[-1].input.append(skipped)
 
     def _shuffle(self, rows: int, columns: int) -> None:
-        self._apply("Identity")
-        picture = self.nodes[-1].name
+        picture = self.latest
         self._apply("Shape")
         self._apply("Mul", np.array([1, rows, columns, 1]))
         self._apply("Div", np.array([1, 1, 1, rows * columns]))
-        enlarged = self.nodes[-1].name
+        enlarged, self.latest = self.latest, picture
         self._apply("Reshape", np.array([0, 0, 0, rows, -1]))
-        self.nodes[-1].input[0] = picture
         self._apply("Transpose", perm=(0, 1, 3, 2, 4))
         self._apply("Reshape")
         self.nodes[-1].input.append(enlarged)
@@ -169,6 +170,7 @@ class _Graph:
             )
             for place, array in enumerate(arrays)
         ]
-        inputs = [self.nodes[-1].name if self.nodes else "", *(c.name for c in constants)]
+        inputs = [self.latest, *(c.name for c in constants)]
         self.nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
         self.constants += constants
+        self.latest = name
