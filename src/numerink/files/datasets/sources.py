@@ -39,9 +39,9 @@ def load_data(
 ) -> Splits:
     """Read "sample", "mnist", a file or a folder, in any format of docs/formats.md.
 
-    In a CSV file, `target` is the heading or number of the labels' column. If nothing names one,
-    `numeric` takes the last, where otherwise we look for an end that holds classes. If it has
-    all the headings `columns`, those are the inputs.
+    In one CSV file of inputs and labels, `target` is the heading or number of the labels' column.
+    If nothing names one, `numeric` takes the last, where otherwise we look for an end that holds
+    classes. If that file has all the headings `columns`, those are the inputs.
     """
     reader = _Reader(target.strip().lower(), numeric, columns)
     if source == "sample":

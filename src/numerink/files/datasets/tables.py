@@ -45,6 +45,14 @@ def read_labelled_table(
     if column is None and target and target not in LABEL_NAMES and table.names:
         headings = ", ".join(table.names[:12]) + ", …" * (len(table.names) > 12)
         raise InputError(f"no column is headed {target!r}; there are {headings}", path)
+    known = table.headed(columns)
+    rest = [other for other in table.columns if other not in known]
+    is_numbered = target.isdecimal() and target not in table.names  # Columns may have moved.
+    if known and (column not in rest or is_numbered):
+        if len(rest) != 1:
+            problem = f"there are {len(rest)} columns beside the model's inputs"
+            raise InputError(f"{problem}; give just one, to predict", path)
+        (column,) = rest
     if column is None:
         column = table.columns[-1] if numeric else _column_of_words(table)
     if column is None:
@@ -53,7 +61,7 @@ def read_labelled_table(
         column, inputs, labels = table.columns[end], np.delete(values, end, axis=1), values[:, end]
         others = [other for other in table.columns if other != column]
     else:
-        others = table.headed(columns) or [other for other in table.columns if other != column]
+        others = known or [other for other in table.columns if other != column]
         inputs, labels = table.numbers(others), _labels_in(table, column)
     names = table.names_of(others)
     heading = target if target == str(column + 1) else "".join(table.names_of([column]))
