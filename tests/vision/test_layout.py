@@ -226,3 +226,10 @@ def test_words_beside_a_wall_that_rises_above_the_table_are_its_heading(wall_top
     blocks = blocks_of(words + numbers, across([1], [0, 2]), down([1], [wall_top, 7]))
     (table,) = (block for block in blocks if block.edges)
     assert len({row for row, _ in filled_places(table)}) == rows
+
+
+def test_a_caption_over_walls_that_overshoot_is_no_heading():
+    caption = [entry(0, column, 60, 0) for column in (0, 4)]
+    numbers = [entry(row, column) for row in range(1, 7) for column in range(5)]
+    blocks = blocks_of(caption + numbers, across(range(1, 8), [0, 5]), down(range(6), [0.7, 7]))
+    assert [len(block.slots) for block in blocks] == [2, 30]

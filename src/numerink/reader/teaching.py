@@ -36,7 +36,7 @@ from numerink.vision.ink import Grey
 FEWEST_EXAMPLES = 20
 HELD_OUT_SHARE = 0.2
 LONGEST_LABEL = 40
-REUSED_ENTRIES = 0.9
+REUSED_ENTRIES, SHOWINGS = 0.9, 4
 CLEAR, OMITTED_SHARE = 0.8, 0.03
 MOST_STEPS = 400
 PLAN = nn.Plan(1, learning_rate=3e-4, batch_size=32, optimiser=nn.AdamW(0), batches_per_run=1)
@@ -105,10 +105,10 @@ class Teaching:
     def run(self) -> Iterator[nn.Progress]:
         strips = PLAN.batch_size * min(MOST_STEPS, 40 + 2 * len(self.to_learn))
         pool = EntryPool(built_in(), REUSED_ENTRIES)
-        source = Strips(pool, self.to_learn, 0.5, strips, self.original.symbols)
         # Left as it was, a second network would outvote what the first has learnt.
         pairs = list(zip(self.student.nets, self.original.nets, strict=True))
         for place, (net, former) in enumerate(pairs):
+            source = Strips(pool, self.to_learn, 0.5, strips, self.original.symbols, SHOWINGS)
             student = nn.NeuralNet(net.layers, _DistillationLoss(self.original))
             plan = replace(PLAN, seed=self.seed + place)
             for progress in nn.train(student, _WithFormerOutput(source, folded(former)), plan):

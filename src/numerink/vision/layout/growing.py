@@ -92,9 +92,10 @@ def raised(edges: Edges, loose: Array, rules: Rules, size: float) -> Edges:
     """Add the heading of a table that is drawn as a cross: its walls rise above its top line."""
     xs, ys = edges
     above = loose[inside(loose, (xs, ys[0] - size * np.array([WIDEST_GAP[Y], 0])))]
-    if len(xs) < 3 or len(set(np.searchsorted(xs, above[:, X]))) < 2:
+    line = above[lines_of(above)[-1]] if len(above) else above
+    if len(set(np.searchsorted(xs, line[:, X]))) < max(2, LEAST_AGREEMENT * (len(xs) - 1)):
         return edges
-    top = bounds(above[lines_of(above)[-1]])[:, 1].min() - 0.15 * size
+    top = bounds(line)[:, 1].min() - 0.15 * size
     rises = coverage(rules[X], xs[1:-1], np.array([top, ys[0]]), size).mean() > LEAST_RISE
     return (xs, np.r_[top, ys]) if rises else edges
 
