@@ -134,7 +134,8 @@ def main() -> None:
     given = options(__doc__)
     materials = load_materials(given.data, given.system, given.work)
     learnt, held_out = real_crops(given.data)
-    first, second = (trained(seed, materials, learnt, given.work) for seed in range(2))
+    # The one that has seen more real crops does better alone, and so reads first.
+    second, first = (trained(seed, materials, learnt, given.work) for seed in range(2))
     ship(first, second, [*held_out.values(), made_up_crops(materials)])
 
 

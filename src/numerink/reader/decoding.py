@@ -14,6 +14,7 @@ from numerink.vision.strips import HEIGHT
 
 WIDTH_STEP = 8
 MARGIN = 2
+UPRIGHT, LEAST_TRUST = 0.7, 0.5
 UNLIKELY = 1e-3  # A strip that is less likely than this to hold a text is not searched.
 
 
@@ -35,7 +36,8 @@ def frame_logits(net: nn.FrozenNet, strips: Sequence[Ink]) -> list[nn.Array]:
 def decoded(logits: nn.Array, symbols: str, gates: int) -> list[Candidate]:
     """Return the texts that some logits may stand for, likeliest first.
 
-    The last `gates` symbols each stand for the whole strip. It is taken to be the right way up.
+    The last `gates` symbols each stand for the whole strip. It is taken to be the right way up,
+    but its texts are less likely if it looks upside down.
     """
     first = logits.shape[1] - gates
     chances = np.exp(nn.gate_log_chances(logits[:, first:])).tolist()
@@ -46,7 +48,8 @@ def decoded(logits: nn.Array, symbols: str, gates: int) -> list[Candidate]:
         (without_fillers("".join([symbols[n - 1] for n in own])), chances[0] * p)
         for own, p in found
     ]
-    shares = (Candidate(text, p / upright) for text, p in [*texts, *wholes.items()])
+    trust = min(1, max(LEAST_TRUST, upright / UPRIGHT))
+    shares = (Candidate(text, trust * p / upright) for text, p in [*texts, *wholes.items()])
     return merged((one for one in shares if one.probability > UNLIKELY**2), str) or [
         Candidate(UNKNOWN, 1)
     ]

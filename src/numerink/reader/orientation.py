@@ -12,6 +12,7 @@ from numerink.vision.strips import strip_of
 
 SAMPLE = 12
 LONGEST = 5  # In heights. More of one line tells no more.
+ENOUGH = 2.5  # Pieces that are plainly one way up, less those that are plainly the other.
 
 
 def uprightness_of(picture: Array, boxes: Array) -> float:
@@ -20,9 +21,17 @@ def uprightness_of(picture: Array, boxes: Array) -> float:
     The recogniser sees a sample of it both ways up. It is the shipped one, which has learnt what
     turned words and digits look like, whatever reader a user has taught.
     """
-    lengths = boxes[:, WIDTH] / boxes[:, HEIGHT]
-    sample = boxes[np.argsort(-np.minimum(lengths, LONGEST), kind="stable")[:SAMPLE]]
+    lengths = np.minimum(boxes[:, WIDTH] / boxes[:, HEIGHT], LONGEST)
+    longest, rest = np.split(boxes[np.argsort(-lengths, kind="stable")], [SAMPLE])
+    evidence = _evidence(picture, longest)
+    if abs(evidence) < ENOUGH:  # The longest may be print that is too small to tell.
+        evidence += _evidence(picture, rest[np.argsort(-rest[:, HEIGHT])[: 2 * SAMPLE]])
+    return math.tanh(evidence)
+
+
+def _evidence(picture: Array, sample: Array) -> float:
+    sample = sample.copy()
     sample[:, WIDTH] = np.minimum(sample[:, WIDTH], LONGEST * sample[:, HEIGHT])
     strips = [strip_of(crop(picture, box, box[LIGHT] > 0.5)) for box in grown(sample, MARGINS)]
     chances = shipped_reader().chances_of_upside_down(strips + [s[::-1, ::-1] for s in strips])
-    return math.tanh(sum(chances[len(strips) :]) - sum(chances[: len(strips)]))
+    return sum(chances[len(strips) :]) - sum(chances[: len(strips)])
