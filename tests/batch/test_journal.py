@@ -63,7 +63,7 @@ def test_other_code_or_weights_of_the_same_version_read_afresh(tmp_path, run, mo
         (package / name).write_bytes(source)
         monkeypatch.setattr("numerink.batch.code.code_digest", partial(code_digest, package))
         recalled.append(run(file)[1])
-    assert recalled == [False, True, False]
+    assert recalled == [False, name.endswith(".py"), False]  # Weights have no line endings.
 
 
 def test_a_failure_is_tried_again(tmp_path, run):

@@ -17,7 +17,7 @@ def saying(chance_of_one):
 
 @pytest.mark.parametrize(
     ("first", "second", "text", "chance"),
-    [(0.99, 0.1, "1", 0.99), (0.9, 0.7, "1", 0.8), (0.6, 0.1, "7", 0.65)],
+    [(0.995, 0.1, "1", 0.995), (0.9, 0.7, "1", 0.8), (0.6, 0.1, "7", 0.65)],
 )
 def test_an_unclear_number_gets_the_mean_of_both_networks(first, second, text, chance):
     crop = np.full((40, 40), 255, np.uint8)

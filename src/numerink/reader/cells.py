@@ -35,7 +35,7 @@ from numerink.vision.strips import has_a_space, strip_of
 
 # Long writing that is this unlikely to be a number is not shown to the recogniser.
 PLAINLY_WORDS, LONG = 0.03, 2.5
-MAY_BE_NUMBER, OBSCURED = 0.3, 0.9
+MAY_BE_NUMBER, OBSCURED = 0.3, 0.97
 SURE = 0.8
 UNREAD_DIGIT = 0.05  # The fit of a text with fewer characters than stand apart on the paper.
 OVERHANG = 0.06  # In heights. A box may reach this far beyond the picture, with its writing whole.

@@ -24,7 +24,7 @@ from numerink.vision.strips import HEIGHT, closed_up, stretched, strip_of
 SHIPPED = Path(__file__).parent.parent / "data" / "reader.safetensors"
 INPUT = {"kind": "strip", "height": HEIGHT, "paper": 0, "ink": 1}
 # A number that is less likely than this gets a second opinion.
-BEYOND_DOUBT = 0.95
+BEYOND_DOUBT = 0.99
 STRETCHES = (1.25, 1.15), (0.85, 1.0)  # So much wider and taller.
 
 
