@@ -91,7 +91,7 @@ class Reader:
 
     @cached_property
     def _quick_second(self) -> nn.FrozenNet | None:
-        return self.second and nn.FrozenNet(self.second)
+        return nn.FrozenNet(self.second) if self.second else None
 
 
 @cache
