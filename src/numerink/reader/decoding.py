@@ -14,6 +14,7 @@ from numerink.vision.strips import HEIGHT
 
 WIDTH_STEP = 8
 MARGIN = 2
+# Below this chance of being upright, a strip's texts lose probability, down to that share.
 UPRIGHT, LEAST_TRUST = 0.7, 0.5
 UNLIKELY = 1e-3  # A strip that is less likely than this to hold a text is not searched.
 
