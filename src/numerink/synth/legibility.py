@@ -9,9 +9,8 @@ import numpy as np
 
 from numerink.nn import Array
 from numerink.numbers import digits_of
-from numerink.vision.boxes import HEIGHT, WIDTH, cut, grown
-from numerink.vision.crops import grey_of
-from numerink.vision.ink import Grey
+from numerink.vision.boxes import HEIGHT, WIDTH, grown
+from numerink.vision.crops import crop
 
 LARGEST_POINT = 0.36  # In heights of the writing, as are these margins.
 MARGINS = np.array([0.6, 0.4, 0.6, 0.4])
@@ -32,8 +31,7 @@ def is_roomy(box: Array, text: str) -> bool:
 
 def shows_points(picture: Array, box: Array, points: Array, is_light: bool) -> bool:
     """Tell whether points, in shares of their box, are darker than what else is at their level."""
-    colour = cut(picture, grown(box[None], MARGINS)[0], 64)
-    grey: Grey = grey_of(255 - colour if is_light else colour)
+    grey = crop(picture, grown(box, MARGINS), is_light)
     height = len(grey) / (1 + MARGINS[1] + MARGINS[3])
     left, top = (MARGINS[:2] * height).astype(int)
     ink = np.median(grey) - cv2.GaussianBlur(grey, (0, 0), 0.04 * height)
