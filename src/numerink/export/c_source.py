@@ -56,10 +56,10 @@ def c_sources(net: IntegerNet, name: str) -> dict[str, str]:
     coding = net.coding
     if isinstance(coding, RowCoding):
         lows, gains = _macro_lines(coding.lows), _macro_lines(coding.gains)
-        about_input = filled("row.h", lows=lows, gains=gains)
-        to_byte = filled("row.c", margin=MARGIN)
+        about_input = filled("row.h", lows=lows, gains=gains, margin=MARGIN)
+        encode = filled("row.c")
     else:
-        about_input, to_byte = filled("pixel.h", **_framing(coding)), filled("pixel.c")
+        about_input, encode = filled("pixel.h", **_framing(coding)), filled("pixel.c")
     kind, facts = "targets" if net.scale else "classes", _about_outputs(net)
     steps = textwrap.indent("\n".join(_steps(net, name.upper())), INDENT)
     header = filled(
@@ -79,7 +79,7 @@ def c_sources(net: IntegerNet, name: str) -> dict[str, str]:
         most_avr_bytes=MOST_AVR_BYTES,
         predict=filled(f"{kind}.c", steps=steps, **facts).rstrip(),
     )
-    main = filled("main.c", to_byte=to_byte, answer=filled(f"{kind}_answer.c", **facts))
+    main = filled("main.c", encode=encode, answer=filled(f"{kind}_answer.c", **facts))
     return {f"{name}.h": header, f"{name}.c": source, "main.c": main}
 
 

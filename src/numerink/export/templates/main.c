@@ -12,15 +12,14 @@
 
 #include "$name.h"
 
-static int is_doubtful; /* Whether the answer for this line ends in a question mark. */
-
 static void refuse(long line, long column, const char *problem)
 {
     fprintf(stderr, "line %ld: value %ld %s\n", line, column + 1, problem);
     exit(1);
 }
 
-$to_byte
+/* Makes the bytes, and returns whether the answer to them can be trusted. */
+$encode
 $answer
 static int ends_value(int c)
 {
@@ -42,7 +41,7 @@ static double read_value(int *c, long column, long line)
 }
 
 /* Reads up to the end of the line, and returns whether there was an input on it. */
-static int read_line(uint8_t *input, long line)
+static int read_line(double *values, long line)
 {
     long count = 0;
     int c = getchar();
@@ -52,7 +51,7 @@ static int read_line(uint8_t *input, long line)
         if (ends_value(c)) {
             c = getchar();
         } else if (count < ${NAME}_INPUTS) {
-            input[count] = to_byte(read_value(&c, count, line), count, line);
+            values[count] = read_value(&c, count, line);
             count++;
         } else {
             refuse(line, count, "is one too many; give one input a line, without its label");
@@ -71,13 +70,14 @@ int main(int argc, char **argv)
         return 2;
     }
     for (long line = 1; !feof(stdin) && !ferror(stdin); line++) {
+        static double values[${NAME}_INPUTS];
         uint8_t input[${NAME}_INPUTS];
         int32_t scores[SCORES];
-        is_doubtful = 0;
-        if (!read_line(input, line))
+        if (!read_line(values, line))
             continue;
+        const int is_trusted = encode(values, input, line);
         answer(input, scores);
-        if (is_doubtful)
+        if (!is_trusted)
             putchar('?');
         for (int i = 0; with_scores && i < SCORES; i++)
             printf("%c%" PRId32, i ? ',' : '\t', scores[i]);

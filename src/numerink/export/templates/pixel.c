@@ -1,6 +1,9 @@
-static uint8_t to_byte(double value, long column, long line)
+static int encode(const double *values, uint8_t *input, long line)
 {
-    if (value < 0 || value > 255 || value != (uint8_t)value)
-        refuse(line, column, "is not a whole number from 0 to 255; give raw pixels");
-    return (uint8_t)value;
+    for (long i = 0; i < ${NAME}_INPUTS; i++) {
+        if (values[i] < 0 || values[i] > 255 || values[i] != (uint8_t)values[i])
+            refuse(line, i, "is not a whole number from 0 to 255; give raw pixels");
+        input[i] = (uint8_t)values[i];
+    }
+    return 1;
 }
