@@ -72,7 +72,7 @@ class Words(NamedTuple):
     confidence: float
     """The mean over its symbols."""
     weakest: float = 1.0
-    """That of its least sure letter or digit."""
+    """That of its least sure letter or digit, or 0 if a letter may be missing."""
 
 
 class Writing(Struct, frozen=True, array_like=True, gc=False):

@@ -4,15 +4,18 @@ import sys
 from importlib.metadata import distribution
 
 import numpy as np
+import pytest
 from made_up import cell
 from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFont
 
 from numerink.checks import Checks
+from numerink.checks.words import SURE_LETTER
 from numerink.page import Candidate, Line, Page, Writing
 from numerink.reader import cell_words
 from numerink.reader.cells import WORDS
 from numerink.reader.words import MODEL, read_words
+from numerink.synth.materials import built_in, sized_font
 
 
 def printed(*placed, size=(700, 300)):
@@ -41,6 +44,15 @@ def test_a_cell_is_read_line_by_line_and_numbers_are_not_shown():
     first, *others = page.cells
     assert (first.words.text, len(shown)) == ("Dry weight in grams", 2)
     assert not any(other.words for other in others)
+
+
+@pytest.mark.parametrize("text", ["Nguyễn Văn Hữu", "Thành tiền", "Điểm", "Température", "Name"])
+def test_print_is_sure_only_where_no_accented_letter_is_lost(text):
+    font = sized_font(next(f for f in built_in().fonts if f.name == "DejaVuSans.ttf"), 20)
+    picture = Image.new("RGB", (400, 100), "white")
+    ImageDraw.Draw(picture).text((200, 50), text, "black", font, anchor="mm")
+    (words,) = read_words(np.asarray(picture), [(200, 50, font.getlength(text) + 28, 42, 0)])
+    assert (words.weakest >= SURE_LETTER) == (words.text == text)
 
 
 def test_the_model_reads_as_it_does_in_rapidocr():

@@ -5,6 +5,7 @@ read, and hides how sure each letter is.
 """
 
 import os
+import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
@@ -22,6 +23,9 @@ from numerink.vision.boxes import cut
 
 MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 HEIGHT = 48  # Of the crops that it takes, in pixels.
+CERTAIN = 0.99
+
+_ACCENTED = re.compile("[À-ÖØ-öø-ɏ]")
 
 
 def can_read_words() -> bool:
@@ -48,10 +52,15 @@ def _words_in(crop: Array) -> Words:
     starts = np.flatnonzero(np.diff(path, prepend=-1))
     peaks = np.maximum.reduceat(probabilities.max(axis=1), starts).tolist()
     read = [(symbols[n], peak) for n, peak in zip(path[starts], peaks, strict=True) if n]
+    text = " ".join("".join(symbol for symbol, _ in read).split())
+    weakest = min((peak for symbol, peak in read if symbol.isalnum()), default=1)
+    # It lacks some accented letters. For one, it gives a blank or a plainer one, with slight doubt.
+    if _ACCENTED.search(text) and probabilities[path == 0, 0].min(initial=weakest) < CERTAIN:
+        weakest = 0
     return Words(
-        text=" ".join("".join(symbol for symbol, _ in read).split()),
+        text=text,
         confidence=fmean([peak for _, peak in read] or [0]),
-        weakest=min((peak for symbol, peak in read if symbol.isalnum()), default=1),
+        weakest=weakest,
     )
 
 
