@@ -21,12 +21,14 @@ class Doubt(Enum):
     CUT_OFF = "is cut by the edge of the picture"
     WAY_UP = "may be upside down"
     NO_LAYOUT = "could not be laid out, and has {} unclear pieces of writing"
+    TOO_SMALL = "has writing only {} pixels high, so some may be missed; use a larger picture"
     # About a correction that was made before the page was read as it now is.
     OVERLAPS_TYPED = "overlaps a number that was typed"
     READ_ANEW = "was answered when the page was read in another way"
     # About a form's field.
     HIDDEN = "is not all in sight"
     RELABELLED = "has another label than on the form"
+    RETITLED = "is on a sheet with another title than the form"
     STRAY = "is empty, but has handwriting beside it"
     UNDETECTED = "has ink that may be a number"
     MAYBE_PRINT = "may be print"
@@ -60,7 +62,8 @@ OF_READING = frozenset(
 """The doubts that end when a person types what the writing says."""
 
 OF_FIELD = frozenset(
-    {Doubt.HIDDEN, Doubt.RELABELLED, Doubt.STRAY, Doubt.UNDETECTED, Doubt.AS_PICTURED}
+    {Doubt.HIDDEN, Doubt.RELABELLED, Doubt.RETITLED}
+    | {Doubt.STRAY, Doubt.UNDETECTED, Doubt.AS_PICTURED}
 )
 """The doubts that hold even where no number is read."""
 

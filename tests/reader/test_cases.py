@@ -76,6 +76,14 @@ def test_a_table_keeps_its_numbers_in_place(harm):
     assert {(r.row, r.column): r.text for r in read(harm(table())) if r.text} == TEXTS
 
 
+@pytest.mark.parametrize("scale", [0.13, 0.16])
+def test_writing_of_a_few_pixels_is_not_taken_for_a_blank_page(scale):
+    texts = {(row, column): f"{row}{column}7" for row in range(1, 13) for column in range(1, 7)}
+    page = fill(rule(paper(900, 900), 12, 6), texts)
+    tiny = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    assert any("pixels high" in str(reading.reason) for reading in read(tiny))
+
+
 def test_no_row_of_a_long_table_is_lost():
     texts = {(row, column): "23" for row in range(1, 171) for column in (1, 2)}
     page = fill(rule(paper(400, 7000), 170, 2, cell=(120, 40)), texts, cell=(120, 40), height=22)

@@ -40,6 +40,7 @@ class Match:
     """For each field, whether some of it is out of sight."""
     is_relabelled: Array
     """For each field, whether its label says something else or stands elsewhere."""
+    is_retitled: bool
 
     def against(self, own: Template, other: Template) -> "Match":
         """Return the match with another picture of the form, in the same pixels."""
@@ -95,8 +96,11 @@ def _judged(template: Template, aligned: Aligned, photo_size: tuple[int, ...]) -
     has_glare = np.array([_has_glare(part_of(grey, area), size) for area in areas], bool)
     is_troubled = (is_lost & is_whole).sum() > TROUBLED * is_whole.sum()
     is_relabelled = _are_relabelled(template, ink, likeness, is_other, is_troubled)
-    is_relabelled = (is_relabelled | _are_respelt(template, ink, is_in_sight)) & is_whole
-    return Match(warp, ink, contrast, is_same, is_lost | has_glare | ~is_whole, is_relabelled)
+    is_respelt = _are_respelt(template, ink, is_in_sight)
+    is_relabelled = (is_relabelled | template.whole_labels @ is_respelt) & is_whole
+    is_retitled = bool((template.title & (is_respelt | is_other)).any())
+    is_hidden = is_lost | has_glare | ~is_whole
+    return Match(warp, ink, contrast, is_same, is_hidden, is_relabelled, is_retitled)
 
 
 def _are_relabelled(
@@ -121,13 +125,14 @@ def _are_relabelled(
 
 
 def _are_respelt(template: Template, ink: Grey, is_in_sight: Array) -> Array:
-    """Tell the fields whose label differs by as little as `Question 1` does from `Question 5`."""
-    is_changed = template.whole_labels.any(axis=0) & is_in_sight & template.are_bold
+    """Tell the words of labels and title that differ, if only as `Test 1` does from `Test 5`."""
+    is_changed = template.whole_labels.any(axis=0) | template.title
+    is_changed &= is_in_sight & template.are_bold
     if is_changed.any():
         letters = template.words[is_changed].letters(ink)
         limit = max(OTHER_LETTER, UNUSUAL * (1 - np.median(np.concatenate(letters))))
         is_changed[is_changed.copy()] = [1 - own.min() > limit for own in letters]
-    return np.asarray(template.whole_labels @ is_changed)
+    return np.asarray(is_changed)
 
 
 def _have_moved(template: Template, ink: Grey, which: Array, in_place: Array) -> Array:

@@ -45,6 +45,7 @@ MARGIN = 3  # Heights of writing round all that is on the form.
 SURE = 0.8  # The confidence from which a box is taken to be writing.
 LIKELY_PRINT = 0.3  # A box that is less likely than this to be by hand is part of the form.
 FEWEST_WORDS = 3
+TITLE_HEIGHT = 0.8  # Of the tallest print.
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,14 @@ class Template:
         is_in = share_within(self.words.rectangles, self.phrases) > 0.5
         is_in = np.c_[is_in, np.zeros(len(is_in), bool)]
         return np.asarray(is_in[:, nearest_beside(self.areas, self.phrases, X)].T)
+
+    @cached_property
+    def title(self) -> Array:
+        """Whether each word is in the largest print above the fields."""
+        _, top, _, bottom = self.words.rectangles.T
+        is_above = bottom < self.areas[:, 1].min(initial=np.inf)
+        heights = (bottom - top) * (is_above & self.words.are_telling & self.are_bold)
+        return np.asarray(heights > TITLE_HEIGHT * heights.max(initial=0))
 
     @cached_property
     def pieces(self) -> list[RulePieces]:

@@ -1,4 +1,4 @@
-"""Doubts about a page as a whole: which way is up, and whether it could be laid out at all."""
+"""Doubts about a page as a whole: which way is up, and whether it could be seen and laid out."""
 
 from msgspec.structs import replace
 
@@ -7,11 +7,15 @@ from numerink.doubts import Doubt, Flag
 from numerink.numbers import ONE_WAY_UP, digits_of, has_digits
 from numerink.page import Cell, Line, Page, outline_of
 from numerink.reader.cells import WORDS
+from numerink.vision.boxes import CONFIDENCE
+from numerink.vision.detection import Detection
+from numerink.vision.survey import SURE
 
 TURNED_OVER = str.maketrans("69", "96")
 PLAINLY_UPRIGHT = 0.4
 CLEAR = 0.9
 MOST_SCRAPS, SCRAP_SHARE = 20, 0.8
+LOWEST_WRITING, FEWEST_PIECES = 5.5, 5  # The first is in the picture's pixels.
 
 
 def with_way_up_doubted(page: Page, uprightness: float) -> Page:
@@ -31,6 +35,15 @@ def with_way_up_doubted(page: Page, uprightness: float) -> Page:
     )
 
 
+def with_size_doubted(page: Page, detection: Detection) -> Page:
+    """Ask a person once to look at a page whose writing is too small to be all found."""
+    height = detection.size / detection.view.scale
+    if height > LOWEST_WRITING or (detection.boxes[:, CONFIDENCE] > SURE).sum() < FEWEST_PIECES:
+        return page
+    whole = 0, 0, *detection.view.original_size
+    return _with_notice(page, whole, Flag(Doubt.TOO_SMALL, f"{height:.0f}"))
+
+
 def with_scraps_gathered(page: Page) -> Page:
     """Where many loose pieces are hardly readable, ask a person once to look at them all."""
     loose = [cell for block in page.blocks if isinstance(block, Line) for cell in block.cells]
@@ -45,6 +58,10 @@ def with_scraps_gathered(page: Page) -> Page:
         return replace(cell, writings=writings) if cell in scraps else cell
 
     lefts, tops, rights, bottoms = zip(*(cell.box for cell in scraps), strict=True)
-    outline = outline_of((min(lefts), min(tops), max(rights), max(bottoms)))
-    notice = Line((Cell(outline, flags=(Flag(Doubt.NO_LAYOUT, str(len(scraps))),)),))
-    return replace(page, blocks=(*page.with_cells(silenced).blocks, notice))
+    area = min(lefts), min(tops), max(rights), max(bottoms)
+    return _with_notice(page.with_cells(silenced), area, Flag(Doubt.NO_LAYOUT, str(len(scraps))))
+
+
+def _with_notice(page: Page, area: tuple[float, float, float, float], flag: Flag) -> Page:
+    notice = Line((Cell(outline_of(area), flags=(flag,)),))
+    return replace(page, blocks=(*page.blocks, notice))

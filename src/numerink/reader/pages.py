@@ -16,7 +16,7 @@ from numerink.reader.fields import (
     or_one_number,
 )
 from numerink.reader.model import Reader, shipped_reader
-from numerink.reader.page_doubts import with_scraps_gathered, with_way_up_doubted
+from numerink.reader.page_doubts import with_scraps_gathered, with_size_doubted, with_way_up_doubted
 from numerink.records import Layout
 from numerink.vision.detection import Detection
 from numerink.vision.ink import emboldened
@@ -41,9 +41,9 @@ class PageReader:
         if may_be_field and (page := field_page_if_one(picture, detection, self.reader)):
             return page
         page = self._page_of(detection, picture)
-        return (
-            or_one_number(page, self._as_huge(picture, detection, page)) if may_be_field else page
-        )
+        if may_be_field:
+            page = or_one_number(page, self._as_huge(picture, detection, page))
+        return with_size_doubted(page, detection)
 
     def _as_huge(self, picture: Array, detection: Detection, page: Page) -> Iterator[Page]:
         """Read a picture in ways that keep a huge, thin digit, which fades as it is shrunk."""

@@ -26,6 +26,7 @@ from numerink.vision.vectorising import boxes_in, levelness, rules_in
 from numerink.vision.views import View
 
 SURVEY_PIXELS, MOST_PIXELS = 400_000, 24_000_000
+SMALL_PICTURE, FINDS_PER_SURE = 1_000_000, 8
 COARSER, FINER, MOST_ZOOM = 3, 2.4, 2.5
 # Heights in pixels.
 WORKING_HEIGHT, LOWEST_PRINT = 18, 8.5
@@ -97,6 +98,10 @@ def _survey(look_at: Callable[[float], _Look], pixels: int) -> list[_Look]:
         if len(sure) and typical_height(sure) * scale > LOWEST:
             break
         looks.insert(0, look_at(min(1, FINER * scale)))
+    finest = looks[0]
+    # Many finds and hardly a sure one may be writing of a few pixels.
+    if len(finest.boxes) > FINDS_PER_SURE * (1 + len(finest.sure)) and pixels < SMALL_PICTURE:
+        looks.insert(0, look_at(MOST_ZOOM))
     return looks
 
 

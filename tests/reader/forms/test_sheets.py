@@ -203,3 +203,10 @@ def test_a_picture_that_cannot_serve_is_refused(tmp_path, size, message):
     Image.new("L", size, 255).save(tmp_path / "form.png")
     with pytest.raises(numerink.InputError, match=message):
         numerink.read(np.zeros((9, 9), np.uint8), form=form)
+
+
+@pytest.mark.parametrize("title", ["Physics test 1", "History test 2", "Term report"])
+def test_a_sheet_with_another_title_is_doubted_once(tmp_path, title):
+    form = form_file(tmp_path, sheet_of(title="History test 1"))
+    assert texts_in(photo_of(sheet_of(*FILLED, title="History test 1"), 7), form) == FILLED
+    assert texts_in(photo_of(sheet_of(*FILLED, title=title), 7), form) == ("2375?", *FILLED[1:])

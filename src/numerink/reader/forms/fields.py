@@ -55,6 +55,7 @@ class FieldReader:
                 Doubt.AS_PICTURED: are_as_pictured[n],
                 Doubt.HIDDEN: self.match.is_hidden[n],
                 Doubt.RELABELLED: self.match.is_relabelled[n],
+                Doubt.RETITLED: self.match.is_retitled and n == 0,  # One look settles it.
                 Doubt.STRAY: has_stray and not cell.writings,
             }
             return replace(cell, flags=cell.flags + tuple(Flag(d) for d in doubts if doubts[d]))

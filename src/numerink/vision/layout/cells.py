@@ -137,7 +137,9 @@ def _parted_at_walls(grid: Grid, is_walled: Array) -> tuple[Grid, Array]:
     left, _, right, _ = bounds(grid.boxes).T[..., None]
     reach = FILLING * np.diff(xs)
     fills_both = (left < xs - np.r_[np.inf, reach]) & (right > xs + np.r_[reach, np.inf])
-    stands = is_walled[rows] | (is_walled.mean(axis=0) < 0.2) | ((shown > 0) & fills_both)
+    # A short wall that parts no two entries belongs to another part of the page.
+    is_gutter = np.where(shown > 0, is_walled.mean(axis=0) < 0.2, ~is_walled.any(axis=0))
+    stands = is_walled[rows] | is_gutter | ((shown > 0) & fills_both)
     crosses = crossings(grid.boxes, xs, X) & stands & (grid.boxes[:, NUMERIC, None] > 0.5)
     crosses[:, [0, -1]] = False
 
