@@ -42,6 +42,7 @@ def digits_of(text: str) -> str:
     return "".join(filter(DIGITS.__contains__, text))
 
 
+@lru_cache(maxsize=2**16)
 def is_well_formed(text: str) -> bool:
     """Tell whether a text is a number, a date, a time or a ratio, or several such."""
     return all(map(_WELL_FORMED.fullmatch, text.split()))
@@ -92,6 +93,7 @@ def meanings(text: str) -> dict[str, float]:
     }
 
 
+@lru_cache(maxsize=2**16)
 def is_ambiguous(text: str) -> bool:
     """Tell whether a number's value depends on which separator starts its decimals."""
     return bool(re.fullmatch(r"[-+]?[1-9]\d?\d?[.,]\d{3}", without_closing(text)))

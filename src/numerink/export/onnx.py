@@ -44,7 +44,7 @@ def export_onnx(model: Predictor | Model, path: StrPath) -> None:
     if not isinstance(model, Model):
         model = model.as_model()
     graph, (taken, *given) = _Graph(), _ends(model)
-    for net, output in zip(filter(None, (model.net, model.second)), given, strict=True):
+    for net, output in zip(model.nets, given, strict=True):
         graph.latest = taken.name
         for layer in folded(net).layers:
             graph.add(layer)

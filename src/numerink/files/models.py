@@ -59,6 +59,10 @@ class Model:
     second: nn.NeuralNet | None = None
     """Another network for the same job and loss, with which `net` makes an ensemble."""
 
+    @property
+    def nets(self) -> list[nn.NeuralNet]:
+        return [self.net, self.second] if self.second else [self.net]
+
 
 def save_model(model: Model, path: StrPath, half_precision: bool = False) -> None:
     """Write a model's file. The same model always gives the same bytes."""

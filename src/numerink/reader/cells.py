@@ -33,8 +33,8 @@ from numerink.vision.crops import crop, dropouts, framed
 from numerink.vision.layout import FlatPage, Slot
 from numerink.vision.strips import has_a_space, strip_of
 
-# Long writing that is this unlikely to be a number is not shown to the recogniser.
-PLAINLY_WORDS, LONG = 0.03, 2.5
+# Long print that is this unlikely to be a number is not shown to the recogniser.
+PLAINLY_WORDS, LONG = 0.12, 2.5
 MAY_BE_NUMBER, OBSCURED = 0.3, 0.97
 SURE = 0.8
 UNREAD_DIGIT = 0.05  # The fit of a text with fewer characters than stand apart on the paper.
@@ -108,7 +108,8 @@ def _cut_off(boxes: Array, picture: Array) -> Array:
 def _writings(frames: Array, boxes: Array, picture: Array, reader: Reader) -> Iterator[Writing]:
     is_light = boxes[:, LIGHT] > 0.5
     are_words = (boxes[:, NUMERIC] < PLAINLY_WORDS) & (boxes[:, WIDTH] > LONG * boxes[:, HEIGHT])
-    read = np.flatnonzero(~are_words).tolist()
+    are_printed = boxes[:, HANDWRITTEN] < PRINTED
+    read = np.flatnonzero(~(are_words & are_printed)).tolist()
     crops = [crop(picture, frames[n], is_light[n]) for n in read]
     found = dict(zip(read, reader.recognise(crops), strict=True))
     others = {n: dropouts(picture, frames[n]) for n in read if _is_obscured(found[n], boxes[n])}
@@ -119,7 +120,7 @@ def _writings(frames: Array, boxes: Array, picture: Array, reader: Reader) -> It
 
     for n, (frame, box, light) in enumerate(zip(frames, boxes, is_light.tolist(), strict=True)):
         candidates = tuple(_or_nothing(_in_context(found[n], box), box)) if n in found else WORDS
-        is_printed = bool(box[HANDWRITTEN] < PRINTED)
+        is_printed = bool(are_printed[n])
         yield Writing(tuple(frame[:CONFIDENCE].round(3).tolist()), candidates, is_printed, light)
 
 

@@ -113,7 +113,7 @@ def load_reader(path: StrPath | None = None) -> Reader:
         calibration = {name: float(value) for name, value in model.details["calibration"].items()}
         reader = Reader(model.net, Calibration(**calibration), "".join(labels), model.second)
         trial = np.zeros((1, HEIGHT, WIDTH_STEP, 1), np.float32)
-        shapes = {net.predict(trial).shape[1::2] for net in reader.nets}
+        shapes = {net.predict(trial).shape[1::2] for net in model.nets}
         if blank or not set(labels) <= set(SYMBOLS) or shapes != {(1, 1 + len(labels))}:
             raise ValueError("its outputs are not a reader's")
         return reader

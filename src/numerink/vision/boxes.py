@@ -115,12 +115,11 @@ def next_on_line(boxes: Array, reach: float) -> tuple[Array, Array, Array]:
 def chained(boxes: Array, first: Array, second: Array) -> Array:
     """Join each of the boxes `first` to the one that follows it, in `second`."""
     chains = components(len(boxes), np.r_[first, second], np.r_[second, first])
-    ordered = (
-        boxes[chain[np.argsort(boxes[chain, :2] @ axes(boxes[chain[0]])[0])]] for chain in chains
-    )
-    return np.reshape(
-        [joined(chain) if len(chain) > 1 else chain[0] for chain in ordered], (-1, COLUMNS)
-    )
+    whole = boxes[[chain[0] for chain in chains]]
+    for box, chain, along in zip(whole, chains, axes(whole)[0], strict=True):
+        if len(chain) > 1:
+            box[:] = joined(boxes[chain[np.argsort(boxes[chain, :2] @ along)]])
+    return whole
 
 
 def overlapping(rectangles: Array) -> tuple[Array, Array]:

@@ -41,31 +41,48 @@ def read_labelled_table(
     table = Table.under_headings(read_lines(path), path, [*columns, target])
     if len(table.columns) < 2:
         raise InputError("there is only one column; give each row its inputs and a label", path)
-    column = named_label_column(table, target)
-    if column is None and target and target not in LABEL_NAMES and table.names:
-        headings = ", ".join(table.names[:12]) + ", …" * (len(table.names) > 12)
-        raise InputError(f"no column is headed {target!r}; there are {headings}", path)
-    known = table.headed(columns)
-    rest = [other for other in table.columns if other not in known]
-    is_numbered = target.isdecimal() and target not in table.names  # Columns may have moved.
-    if known and (column not in rest or is_numbered):
-        if len(rest) != 1:
-            problem = f"there are {len(rest)} columns beside the model's inputs"
-            raise InputError(f"{problem}; give just one, to predict", path)
-        (column,) = rest
-    if column is None:
+    known, column = table.headed(columns), _asked_column(table, target)
+    if known:
+        is_numbered = target.isdecimal() and target not in table.names  # Columns may have moved.
+        column = _column_beside(known, table, None if is_numbered else column)
+    elif column is None:
         column = table.columns[-1] if numeric else _column_of_words(table)
     if column is None:
         values = table.numbers()
         end = _end_with_classes(values, table)
         column, inputs, labels = table.columns[end], np.delete(values, end, axis=1), values[:, end]
-        others = [other for other in table.columns if other != column]
+        others = _without(table, [column])
     else:
-        others = known or [other for other in table.columns if other != column]
+        others = known or _without(table, [column])
         inputs, labels = table.numbers(others), _labels_in(table, column)
     names = table.names_of(others)
     heading = target if target == str(column + 1) else "".join(table.names_of([column]))
     return replace(from_arrays(inputs, labels, path, names), target=heading)
+
+
+def _asked_column(table: Table, target: str) -> int | None:
+    """Find the label column by name, and refuse a `target` that the headings lack."""
+    column = named_label_column(table, target)
+    if column is None and target and target not in LABEL_NAMES and table.names:
+        headings = ", ".join(table.names[:12]) + ", …" * (len(table.names) > 12)
+        raise InputError(f"no column is headed {target!r}; there are {headings}", table.source)
+    return column
+
+
+def _column_beside(inputs: Sequence[int], table: Table, named: int | None) -> int:
+    """Return the label column of a table with a model's inputs: that `named`, or the one left."""
+    rest = _without(table, inputs)
+    if named is not None and named in rest:
+        return named
+    if len(rest) != 1:
+        problem = f"there are {len(rest)} columns beside the model's inputs"
+        raise InputError(f"{problem}; give just one, to predict", table.source)
+    return rest[0]
+
+
+def _without(table: Table, columns: Sequence[int]) -> list[int]:
+    left_out = set(columns)
+    return [column for column in table.columns if column not in left_out]
 
 
 def read_table_pair(path: Path) -> Dataset:
