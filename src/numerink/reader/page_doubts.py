@@ -62,6 +62,6 @@ def with_scraps_gathered(page: Page) -> Page:
     return _with_notice(page.with_cells(silenced), area, Flag(Doubt.NO_LAYOUT, str(len(scraps))))
 
 
-def _with_notice(page: Page, area: tuple[float, float, float, float], flag: Flag) -> Page:
+def _with_notice(page: Page, area: tuple[int, int, int, int], flag: Flag) -> Page:
     notice = Line((Cell(outline_of(area), flags=(flag,)),))
     return replace(page, blocks=(*page.blocks, notice))
