@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from numerink.errors import InputError
-from numerink.files.pictures import as_shown, open_picture, pictures_in
+from numerink.files.pictures import as_shown, colours_of, open_picture, pictures_in
 
 # pytest resets the filters with which the module quietens Pillow.
 pytestmark = pytest.mark.filterwarnings(r"ignore:::PIL.TiffImagePlugin")
@@ -225,3 +225,9 @@ def test_an_ordinary_picture_needs_no_slow_import(tmp_path):
         "p.open_picture('page.png'); print({'pillow_heif', 'cv2', 'pooch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b"set()"
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (700, 301), (513, 400, 3), (3, 100_001, 3)])
+def test_colours_equal_pillows_own(shape):
+    picture = Image.fromarray(np.random.default_rng(0).integers(0, 256, shape, np.uint8))
+    assert np.array_equal(colours_of(picture), picture.convert("RGB"))

@@ -102,17 +102,16 @@ def _draft(sources: list[Path], path: Path, names: str | None, turn: int | None)
 
 def _pictures_in(sources: list[Path], aids: list[Path]) -> Iterator["Array"]:
     # One damaged file in a stack does not matter to a draft.
-    import numpy as np
-
     from numerink.batch.inputs import files_in
     from numerink.files.documents import open_document
+    from numerink.files.pictures import colours_of
 
     files = [file for file in files_in(sources, aids) if isinstance(file, str)]
     for file in files:
         try:
             with open_document(file) as document:
                 for number in range(1, document.page_count + 1):
-                    yield np.asarray(document.page(number).picture.convert("RGB"))
+                    yield colours_of(document.page(number).picture)
         except InputError as problem:
             if len(files) == 1:
                 raise

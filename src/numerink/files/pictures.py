@@ -58,6 +58,7 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+_BAND_PIXELS = 100_000
 _FULL_SCALES = (1, 255, 4095, 65535)
 _NO_MEMORY = "there is too little memory for it; close other programs, or save a smaller copy"
 _TOO_LARGE = f"the picture has more than {MAX_PIXELS // 10**6} megapixels; save a smaller copy"
@@ -99,6 +100,19 @@ def as_shown(frame: Image.Image, name: StrPath | None = None) -> Image.Image:
         return flatten(picture)
     mode = "L" if picture.mode in ("1", "L") else "RGB"
     return picture if picture.mode == mode else picture.convert(mode)
+
+
+def colours_of(picture: Image.Image) -> NDArray[np.uint8]:
+    """Return a picture as (height, width, 3) bytes.
+
+    Pillow would copy all of it three times on the way. A band at a time stays in the cache.
+    """
+    width, height = picture.size
+    colours, rows = np.empty((height, width, 3), np.uint8), 1 + _BAND_PIXELS // width
+    for top in range(0, height, rows):
+        band = picture.crop((0, top, width, min(top + rows, height)))
+        colours[top : top + rows] = band.convert("RGB")
+    return colours
 
 
 def save_picture(picture: Image.Image, path: StrPath) -> None:

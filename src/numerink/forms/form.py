@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
-import numpy as np
 import tomli
 from msgspec import Meta
 
@@ -21,6 +20,7 @@ from numerink.errors import InputError
 from numerink.files.atomic import replacing
 from numerink.files.documents import open_document
 from numerink.files.opening import StrPath, opened
+from numerink.files.pictures import colours_of
 from numerink.files.results.columns import Column, Kind
 from numerink.files.text import quoted
 from numerink.page import Box
@@ -64,7 +64,7 @@ class Form:
     def picture(self) -> Array:
         assert self.page
         with open_document(self.page) as document:
-            return np.asarray(document.page(1).picture.convert("RGB"))
+            return colours_of(document.page(1).picture)
 
     def columns(self, given: Sequence[Column] = ()) -> list[Column]:
         """Unless its type is `given`, a field that the rules treat as a quantity holds numbers."""

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from numerink.checks import Checks
 from numerink.files.labelled import LabelledPicture
-from numerink.files.pictures import open_picture
+from numerink.files.pictures import colours_of, open_picture
 from numerink.numbers import STRUCK, UNKNOWN, digits_of, normalised
 from numerink.page import Page
 from numerink.reader.pages import PageReader
@@ -59,7 +57,7 @@ def number_of(text: str) -> str:
 def evaluate_reader(reader: PageReader, pictures: Sequence[LabelledPicture]) -> ReaderEvaluation:
     """Score a reader. A picture is right if its numbers, in order, are those of its label."""
     compared = comparison(word for picture in pictures for word in _words(picture.text))
-    pages = [reader.read(np.asarray(open_picture(one.path).convert("RGB"))) for one in pictures]
+    pages = [reader.read(colours_of(open_picture(one.path))) for one in pictures]
 
     def outcome_of(page: Page, picture: LabelledPicture, checks: Checks) -> Outcome:
         values = [cell.value for cell in checks.checked(page).cells]

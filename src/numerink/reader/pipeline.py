@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-import numpy as np
 from msgspec.structs import replace
 
 from numerink.checks import Checks
 from numerink.errors import InputError
 from numerink.files.documents import Scan, place_of
+from numerink.files.pictures import colours_of
 from numerink.nn import Array
 from numerink.page import FailedPage, Page
 from numerink.reader.cell_words import ReadsWords, with_words
@@ -28,7 +28,7 @@ class Pipeline:
     words: bool = False
 
     def read(self, scan: Scan, file: str = "", number: int = 1) -> Page | FailedPage:
-        picture = np.asarray(scan.picture.convert("RGB"))
+        picture = colours_of(scan.picture)
         try:
             page = self.reader.read(picture)
         except InputError as problem:  # One stray page must not cost the others of its PDF.

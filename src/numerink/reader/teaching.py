@@ -19,7 +19,7 @@ from numerink.checks.candidates import merged
 from numerink.errors import InputError
 from numerink.files.labelled import LABELS, read_labels
 from numerink.files.opening import StrPath
-from numerink.files.pictures import open_picture
+from numerink.files.pictures import colours_of, open_picture
 from numerink.nn.folding import folded
 from numerink.nn.kernels import compiled_twin
 from numerink.nn.losses import Gradient
@@ -76,7 +76,7 @@ def load_examples(folder: StrPath) -> list[tuple[Grey, str]]:
     if len(labelled) < FEWEST_EXAMPLES:
         problem = f"there are {len(labelled)} examples; label at least {FEWEST_EXAMPLES}"
         raise InputError(problem, source)
-    pictures = (np.asarray(open_picture(path).convert("RGB")) for path, _, _ in labelled)
+    pictures = (colours_of(open_picture(path)) for path, _, _ in labelled)
     return [
         (crop_of_whole(picture), text.replace(" ", ""))
         for picture, (_, text, _) in zip(pictures, labelled, strict=True)

@@ -193,7 +193,8 @@ def cut(picture: Array, box: Array, tallest: int) -> Array:
     across, down = (size[0] - 1) / 2, (size[1] - 1) / 2
     origin = x - 0.5 - cos * across + sin * down, y - 0.5 - sin * across - cos * down
     to_picture = np.array([[cos, -sin, origin[0]], [sin, cos, origin[1]]])
-    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    # Shrinking hides the blur of the quicker way.
+    flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_LINEAR if height > 1.5 * tallest else cv2.INTER_CUBIC)
     crop = cv2.warpAffine(picture, to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     if size[1] <= tallest:
         return crop

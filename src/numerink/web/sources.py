@@ -5,10 +5,10 @@ from contextlib import closing
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
 from PIL import Image
 
 from numerink.files.documents import PageOpener, Scan
+from numerink.files.pictures import colours_of
 from numerink.nn import Array
 
 SCANS_KEPT = 3  # This page, the next one in the queue, and the last.
@@ -31,7 +31,7 @@ class Source(NamedTuple):
         return self.scan().picture
 
     def pixels(self) -> Array:
-        return np.asarray(self.picture().convert("RGB"))
+        return colours_of(self.picture())
 
 
 @lru_cache(SCANS_KEPT)
