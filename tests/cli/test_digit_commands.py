@@ -96,6 +96,9 @@ def test_a_regressor_from_training_to_prediction(rng, tmp_path):
     assert result["r2"][0] > 0.999
     prices = list(map(float, numerink("predict new.csv --model m").stdout.split()))
     assert prices == pytest.approx([292_500, 135_000], rel=0.02)
+    (tmp_path / "odd.csv").write_text("age,area\n1950,60\n50,60\n")
+    answers = numerink("predict odd.csv --model m").stdout.split()
+    assert [answer.endswith("?") for answer in answers] == [True, False]
     (tmp_path / "sold.csv").write_text(
         "Age,street,price,area\n10,High St,291000,100\n50,Mill Rd,135000,60\n"
     )

@@ -76,3 +76,12 @@ def test_pictures_have_quantities_too():
     data = Dataset(pictures, pictures.mean(axis=(1, 2)).astype(str), "ink")
     regressor = prepare_training(data, "784-8-1").finish()
     assert regressor.predict(255 - np.pad(pictures[0], 9)) == pytest.approx(pictures[0].mean(), 0.2)
+
+
+def test_a_saved_classifier_doubts_a_row_far_beyond_its_training(tmp_path):
+    rows = np.c_[np.linspace(0, 10, 200), np.full(200, 0.1)]
+    data = Dataset(rows, np.where(rows[:, 0] > 5, "high", "low"), "made")
+    prepare_training(data, epochs=1).finish().save(tmp_path / "model")
+    asked = np.array([[0, 0.1], [19, 0.1], [21, 0.1], [-11, 0.1], [9, 3]])
+    answers = load_classifier(tmp_path / "model").predict_rows(asked)
+    assert ["out of range" in one.doubts for one in answers] == [False, False, True, True, True]

@@ -151,13 +151,33 @@ def test_rows_go_in_their_own_units(tmp_path):
     with pytest.raises(InputError, match="give its training data with --data"):
         export_c(classifier, tmp_path)
     net = export_c(classifier, tmp_path, Splits(data, None)).net
-    beyond = np.vstack([rows, rows[:5] * 1e200, -rows[:5]])
+    beyond = np.vstack([rows, rows[:5] * 1e200, -rows[:4], np.r_[rows[0, :-1], 9]])
     labels, scores = scores_from(compiled(tmp_path), beyond)
     assert (scores == net.scores(beyond)).all()
     assert np.mean(labels[: len(rows)] == data.labels) > 0.98
     are_doubtful = [label.endswith("?") for label in labels]
     assert are_doubtful == [False] * len(rows) + [True] * 10
     assert are_doubtful == list(map(net.coding.is_beyond, beyond))
+
+
+@needs("g++")
+def test_firmware_encodes_a_row_and_learns_whether_to_trust_it(tmp_path):
+    data = Splits(dataset(np.array([[0.0, 10], [51, 20]]), ["a", "b"]), None)
+    export_c(for_rows([nn.DenseLayer(2, 2)], "ab"), tmp_path, data)
+    (tmp_path / "firmware.cpp").write_text("""
+        #include <cmath>
+        #include <cstdio>
+        #include "model.h"
+        int main() {
+            const double rows[][2] = {{2, 20}, {70, 10}, {NAN, 12}};
+            uint8_t bytes[2];
+            for (const auto &row : rows) {
+                const int is_trusted = model_encode(row, bytes);
+                printf("%d %d %d,", is_trusted, bytes[0], bytes[1]);
+            }
+        }""")
+    subprocess.run(["g++", "-Wall", "-Werror", "firmware.cpp"], cwd=tmp_path, check=True)
+    assert run(tmp_path / "a.out", "").stdout == "1 10 255,0 255 0,0 0 51,"
 
 
 def test_labels_stay_text_and_two_models_link_together(rng, tmp_path):

@@ -70,8 +70,13 @@ def _rows_in(file: Path, predictor: "Predictor") -> "Array | None":
 
 def _estimate(regressor: "Regressor", file: Path, prefix: str) -> None:
     rows = _rows_in(file, regressor)
-    for values in [regressor.predict(file)] if rows is None else regressor.predict_rows(rows):
+    if rows is None:
+        values = regressor.predict(file)
         print(prefix + ("blank" if values is None else regressor.scale.written(values)))
+        return
+    doubts = regressor.preparation.are_unfamiliar(rows).tolist()
+    for values, is_doubtful in zip(regressor.predict_rows(rows), doubts, strict=True):
+        print(prefix + regressor.scale.written(values) + "?" * is_doubtful)
 
 
 def _classify(

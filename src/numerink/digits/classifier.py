@@ -75,7 +75,10 @@ class Classifier:
     def predict_rows(self, rows: nn.Array) -> list[Prediction]:
         """Classify each row of values, given in the training data's own units."""
         inputs = self.preparation.from_rows(rows)
-        return self._predictions(inputs, nn.FrozenNet(self.net).predict(inputs))
+        found = self._predictions(inputs, nn.FrozenNet(self.net).predict(inputs))
+        for n in np.flatnonzero(self.preparation.are_unfamiliar(rows)):
+            found[n] = replace(found[n], doubts=found[n].doubts | {Doubt.OUT_OF_RANGE})
+        return found
 
     def as_model(self) -> Model:
         details = {"labels": self.labels, "input": describe(self.preparation)}

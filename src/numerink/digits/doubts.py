@@ -27,6 +27,8 @@ class Doubt(StrEnum):
     UNSURE = "unsure"
     SEVERAL = "several"
     """The picture seems to hold more than one character."""
+    OUT_OF_RANGE = "out of range"
+    """A row has a value far beyond any that the network was trained on."""
 
 
 def doubts_about(
@@ -42,7 +44,7 @@ def doubts_about(
             are_digits and _confidence_as_pair(glyph.ink, classify) > max(SURE, probabilities[best])
         ),
     }
-    return frozenset(doubt for doubt in Doubt if applies[doubt])
+    return frozenset(doubt for doubt, holds in applies.items() if holds)
 
 
 def _confidence_as_pair(ink: Ink, classify: Classify) -> float:

@@ -62,6 +62,10 @@ class PictureInput:
         stored, prepare = self.from_dataset(Dataset(pictures, np.full(len(rows), ""), "rows"))
         return prepare(stored)
 
+    def are_unfamiliar(self, rows: Array) -> Array:
+        """Tell that no row is out of range, as pictures are scaled to their own."""
+        return np.zeros(len(rows), bool)
+
     def from_ink(self, ink: Array) -> Array:
         return np.asarray(ink >= 0.5 if self.binary else ink, np.float32)[..., None]
 
@@ -74,15 +78,18 @@ class RowInput:
     scale: tuple[float, ...]
     columns: tuple[str, ...] = ()
     """Their names, if the training data had a header."""
+    lows: tuple[float, ...] = ()
+    highs: tuple[float, ...] = ()
+    """Each column's range in the training data, if that is known."""
 
     @classmethod
     def standardising(cls, rows: Array, columns: tuple[str, ...] = ()) -> "RowInput":
         """Give each column a mean of 0 and a standard deviation of 1."""
         spread = rows.std(axis=0, dtype=np.float64)
         scale = 1 / np.where(spread > 0, spread, 1)
-        return cls(
-            tuple(rows.mean(axis=0, dtype=np.float64).tolist()), tuple(scale.tolist()), columns
-        )
+        figures = rows.mean(axis=0, dtype=np.float64), scale, rows.min(axis=0), rows.max(axis=0)
+        offsets, scales, lows, highs = (tuple(map(float, own)) for own in figures)
+        return cls(offsets, scales, columns, lows, highs)
 
     @classmethod
     def unscaled(cls, size: int, columns: tuple[str, ...] = ()) -> "RowInput":
@@ -102,6 +109,15 @@ class RowInput:
     def from_rows(self, rows: Array) -> Array:
         return np.asarray((rows - np.array(self.offset)) * np.array(self.scale), np.float32)
 
+    def are_unfamiliar(self, rows: Array) -> Array:
+        """Tell the rows with a value beyond its column's range by more than that whole range."""
+        if not self.lows:
+            return np.zeros(len(rows), bool)
+        lows, highs = np.array(self.lows), np.array(self.highs)
+        # Training may have rounded the ends to single precision.
+        reach = highs - lows + 1e-6 * np.abs(highs)
+        return np.asarray(~((rows >= lows - reach) & (rows <= highs + reach)).all(axis=1))
+
 
 Preparation: TypeAlias = PictureInput | RowInput
 
@@ -117,7 +133,10 @@ def from_description(entry: Mapping[str, Any]) -> Preparation:
     if entry["kind"] == "picture":
         return PictureInput(Framing(**entry["framing"]), bool(entry["binary"]))
     offset, scale = tuple(map(float, entry["offset"])), tuple(map(float, entry["scale"]))
-    return RowInput(offset, scale, tuple(map(str, entry.get("columns", ()))))
+    lows, highs = (tuple(map(float, entry.get(end, ()))) for end in ("lows", "highs"))
+    if len(lows) != len(highs) or len(lows) not in (0, len(offset)):
+        raise ValueError("its columns and their ranges differ in number")
+    return RowInput(offset, scale, tuple(map(str, entry.get("columns", ()))), lows, highs)
 
 
 def framing_of(pictures: Array) -> Framing:

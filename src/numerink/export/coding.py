@@ -57,7 +57,9 @@ class RowCoding:
     def is_beyond(self, row: Array) -> bool:
         """Tell whether a value lies so far outside its column's range that its byte misleads."""
         levels = (row - self.lows) * self.gains + 0.5
-        return bool(levels.min() < -MARGIN or levels.max() > LARGEST_BYTE + 1 + MARGIN)
+        is_within = (levels >= -MARGIN) & (levels <= LARGEST_BYTE + 1 + MARGIN)
+        is_within &= (self.gains != 0) | np.isclose(row, self.lows, 6e-8, 0)
+        return not is_within.all()
 
     def taking_bytes(self, first: Stage) -> Stage:
         offset, scale = np.array(self.preparation.offset), np.array(self.preparation.scale)

@@ -1,4 +1,4 @@
-/* $signature: a $kind in C99, with integer arithmetic only.
+/* $signature: a $kind in C99, whose layers use integers only.
  * It needs no heap and no library, and keeps no state, so any thread may call it at any time. */
 #ifndef ${NAME}_H
 #define ${NAME}_H

@@ -15,6 +15,7 @@ static inline int ${name}_encode(const double row[${NAME}_INPUTS], uint8_t input
     for (int32_t i = 0; i < ${NAME}_INPUTS; i++) {
         const double level = (row[i] - lows[i]) * gains[i] + 0.5;
         is_within &= level >= -$margin && level <= 256 + $margin;
+        is_within &= gains[i] != 0 || (float)row[i] == (float)lows[i]; /* It never varied. */
         input[i] = level >= 255 ? 255 : level > 0 ? (uint8_t)level : 0;
     }
     return is_within;
