@@ -72,7 +72,9 @@ class Words(NamedTuple):
     confidence: float
     """The mean over its symbols."""
     weakest: float = 1.0
-    """That of its least sure letter or digit, or 0 if a letter may be missing."""
+    """That of its least sure letter or digit."""
+    lost_accent: float = 0.0
+    """The highest chance, anywhere along it, of an accented letter that was not read there."""
 
 
 class Writing(Struct, frozen=True, array_like=True, gc=False):
@@ -201,7 +203,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
 
     @property
     def numbered_blocks(self) -> list[tuple[int, Table | Line]]:
-        """Tables and lines each count from 1."""
+        """Its blocks with their numbers. Tables and lines each count from 1."""
         counts = {Table: count(1), Line: count(1)}
         return [(next(counts[type(block)]), block) for block in self.blocks]
 

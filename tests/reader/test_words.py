@@ -9,8 +9,8 @@ from made_up import cell
 from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFont
 
+import numerink
 from numerink.checks import Checks
-from numerink.checks.words import SURE_LETTER
 from numerink.page import Candidate, Line, Page, Writing
 from numerink.reader import cell_words
 from numerink.reader.cells import WORDS
@@ -46,13 +46,21 @@ def test_a_cell_is_read_line_by_line_and_numbers_are_not_shown():
     assert not any(other.words for other in others)
 
 
-@pytest.mark.parametrize("text", ["Nguyễn Văn Hữu", "Thành tiền", "Điểm", "Température", "Name"])
-def test_print_is_sure_only_where_no_accented_letter_is_lost(text):
-    font = sized_font(next(f for f in built_in().fonts if f.name == "DejaVuSans.ttf"), 20)
-    picture = Image.new("RGB", (400, 100), "white")
-    ImageDraw.Draw(picture).text((200, 50), text, "black", font, anchor="mm")
-    (words,) = read_words(np.asarray(picture), [(200, 50, font.getlength(text) + 28, 42, 0)])
-    assert (words.weakest >= SURE_LETTER) == (words.text == text)
+@pytest.mark.parametrize(
+    ("phrases", "are_sure"),
+    [
+        (["Nguyễn", "Việt", "Thành tiền", "Số lượng", "Phạm Thị", "Tổng", "Hữu"], False),
+        (["Température", "Quantité", "Prénom", "Müller", "Weight", "Name"], True),
+    ],
+)
+def test_print_is_only_suggested_in_a_language_whose_letters_get_lost(phrases, are_sure):
+    font = sized_font(next(f for f in built_in().fonts if f.name == "DejaVuSans.ttf"), 18)
+    picture = Image.new("RGB", (500, 600), "white")
+    for row, phrase in enumerate(phrases):
+        ImageDraw.Draw(picture).text((60, 50 + 70 * row), phrase, "black", font)
+    found = [reading for reading in numerink.read(picture) if reading.words]
+    assert len(found) >= 5
+    assert [reading.words for reading in found if not reading.suggested] == phrases * are_sure
 
 
 def test_the_model_reads_as_it_does_in_rapidocr():

@@ -10,6 +10,8 @@ from numerink.page import Cell, Content, Status, Value, Words
 
 LEGIBLE, SURE = 0.8, 0.9
 SURE_LETTER = 0.75
+# The model lacks some accented letters. Where it drops one, it gives their like a slight chance.
+HINT_OF_ACCENT = 0.005
 LIKELY_NUMBER = 0.6
 
 _LETTER = re.compile(r"[^\W\d_½²³]")
@@ -51,7 +53,7 @@ def _as_print(words: Words, value: Value) -> Value:
     if value.status is Status.OK and len(_LETTER.findall(words.text)) < 2:
         return value
     flags = tuple(flag for flag in value.flags if flag.doubt not in OF_READING)
-    is_guess = words.weakest < SURE_LETTER
+    is_guess = words.weakest < SURE_LETTER or words.lost_accent > HINT_OF_ACCENT
     return Value("", Content.WORDS, value.confidence, flags, words.text, is_guess)
 
 

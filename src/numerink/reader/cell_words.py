@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from numerink.checks.candidates import LEAST_PLAUSIBLE, candidates_of, chance_of_no_number
-from numerink.checks.words import LEGIBLE, may_be_part_of_print
+from numerink.checks.words import HINT_OF_ACCENT, LEGIBLE, may_be_part_of_print
 from numerink.nn import Array
 from numerink.page import Cell, Content, Line, Page, Role, Table, Words, Writing
 from numerink.reader.words import read_words
@@ -20,6 +20,7 @@ ReadsWords: TypeAlias = Callable[[Array, Sequence[Sequence[float]] | Array], lis
 # In heights of a frame.
 SAME_LINE, WIDEST_GAP, WIDEST_DIGIT = 0.3, 1.5, 0.7
 LONGEST_LINE = 60  # Time and memory grow with its square.
+FEWEST_PHRASES = 5
 
 _LEADERS = re.compile(r"\.( ?\.)+|[_…]{2,}|^_|_$|…")  # The dots or line to write on.
 
@@ -35,7 +36,19 @@ def with_words(page: Page, picture: Array, read: ReadsWords = read_words) -> Pag
         )
         return replace(block, cells=tuple(cells))
 
-    return replace(page, blocks=tuple(map(worded, page.blocks)))
+    return _doubted_if_accents_are_lost(replace(page, blocks=tuple(map(worded, page.blocks))))
+
+
+def _doubted_if_accents_are_lost(page: Page) -> Page:
+    """Doubt all words of a page on which many may lack a letter: others lose one with no sign."""
+    chances = [cell.words.lost_accent for cell in page.cells if cell.words and cell.is_printed]
+    if len(chances) < FEWEST_PHRASES or (usual := np.quantile(chances, 0.6)) <= HINT_OF_ACCENT:
+        return page
+
+    def doubted(cell: Cell) -> Cell:
+        return replace(cell, words=cell.words and cell.words._replace(lost_accent=float(usual)))
+
+    return page.with_cells(doubted)
 
 
 def _wanted(cell: Cell, role: Role | None) -> Sequence[Writing]:
@@ -68,7 +81,8 @@ def _words_in(cell: Cell, role: Role | None, picture: Array, read: ReadsWords) -
     if not (text := " ".join(_LEADERS.sub(" ", " ".join(line.text for line in lines)).split())):
         return None
     confidence = np.average([line.confidence for line in lines], 0, [len(t) for t, *_ in lines])
-    return Words(text, round(float(confidence), 4), round(min(line.weakest for line in lines), 4))
+    weakest, lost = min(line.weakest for line in lines), max(line.lost_accent for line in lines)
+    return Words(text, round(float(confidence), 4), round(weakest, 4), round(lost, 4))
 
 
 def _lines_of(writings: Sequence[Writing]) -> Iterator[tuple[Array, bool]]:

@@ -23,9 +23,8 @@ from numerink.vision.boxes import cut
 
 MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 HEIGHT = 48  # Of the crops that it takes, in pixels.
-CERTAIN = 0.99
 
-_ACCENTED = re.compile("[À-ÖØ-öø-ɏ]")
+_ACCENTED = re.compile("[À-ÖØ-öø-ɏḀ-ỿ]")
 
 
 def can_read_words() -> bool:
@@ -52,16 +51,18 @@ def _words_in(crop: Array) -> Words:
     starts = np.flatnonzero(np.diff(path, prepend=-1))
     peaks = np.maximum.reduceat(probabilities.max(axis=1), starts).tolist()
     read = [(symbols[n], peak) for n, peak in zip(path[starts], peaks, strict=True) if n]
-    text = " ".join("".join(symbol for symbol, _ in read).split())
-    weakest = min((peak for symbol, peak in read if symbol.isalnum()), default=1)
-    # It lacks some accented letters. For one, it gives a blank or a plainer one, with slight doubt.
-    if _ACCENTED.search(text) and probabilities[path == 0, 0].min(initial=weakest) < CERTAIN:
-        weakest = 0
+    probabilities[np.arange(len(path)), path] = 0
     return Words(
-        text=text,
+        text=" ".join("".join(symbol for symbol, _ in read).split()),
         confidence=fmean([peak for _, peak in read] or [0]),
-        weakest=weakest,
+        weakest=min((peak for symbol, peak in read if symbol.isalnum()), default=1),
+        lost_accent=float(probabilities[:, _accented_classes()].sum(axis=1).max()),
     )
+
+
+@cache
+def _accented_classes() -> Array:
+    return np.flatnonzero([bool(_ACCENTED.match(symbol)) for symbol in _model()[1]])
 
 
 @cache
