@@ -71,6 +71,17 @@ class Words:
         """Return how much the ink of a flat page varies in the place of each word."""
         return np.array([1 + part_of(ink, rectangle).std() for rectangle in self.rectangles])
 
+    @property
+    def next_places(self) -> Array:
+        """The rectangle in which one more letter would stand, from each word's margin on."""
+        _, top, right, bottom = self.rectangles.T
+        margin, width = 0.15 * (bottom - top), LETTER * (bottom - top)
+        return np.c_[right - margin, top, right - margin + width, bottom]
+
+    def continuations(self, ink: Grey) -> Array:
+        """Return the contrast just after each word of a flat page, as a share of its own."""
+        return np.array([part_of(ink, r).std() for r in self.next_places]) / self.contrasts(ink)
+
     def search(self, ink: Grey, reach: int) -> Search:
         """Correlate each word with a flat page."""
         soft, found = _softened(ink), []
@@ -84,9 +95,9 @@ class Words:
         return Search(table[:, 0], table[:, 1:] - reach)
 
     def letters(self, ink: Grey) -> list[Array]:
-        """Correlate each word with a flat page, letter by letter."""
-        soft, placed = _softened(ink), self.shifted(self.search(ink, 3).offsets)
-        arounds = (part_of(soft, rectangle + OUTWARDS) for rectangle in placed.rectangles)
+        """Correlate each word, in its place, with a flat page, letter by letter."""
+        soft = _softened(ink)
+        arounds = (part_of(soft, rectangle + OUTWARDS) for rectangle in self.rectangles)
         return list(map(_by_letter, self.patches, arounds))
 
 

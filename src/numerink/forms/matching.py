@@ -6,7 +6,7 @@ import numpy as np
 
 from numerink.errors import InputError
 from numerink.forms.aligning import Aligned, alignments
-from numerink.forms.areas import OUTWARDS, corners_round, distances_between, part_of
+from numerink.forms.areas import OUTWARDS, corners_round, distances_between, part_of, share_within
 from numerink.forms.landmarks import FAINTEST_RIDGE, PIECE, ridges_of
 from numerink.forms.template import Template
 from numerink.forms.warp import Warp
@@ -17,6 +17,7 @@ SAME, SURELY_SAME = 0.72, 0.85  # Correlations of a word with the page.
 SLIGHTLY_WORSE, CLEARLY_WORSE = 0.06, 0.17
 # Another letter is so far from a perfect correlation, and so many times further than most are.
 OTHER_LETTER, UNUSUAL = 0.1, 6
+ADDED_LETTER = 0.55  # So much contrast after a word, as a share of its own, is a letter.
 FADED = 0.25  # Print with less than this share of its usual contrast is out of sight.
 EXPOSED, BURNT_OUT = 225, 250  # Levels of grey.
 FARTHEST_MOVE = 12  # In heights of the writing.
@@ -96,9 +97,10 @@ def _judged(template: Template, aligned: Aligned, photo_size: tuple[int, ...]) -
     has_glare = np.array([_has_glare(part_of(grey, area), size) for area in areas], bool)
     is_troubled = (is_lost & is_whole).sum() > TROUBLED * is_whole.sum()
     is_relabelled = _are_relabelled(template, ink, likeness, is_other, is_troubled)
-    is_respelt = _are_respelt(template, ink, is_in_sight)
-    is_relabelled = (is_relabelled | template.whole_labels @ is_respelt) & is_whole
-    is_retitled = bool((template.title & (is_respelt | is_other)).any())
+    is_reworded = _are_reworded(template, ink, is_in_sight)
+    is_relabelled = (is_relabelled | template.whole_labels @ is_reworded) & is_whole
+    is_untitled = (template.title & is_there).any() and not (template.title & is_in_sight).any()
+    is_retitled = bool(is_untitled or (template.title & (is_reworded | is_other)).any())
     is_hidden = is_lost | has_glare | ~is_whole
     return Match(warp, ink, contrast, is_same, is_hidden, is_relabelled, is_retitled)
 
@@ -124,14 +126,19 @@ def _are_relabelled(
     return np.asarray(is_relabelled)
 
 
-def _are_respelt(template: Template, ink: Grey, is_in_sight: Array) -> Array:
+def _are_reworded(template: Template, ink: Grey, is_in_sight: Array) -> Array:
     """Tell the words of labels and title that differ, if only as `Test 1` does from `Test 5`."""
     is_changed = template.whole_labels.any(axis=0) | template.title
     is_changed &= is_in_sight & template.are_bold
     if is_changed.any():
-        letters = template.words[is_changed].letters(ink)
+        words = template.words[is_changed]
+        placed = words.shifted(words.search(ink, 3).offsets)
+        letters = placed.letters(ink)
         limit = max(OTHER_LETTER, UNUSUAL * (1 - np.median(np.concatenate(letters))))
-        is_changed[is_changed.copy()] = [1 - own.min() > limit for own in letters]
+        is_last = words.continuations(template.ink) < ADDED_LETTER / 3
+        is_longer = is_last & (placed.continuations(ink) > ADDED_LETTER)
+        is_longer &= ~share_within(words.next_places, template.areas).any(axis=1)
+        is_changed[is_changed.copy()] = is_longer | [1 - own.min() > limit for own in letters]
     return np.asarray(is_changed)
 
 

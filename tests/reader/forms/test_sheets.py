@@ -116,6 +116,13 @@ def test_one_changed_label_doubts_its_field(form):
     assert texts_in(page, form) == ("2375", "38?", "", "46")
 
 
+def test_a_label_with_one_more_digit_doubts_its_field(tmp_path):
+    labels = [f"Part {n}" for n in "1234"]
+    form = form_file(tmp_path, sheet_of(labels=labels))
+    page = photo_of(sheet_of(*FILLED, labels=[labels[0], "Part 21", *labels[2:]]), 7)
+    assert texts_in(page, form) == ("2375", "38?", "", "46")
+
+
 def test_the_next_page_with_other_question_numbers_is_not_read_as_this_one(tmp_path):
     first, second = ([f"Question {n}" for n in own] for own in ("1234", "5678"))
     form = form_file(tmp_path, sheet_of(labels=first))
@@ -205,7 +212,7 @@ def test_a_picture_that_cannot_serve_is_refused(tmp_path, size, message):
         numerink.read(np.zeros((9, 9), np.uint8), form=form)
 
 
-@pytest.mark.parametrize("title", ["Physics test 1", "History test 2", "Term report"])
+@pytest.mark.parametrize("title", ["Physics test 1", "History test 2", "History test 12", ""])
 def test_a_sheet_with_another_title_is_doubted_once(tmp_path, title):
     form = form_file(tmp_path, sheet_of(title="History test 1"))
     assert texts_in(photo_of(sheet_of(*FILLED, title="History test 1"), 7), form) == FILLED
