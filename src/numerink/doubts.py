@@ -21,7 +21,7 @@ class Doubt(Enum):
     CUT_OFF = "is cut by the edge of the picture"
     WAY_UP = "may be upside down"
     NO_LAYOUT = "could not be laid out, and has {} unclear pieces of writing"
-    TOO_SMALL = "has writing only {} pixels high, so some may be missed; use a larger picture"
+    TOO_SMALL = "is written only {} pixels high, and needs a larger picture"
     # About a correction that was made before the page was read as it now is.
     OVERLAPS_TYPED = "overlaps a number that was typed"
     READ_ANEW = "was answered when the page was read in another way"

@@ -1,5 +1,6 @@
 """Doubts about a page as a whole: which way is up, and whether it could be seen and laid out."""
 
+import numpy as np
 from msgspec.structs import replace
 
 from numerink.checks.candidates import likeliest_of
@@ -15,7 +16,8 @@ TURNED_OVER = str.maketrans("69", "96")
 PLAINLY_UPRIGHT = 0.4
 CLEAR = 0.9
 MOST_SCRAPS, SCRAP_SHARE = 20, 0.8
-LOWEST_WRITING, FEWEST_PIECES = 5.5, 5  # The first is in the picture's pixels.
+LOWEST_WRITING = 7  # In the picture's pixels.
+FEWEST_SURE, FEWEST_FINDS = 5, 30
 
 
 def with_way_up_doubted(page: Page, uprightness: float) -> Page:
@@ -29,19 +31,19 @@ def with_way_up_doubted(page: Page, uprightness: float) -> Page:
         TURNED_OVER
     ):
         return page
-    flags = (Flag(Doubt.WAY_UP),)
-    return page.with_cells(
-        lambda cell: replace(cell, flags=cell.flags + flags) if cell.writings else cell
-    )
+    return _with_writing_flagged(page, Flag(Doubt.WAY_UP))
 
 
 def with_size_doubted(page: Page, detection: Detection) -> Page:
-    """Ask a person once to look at a page whose writing is too small to be all found."""
-    height = detection.size / detection.view.scale
-    if height > LOWEST_WRITING or (detection.boxes[:, CONFIDENCE] > SURE).sum() < FEWEST_PIECES:
+    """Doubt numbers that are too small to show a point, and the page if some may be lost."""
+    height, confidences = detection.size / detection.view.scale, detection.boxes[:, CONFIDENCE]
+    if height >= LOWEST_WRITING or not len(confidences):
         return page
-    whole = 0, 0, *detection.view.original_size
-    return _with_notice(page, whole, Flag(Doubt.TOO_SMALL, f"{height:.0f}"))
+    flag = Flag(Doubt.TOO_SMALL, str(int(height)))
+    page = _with_writing_flagged(page, flag)
+    if np.count_nonzero(confidences > SURE) < FEWEST_SURE and len(confidences) < FEWEST_FINDS:
+        return page  # The specks of a blank page are as small.
+    return _with_notice(page, (0, 0, *detection.view.original_size), flag)
 
 
 def with_scraps_gathered(page: Page) -> Page:
@@ -60,6 +62,12 @@ def with_scraps_gathered(page: Page) -> Page:
     lefts, tops, rights, bottoms = zip(*(cell.box for cell in scraps), strict=True)
     area = min(lefts), min(tops), max(rights), max(bottoms)
     return _with_notice(page.with_cells(silenced), area, Flag(Doubt.NO_LAYOUT, str(len(scraps))))
+
+
+def _with_writing_flagged(page: Page, flag: Flag) -> Page:
+    return page.with_cells(
+        lambda cell: replace(cell, flags=(*cell.flags, flag)) if cell.writings else cell
+    )
 
 
 def _with_notice(page: Page, area: tuple[int, int, int, int], flag: Flag) -> Page:
