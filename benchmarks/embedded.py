@@ -74,7 +74,7 @@ class Contender:
         subprocess.run([*command.split(), "-I", self.headers], cwd=self.folder, check=True)
 
     def sizes(self) -> tuple[int, int]:
-        """Flash, and RAM with one input but without call frames."""
+        """Return the flash, and the RAM with one input but without call frames."""
         flags = f"{CORTEX_M4} {ONLY_WHAT_IS_CALLED}"
         self.compile(f"arm-none-eabi-gcc {flags} contender.c -e classify -lm -o firmware")
         text, data, bss = map(int, self.run("arm-none-eabi-size firmware").split()[6:9])

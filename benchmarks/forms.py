@@ -99,7 +99,7 @@ def outcomes(page, labels):
 
 
 def number(text):
-    """Leading zeros do not count."""
+    """Return a text's number without leading zeros, or nothing if it has none."""
     return re.sub(r"^0+(?=\d)", "", normalised(text)) if has_digits(text) else ""
 
 

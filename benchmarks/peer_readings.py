@@ -34,7 +34,7 @@ def _engine():
 
 
 def _texts(path):
-    """RapidOCR gives lines without places. Every number in them counts as found."""
+    """Take every number in RapidOCR's lines as found, since it gives no places."""
     lines = _engine()(path).txts or ()
     return [PeerReading(number) for line in lines for number in re.findall(r"-?[\d.,/:]+", line)]
 

@@ -18,7 +18,7 @@ CELLS = 200
 
 
 def time_cells(library, folder):
-    """Milliseconds a cell: each from its own file, and all at once from memory, as on a page."""
+    """Time a cell in milliseconds: from its own file, and among many in memory, as on a page."""
     paths = sorted(Path(folder).glob("*.jpg"))[:CELLS]
     read_file, read_all = numerink_readers(paths) if library == "numerink" else peer_readers(paths)
     times = []

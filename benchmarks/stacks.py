@@ -35,7 +35,7 @@ def save_page(folder: str, rows: int, seed: int) -> Path:
 
 
 def run(pages: list[Path], ending: str, workers: int) -> tuple[float, float, float]:
-    """Seconds, and the peak megabytes of the main process and of its largest worker."""
+    """Return the seconds, and the peak megabytes of the main process and its largest worker."""
     with tempfile.TemporaryDirectory() as folder:  # A new one, so that no journal helps.
         command = [sys.executable, "-m", "numerink", "read", *(page.name for page in pages)]
         command += ["--no-words", "--workers", str(workers), "-o", f"{folder}/results.{ending}"]

@@ -52,7 +52,7 @@ def digit_photo() -> None:
 
 
 def handwritten(text: str, hand: PenHand, rng: Rng) -> np.ndarray:
-    """Ink from 0 to 1, about 82 pixels high with the digits in the middle third."""
+    """Return ink from 0 to 1, about 82 pixels high with the digits in the middle third."""
     line = writing.set_line(text, hand, rng, gap=0.16)
     return writing.bent(line.ink, rng, 0.35) / np.float32(255)
 

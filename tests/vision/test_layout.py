@@ -123,6 +123,13 @@ def test_what_was_found_as_one_across_a_wall_is_parted():
     assert [len(slot.boxes) for slot in slots] == [1, 1, 0]
 
 
+def test_a_wall_at_the_foot_of_a_table_cuts_no_number_above_it():
+    entries = [entry(row, 0) for row in range(12)] + [entry(0, 1.5, width=60)]
+    walls = [*down([0, 1, 3], [0, 12]), *down([2], [10, 12])]
+    (table,) = blocks_of(entries, across(range(13), [0, 3]), walls)
+    assert sum(len(slot.boxes) for slot in table.slots) == len(entries)
+
+
 def test_an_entry_on_the_line_between_two_rows_is_doubted():
     (table,) = blocks_of(
         [entry(0, 0), entry(1.5, 1), entry(3, 0)], across(range(5), [0, 2]), down(range(3), [0, 4])

@@ -75,7 +75,7 @@ class Peers:
     """The cells of one column. What it says of each leaves that cell's own evidence out."""
 
     def __init__(self, cells: Sequence[Candidates], likeliest: Sequence[Candidate]) -> None:
-        """`likeliest` has the first of each cell's merged candidates."""
+        """Take each cell's candidates, and the first of them once they are merged."""
         self._cells, self._likeliest = cells, likeliest
         likely = [text for text, p in likeliest if p > LIKELY]
         self._numbers = [text for text in likely if has_digits(text)]

@@ -48,7 +48,7 @@ def value_of(
 
 
 def _without_number(candidates: Candidates, threshold: float) -> Value:
-    """Nobody need look to tell a dash from a word: all that counts is that it is no number."""
+    """Give the value of a blank, a dash or words. Its confidence is that of being no number."""
     text = normalised(candidates[0].text)
     confidence = 1 - sum(p for other, p in candidates if has_digits(other) and UNKNOWN not in other)
     content = {"": Content.NOTHING, NO_VALUE: Content.DASH}.get(text, Content.WORDS)

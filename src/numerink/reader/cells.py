@@ -81,7 +81,7 @@ def cells_in(
 
 
 def _line_of(cells: Iterable[Cell], picture: Array) -> Line:
-    """Outside a table, what turns out to be no writing holds no place."""
+    """Make a line of the cells that may hold writing. Outside a table, others hold no place."""
 
     def may_be_written(cell: Cell) -> bool:
         candidates = cell.writings[0].candidates

@@ -38,7 +38,7 @@ class Column:
 
     @classmethod
     def any(cls, sheet: Sheet, roominess: float, is_walled: bool) -> "Column":
-        """Only within walls can digits stand far apart and still be one number."""
+        """Choose a column's style. Only within walls can far-apart digits be one number."""
         rng = sheet.rng
         kind, length = rng.weighted(KINDS), rng.weighted(LENGTHS)
         kind = Kind.NUMBER if kind is Kind.SPACED_NUMBER and not is_walled else kind

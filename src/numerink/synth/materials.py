@@ -64,7 +64,7 @@ class Materials:
 
 @cache
 def built_in() -> Materials:
-    """What every installation has: the sample digits, and the fonts that Matplotlib brings."""
+    """Return what every installation has: the sample digits, and Matplotlib's fonts."""
     sample = load_data("sample").train
     glyphs = [cropped(picture, 50) for picture in sample.inputs]
     spec = find_spec("matplotlib")

@@ -98,7 +98,7 @@ def _find_glyph(grey: Grey) -> Glyph | None:
 
 
 def _ink_and_grain(grey: Grey) -> tuple[Ink, float]:
-    """Rules and the desk are left out, unless the crop is so tight that they may be strokes."""
+    """Measure the ink and the grain, without lines and desk unless those may be strokes."""
     (height, width), reach = grey.shape, max(grey.shape) // 2
     everything, inner = darkness(grey, reach), inner_darkness(grey, reach)
     lightest, paper, middling = np.percentile(inner, [10, 30, 50])

@@ -36,7 +36,7 @@ class Folder:
 
     @property
     def own(self) -> Path:
-        """Hidden, so that `numerink read` does not take the crops in it for pages."""
+        """Our own subfolder. It is hidden, so that `read` does not take its crops for pages."""
         return self.path / ".numerink"
 
     @property

@@ -195,7 +195,7 @@ class ReviewPage:
 
     @property
     def _is_asked_about(self) -> bool:
-        """A copy has its answers from the original, unless that is left out."""
+        """Whether it needs answers of its own. A copy has those of its original, if counted."""
         return self.is_counted and (not self.copy_of or self.edits.is_removed)
 
     @cached_property

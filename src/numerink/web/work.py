@@ -61,12 +61,12 @@ class Work:
 
     @property
     def activity(self) -> Activity | None:
-        """None once every job is done."""
+        """What is being done, or None once every job is."""
         return self._progress or next(iter(self._unfinished.copy()), None)
 
     @property
     def is_reading(self) -> bool:
-        """Now, or as soon as teaching ends."""
+        """Whether pages are being read, or will be as soon as teaching ends."""
         return any(job.kind == "reading" for job in self._unfinished.copy())
 
     def look(self, unless_within: float = 0) -> None:

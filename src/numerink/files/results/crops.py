@@ -24,7 +24,7 @@ ROOM = np.array([1, 0.3, 1, 0.3])  # Round a writing's frame, in its heights, fo
 
 
 def cropper(open_page: Callable[[str, int], Scan]) -> Cropper:
-    """Crops from pages that are opened by file and number, each once if asked for in order."""
+    """Give a way to crop pages by file and number. Asked for in order, each is opened once."""
 
     @lru_cache(maxsize=1)
     def picture_of(file: str, number: int) -> Image.Image | None:

@@ -76,7 +76,7 @@ def _cells_of(readings: list[Reading]) -> tuple[Cell, ...]:
 
 
 def _value_of(readings: list[Reading]) -> Value:
-    """Several readings in one place make one value, so that none is lost."""
+    """Make one value of all the readings in one place, so that none is lost."""
     first = readings[0]
     text = " ".join(reading.text for reading in readings if reading.text)
     if text or first.status is Status.BLANK:

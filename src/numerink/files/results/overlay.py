@@ -55,12 +55,12 @@ def _least_side(cell: Cell) -> float:
 
 
 def _label_of(cell: Cell) -> str:
-    """Words get none, as they would hide the most, and the font has few of their letters."""
+    """Return a cell's label. Words get none: they hide much, and the font lacks many letters."""
     return "" if has_words(cell.value) else shown(cell.value).replace(HALF, " 1/2")
 
 
 def _draw_label(draw: ImageDraw.ImageDraw, cell: Cell, scale: float, in_table: bool) -> None:
-    """Inside a table's cell, at the upper left. Above any other, which is tight on its ink."""
+    """Draw a label at the upper left of a table's cell, or above a box that is tight on ink."""
     text = _label_of(cell)
     start, end = _top_edge(cell)
     size = min(LABEL_SHARE * scale * _least_side(cell), LARGEST_LABEL * max(draw.im.size))

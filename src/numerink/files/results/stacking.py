@@ -82,7 +82,7 @@ class Stacking:
 
     @property
     def groups(self) -> list[Group]:
-        """The main one comes first."""
+        """The groups, with the main one first."""
         return list(self._groups.values())
 
     def rows(self) -> Iterator[tuple[Group, Row]]:

@@ -51,7 +51,7 @@ class Writer:
 
 
 def _for_spreadsheets(results: Results) -> Iterator[Page | FailedPage]:
-    """They go through the pages several times, and need none of the many candidates."""
+    """Drop the many candidates, as a spreadsheet goes through the pages several times."""
     for page in gathered(results):
         yield page.with_cells(_lightened) if isinstance(page, Page) else page
 

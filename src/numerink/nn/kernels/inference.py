@@ -108,7 +108,7 @@ _local = _Local()
 
 @cache
 def _cores_of(process: int) -> Cores:
-    """A forked process has none of its parent's threads, and so needs its own."""
+    """Return a process's own threads. A forked one has none of its parent's."""
     return Cores()
 
 

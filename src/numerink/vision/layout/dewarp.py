@@ -50,7 +50,7 @@ class Dewarp:
         return np.stack([self._terms(points, axis) @ self.shifts[axis] for axis in (X, Y)], axis=-1)
 
     def _terms(self, points: Array, axis: int) -> Array:
-        """All vanish on a line through the centre, so that squashing the page is no solution."""
+        """Return the basis. It is 0 on a line through the centre, so no fit squashes the page."""
         scaled = (points - self.centre) / self.reach
         own, other = scaled[..., axis, None], scaled[..., 1 - axis, None]
         first, second = (np.exp(-(((side - _CENTRES) * BUMPS / 2.8) ** 2)) for side in (own, other))

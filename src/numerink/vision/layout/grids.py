@@ -159,7 +159,7 @@ def _rows(ys: Array, is_drawn: Array, boxes: Array, xs: Array) -> tuple[Array, A
 
 
 def _rows_within(boxes: Array, own: Array, xs: Array, may_lack_a_line: bool) -> list[Array]:
-    """Words run on to a second line within a cell, and numbers seldom do."""
+    """Part a band into rows by its numbers, which unlike words seldom run on to a second line."""
     lines = _distinct([own[line] for line in lines_of(boxes[own])], boxes)
     numbers = np.array([np.count_nonzero(boxes[line, NUMERIC] > 0.5) for line in lines])
     full = np.count_nonzero(numbers >= max(1, 0.4 * numbers.max()))

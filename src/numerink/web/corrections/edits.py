@@ -51,7 +51,7 @@ class Correction(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_teachable(self) -> bool:
-        """An emptied cell is not: people also empty what they only do not want."""
+        """Whether it can be taught. People also empty cells that they only do not want."""
         text = self.text or ""
         is_number = 0 < len(text) <= LONGEST_LABEL and " " not in text and is_well_formed(text)
         return (is_number and text.isascii()) or text in (UNKNOWN, NO_VALUE)
