@@ -125,6 +125,7 @@ def test_what_was_found_as_one_across_a_wall_is_parted():
 
 def test_a_wall_at_the_foot_of_a_table_cuts_no_number_above_it():
     entries = [entry(row, 0) for row in range(12)] + [entry(0, 1.5, width=60)]
+    entries += [entry(row, 2) for row in range(1, 6)]
     walls = [*down([0, 1, 3], [0, 12]), *down([2], [10, 12])]
     (table,) = blocks_of(entries, across(range(13), [0, 3]), walls)
     assert sum(len(slot.boxes) for slot in table.slots) == len(entries)

@@ -111,7 +111,7 @@ def colours_of(picture: Image.Image) -> NDArray[np.uint8]:
     colours, rows = np.empty((height, width, 3), np.uint8), 1 + _BAND_PIXELS // width
     for top in range(0, height, rows):
         band = picture.crop((0, top, width, min(top + rows, height)))
-        colours[top : top + rows] = band.convert("RGB")
+        colours[top : top + rows] = np.asarray(band.convert("RGB"))
     return colours
 
 

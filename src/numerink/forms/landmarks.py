@@ -76,11 +76,12 @@ class Words:
         """The rectangle in which one more letter would stand, from each word's margin on."""
         _, top, right, bottom = self.rectangles.T
         margin, width = 0.15 * (bottom - top), LETTER * (bottom - top)
-        return np.c_[right - margin, top, right - margin + width, bottom]
+        return np.column_stack([right - margin, top, right - margin + width, bottom])
 
     def continuations(self, ink: Grey) -> Array:
         """Return the contrast just after each word of a flat page, as a share of its own."""
-        return np.array([part_of(ink, r).std() for r in self.next_places]) / self.contrasts(ink)
+        after = [part_of(ink, place).std() for place in self.next_places]
+        return np.asarray(after / self.contrasts(ink))
 
     def search(self, ink: Grey, reach: int) -> Search:
         """Correlate each word with a flat page."""

@@ -80,7 +80,7 @@ def _words_in(cell: Cell, role: Role | None, picture: Array, read: ReadsWords) -
         lines = [line for line, is_printed in pairs if is_printed or line.confidence >= LEGIBLE]
     if not (text := " ".join(_LEADERS.sub(" ", " ".join(line.text for line in lines)).split())):
         return None
-    confidence = np.average([line.confidence for line in lines], 0, [len(t) for t, *_ in lines])
+    confidence = np.average([line.confidence for line in lines], 0, [len(n.text) for n in lines])
     weakest, lost = min(line.weakest for line in lines), max(line.lost_accent for line in lines)
     return Words(text, round(float(confidence), 4), round(weakest, 4), round(lost, 4))
 

@@ -182,7 +182,7 @@ def _said_in(picture: Array, phrases: Array) -> list[str]:
     if not can_read_words():
         return [""] * len(phrases)
     frames = grown(from_corners(corners_round(phrases)), LABEL_MARGINS)
-    return [text if sure > LEGIBLE else "" for text, sure, _ in read_words(picture, frames)]
+    return [one.text if one.confidence > LEGIBLE else "" for one in read_words(picture, frames)]
 
 
 def _sums(form: Template, copies: list[Sheet], pages: PageReader) -> dict[int, list[int]]:
