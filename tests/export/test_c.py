@@ -216,9 +216,9 @@ def test_lines_as_people_save_them(dense_program, separator):
     [
         ("1,2,3", "value 4 is missing"),
         (BLANK + ",0", "value 785 is one too many"),
-        ("0,256", "value 2 is not a whole number"),
-        ("-1", "value 1 is not a whole number"),
-        ("0.5", "value 1 is not a whole number"),
+        (BLANK[4:] + ",256,0", "value 783 is not a whole number"),
+        ("-1" + BLANK[1:], "value 1 is not a whole number"),
+        ("0.5" + BLANK[1:], "value 1 is not a whole number"),
         ("nan", "value 1 is not a number"),
         ("pixel0,pixel1", "value 1 is not a number"),
         ("1\x002", "value 1 is not a number"),
