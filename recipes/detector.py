@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from materials import load_materials
-from stages import options, train_in_stages
+from stages import finished, options, train_resumably
 
 from numerink import nn
 from numerink.digits.architectures import conv_block
@@ -56,8 +56,8 @@ def main() -> None:
     materials = load_materials(given.data, given.system, given.work)
     tiles = Tiles(EntryPool(materials, REUSED_ENTRIES), TILES_PER_EPOCH)
     net = network(np.random.default_rng(0))
-    net = train_in_stages(net, tiles, PLAN, Path(given.work, "detector.checkpoint"))
-    Detector(net).save(SHIPPED)
+    train_resumably(net, tiles, PLAN, Path(given.work, "detector.checkpoint"))
+    Detector(finished(net, tiles, PLAN)).save(SHIPPED)
 
 
 if __name__ == "__main__":

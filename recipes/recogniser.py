@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from materials import load_materials
-from stages import options, train_in_stages
+from stages import finished, options, train_resumably
 from strings import is_year, load_crops
 
 from numerink import nn
@@ -35,6 +36,8 @@ REAL_SETS = {
     "words/months": 1,
 }
 PLAN = nn.Plan(68, learning_rate=0.006, batch_size=128, optimiser=nn.Muon(0.05), batches_per_run=1)
+SECOND_PLAN = replace(PLAN, epochs=48, learning_rate=0.003)
+DROPOUT = 0.1
 
 
 def network(rng: np.random.Generator) -> nn.NeuralNet:
@@ -74,6 +77,14 @@ def network(rng: np.random.Generator) -> nn.NeuralNet:
         nn.ConvLayer(HEAD, 1 + len(SYMBOLS), (1, 1), (0, 0), rng),
     ]
     return nn.NeuralNet(layers, nn.GatedCTCLossLayer(len(GATES)))
+
+
+def with_dropout(net: nn.NeuralNet) -> nn.NeuralNet:
+    """Return a network of the same layers, with dropout after each residual block."""
+    layers = []
+    for layer in net.layers:
+        layers += [layer, nn.DropoutLayer(DROPOUT)] if isinstance(layer, nn.SkipLayer) else [layer]
+    return nn.NeuralNet(layers, net.loss)
 
 
 def real_crops(data: Path) -> tuple[list, dict[str, list]]:
@@ -125,9 +136,13 @@ def ship(first: nn.NeuralNet, second: nn.NeuralNet, papers: Iterable[list]) -> N
 def trained(seed: int, materials: Materials, learnt: list, work: Path) -> nn.NeuralNet:
     """Train one of the two networks. They start apart and see other strips, so as to err apart."""
     pool = EntryPool(materials, REUSED_ENTRIES)
-    strips = Strips(pool, learnt, REAL_SHARES[seed], STRIPS_PER_EPOCH)
+    strips = partial(Strips, pool, learnt, REAL_SHARES[seed], STRIPS_PER_EPOCH)
     net, plan = network(np.random.default_rng(seed)), replace(PLAN, seed=seed)
-    return train_in_stages(net, strips, plan, work / f"recogniser{seed}.checkpoint")
+    train_resumably(net, strips(), plan, work / f"recogniser{seed}.checkpoint")
+    # A second cycle makes it less sensitive to focus and to any one feature.
+    harder, plan = strips(refocuses=True), replace(SECOND_PLAN, seed=10 + 2 * seed)
+    train_resumably(with_dropout(net), harder, plan, work / f"recogniser{seed}-again.checkpoint")
+    return finished(net, harder, plan)
 
 
 def main() -> None:

@@ -29,16 +29,15 @@ def options(description: str | None) -> argparse.Namespace:
     return parser.parse_args()
 
 
-def train_in_stages(
-    net: nn.NeuralNet,
-    source: nn.Source,
-    plan: nn.Plan,
-    checkpoint: Path,
-) -> nn.NeuralNet:
-    """Train, fold batch norm away, and let the network learn last as it will be used."""
+def train_resumably(net: nn.NeuralNet, source: nn.Source, plan: nn.Plan, checkpoint: Path) -> None:
+    """Train from wherever the checkpoint stands."""
     cv2.setNumThreads(1)  # Its threads would only take the cores from the kernels.
     checkpoints = CheckpointFile(checkpoint, run=checkpoint.stem)
     follow_training(nn.train(net, source, plan, checkpoints=checkpoints), plan.epochs)
+
+
+def finished(net: nn.NeuralNet, source: nn.Source, plan: nn.Plan) -> nn.NeuralNet:
+    """Fold batch norm away, and let the network learn last as it will be used."""
     settle_averages(net, source, plan.batch_size)
     net = folded(net)
     finish = replace(

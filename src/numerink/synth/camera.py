@@ -8,9 +8,11 @@ import numpy as np
 from PIL import Image
 
 from numerink.nn import Array
+from numerink.synth import strokes
 from numerink.synth.rng import Rng
 
 GRID_STEP = 8
+SHAKEN_SHARE = 0.08
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def _grid(side: int) -> Array:
 
 @cache
 def _noise() -> Array:
-    """Drawing noise afresh would take longer than all else that the camera does."""
+    """Return the same noise each time: drawing it takes longer than all else in the camera."""
     return np.random.default_rng(0).standard_normal((1024, 1024), np.float32)
 
 
@@ -120,6 +122,21 @@ def exposed(picture: Array, size: float, faintest: float, is_crisp: bool, rng: R
         _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])
         return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
     return np.asarray(picture)
+
+
+def refocused(ink: Array, rng: Rng) -> Array:
+    """Sharpen a strip, or now and then smear it along a line, as a camera does that moves.
+
+    Each resampling blurs, so made-up strips are softer than real ones.
+    """
+    if rng.happens(SHAKEN_SHARE):
+        angle, trail = rng.uniform(0, np.pi), np.zeros((7, 7), np.uint8)
+        reach = rng.uniform(1, 2.5) * np.array([np.cos(angle), np.sin(angle)])
+        strokes.draw(trail, [3 + np.array([-reach, reach])], 1)
+        changed = cv2.filter2D(ink, -1, trail / np.float32(trail.sum()))
+        return np.asarray(changed * (ink.max() / max(changed.max(), 1e-3)))
+    changed = ink + rng.uniform(0, 0.7) * (ink - cv2.GaussianBlur(ink, (5, 5), 1))
+    return np.asarray(changed.clip(0, 1.1 * ink.max()))
 
 
 def _crumpling(shape: tuple[int, ...], rng: Rng) -> Array:

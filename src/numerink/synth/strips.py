@@ -13,6 +13,7 @@ from numerink.numbers import (
     UNKNOWN,
     UPSIDE_DOWN,
 )
+from numerink.synth.camera import refocused
 from numerink.synth.crops import lone_crop, on_other_paper, page_crops, rewritten
 from numerink.synth.entries import EntryPool
 from numerink.synth.rng import Rng
@@ -33,6 +34,7 @@ class Strips:
     """A source for `nn.train`, to be taken one batch at a time.
 
     Making a strip takes as long as learning it, so each is shown `showings` times on average.
+    With `refocuses`, each showing is sharpened or shaken afresh.
     """
 
     def __init__(
@@ -43,9 +45,11 @@ class Strips:
         epoch: int,
         symbols: str = SYMBOLS,
         showings: float = 6,
+        refocuses: bool = False,
     ) -> None:
         self.pool, self.real, self.real_share = pool, real, real_share
         self.epoch, self.symbols, self.showings = epoch, symbols, showings
+        self.refocuses = refocuses
         self.kept: dict[int, list[tuple[Grey, str, bool]]] = {width: [] for width in WIDTHS}
         self.made = dict.fromkeys(WIDTHS, 0)
         self.made_of_real = self.made_alone = self.shown = 0
@@ -76,7 +80,8 @@ class Strips:
         for row, (strip, text, _) in zip(strips, chosen, strict=True):
             if rng.happens(turned_share * _need_of_turning(text, strip)):
                 strip, text = strip[::-1, ::-1].copy(), UPSIDE_DOWN
-            row[..., 0] = _jittered(strip, width, rng)
+            ink = _jittered(strip, width, rng)
+            row[..., 0] = refocused(ink, rng) if self.refocuses else ink
             texts.append(text)
         return strips, self._encoded(texts), np.array([is_real for *_, is_real in chosen])
 
