@@ -20,6 +20,7 @@ PIECE = 24  # Of a ruling line.
 FAINTEST_RIDGE = 3  # In levels of ink.
 LONGEST_WORD = 6  # In its heights. Longer print is cut up, so that it can bend.
 MOST_WORDS = 300
+MARGIN = 0.15  # Round a word, in its heights.
 LETTER = 0.6  # The width of one, in heights.
 LIKE = 0.62  # The correlation from which two patches show the same word.
 
@@ -75,7 +76,7 @@ class Words:
     def next_places(self) -> Array:
         """The rectangle in which one more letter would stand, from each word's margin on."""
         _, top, right, bottom = self.rectangles.T
-        margin, width = 0.15 * (bottom - top), LETTER * (bottom - top)
+        margin, width = MARGIN * (bottom - top), LETTER * (bottom - top)
         return np.column_stack([right - margin, top, right - margin + width, bottom])
 
     def continuations(self, ink: Grey) -> Array:
@@ -154,7 +155,7 @@ def _softened(ink: Grey) -> Grey:
 
 def _pieces_of(phrase: Array) -> list[Array]:
     left, top, right, bottom = phrase
-    margin = 0.15 * (bottom - top) + 1
+    margin = MARGIN * (bottom - top) + 1
     edges = np.linspace(
         left, right, 1 + int(np.ceil((right - left) / (bottom - top) / LONGEST_WORD))
     )
