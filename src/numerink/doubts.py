@@ -14,6 +14,7 @@ class Doubt(Enum):
     LETTERS = "has letters or signs beside its digits"
     MALFORMED = "is not in the form of a number"
     BRACKETS = "is in brackets, which may mean a minus"
+    GUARD = "starts with a stroke that may be a minus, or only a guard"
     DITTO = "is a ditto mark"
     # About its place.
     ONE_OR_SEVERAL = "may be one number or several"
@@ -36,6 +37,7 @@ class Doubt(Enum):
     # About the cells round it.
     AMONG_WORDS = "is a number in a column of words"
     STANDS_OUT = "is unlike the rest of its column, such as {}"
+    OVERRULED = "is clear, but {} would fit better"
     OFF_TOTAL = "may be misread, as its line comes to {}"
     OFF_COUNT = "breaks the count of its column, which gives {}"
     WRONG_PRODUCT = "is not the product of its factors, which is {}"
@@ -57,7 +59,7 @@ class Doubt(Enum):
 
 OF_READING = frozenset(
     {Doubt.UNCLEAR, Doubt.SEPARATOR, Doubt.STRUCK, Doubt.LETTERS, Doubt.MALFORMED}
-    | {Doubt.BRACKETS, Doubt.DITTO}
+    | {Doubt.BRACKETS, Doubt.GUARD, Doubt.DITTO}
 )
 """The doubts that end when a person types what the writing says."""
 

@@ -48,6 +48,21 @@ def is_well_formed(text: str) -> bool:
     return all(map(_WELL_FORMED.fullmatch, text.split()))
 
 
+def number_alone(text: str) -> str:
+    """Drop a text's brackets, and its symbols for letters, crossing out and dittos."""
+    return re.sub(r'[?#()"]', "", text)
+
+
+def as_decimal(text: str) -> str:
+    """Write `7½` as `7.5`, and `½` as `0.5`."""
+    return re.sub(r"(?<!\d)½", "0½", re.sub(r"(?<=\d) ½", HALF, text)).replace(HALF, ".5")
+
+
+def is_a_number(text: str) -> bool:
+    """Tell whether a text has digits and no letters, be it in brackets or oddly formed."""
+    return has_digits(text) and UNKNOWN not in text and STRUCK not in text
+
+
 def without_closing(text: str) -> str:
     """Drop the strokes that close an amount: `150.-`, `150/-` and `150=` are 150."""
     return re.sub(r"(?<=[\d½])([.,/]?[-=]+|[.,])$", "", text)
@@ -74,8 +89,14 @@ def normalised(text: str) -> str:
         return STRUCK
     if not has_digits(text):
         return text if text in ("", NO_VALUE, DITTO) else UNKNOWN
-    bare = re.sub(r"\?+", UNKNOWN, without_closing(text))
-    return bare if is_ambiguous(bare) else bare.replace(",", ".")
+    numbers = re.sub(r"\?+", UNKNOWN, without_closing(text)).split(" ")
+    return " ".join(one if _marks_matter(one) else one.replace(",", ".") for one in numbers)
+
+
+def _marks_matter(number: str) -> bool:
+    """Tell whether a number's last mark may part thousands, or start three decimals."""
+    is_mixed = "." in number and "," in number
+    return is_ambiguous(number) or (is_mixed and bool(re.search(r"[.,]\d{3}$", number)))
 
 
 def meanings(text: str) -> dict[str, float]:

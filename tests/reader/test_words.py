@@ -13,8 +13,8 @@ import numerink
 from numerink.checks import Checks
 from numerink.page import Candidate, Line, Page, Writing
 from numerink.reader import cell_words
-from numerink.reader.cells import WORDS
 from numerink.reader.words import MODEL, read_words
+from numerink.reader.writings import WORDS
 from numerink.synth.materials import built_in, sized_font
 
 

@@ -1,10 +1,19 @@
 """A cell's candidates, and weighing them by what else is known."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import TypeAlias
 
-from numerink.numbers import NO_VALUE, STRUCK, UNKNOWN, has_digits, normalised
+from numerink.numbers import (
+    NO_VALUE,
+    STRUCK,
+    UNKNOWN,
+    has_digits,
+    is_a_number,
+    normalised,
+    without_fillers,
+)
 from numerink.page import Candidate, Cell
 
 Candidates: TypeAlias = Sequence[Candidate]
@@ -33,7 +42,12 @@ def candidates_of(cell: Cell) -> Candidates:
 
 def likeliest_of(cell: Cell) -> Candidate:
     """Return what a cell most probably says, by its own ink alone."""
-    return merged(candidates_of(cell))[0]
+    return best_of(candidates_of(cell))
+
+
+def best_of(candidates: Iterable[Candidate]) -> Candidate:
+    """Return the likeliest reading, with the probability of all its spellings."""
+    return merged(candidates)[0]
 
 
 def merged(
@@ -60,6 +74,11 @@ def weighed(
     return [Candidate(text, product / total) for text, product in products]
 
 
+def chance_of_number(candidates: Candidates) -> float:
+    """Return the chance of a number with no letters, whichever number it is."""
+    return sum(p for text, p in candidates if is_a_number(text))
+
+
 def chance_of_no_number(candidates: Candidates) -> float:
     return sum(p for text, p in candidates if STRUCK in text or not has_digits(text))
 
@@ -68,10 +87,13 @@ def _beside(first: str, second: str) -> str:
     if has_digits(first) and has_digits(second):
         return f"{first} {second}"
     if has_digits(first) or has_digits(second):
-        # A stroke after a number fills the rest of its cell.
-        return first if second == NO_VALUE else first + second
+        if second != NO_VALUE:
+            return first + second
+        # A stroke after a number fills the rest of its cell, or is the second of two guards.
+        return without_fillers(first + second) if first.startswith("-") else first
     return first if second in ("", first) else second if not first else UNKNOWN
 
 
 def _has_letters(text: str) -> bool:
-    return UNKNOWN in text or STRUCK in text or "(" in text or ")" in text
+    """Count a stray bracket as a letter. A pair of them may make an amount negative."""
+    return bool(re.search(r"[?#()]", text)) and not re.fullmatch(r"\([\d.,]+\)", text)

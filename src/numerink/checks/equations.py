@@ -3,7 +3,6 @@
 Amounts are whole millionths, so that they add exactly and quickly.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
@@ -14,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from numerink.checks.candidates import Candidates
 from numerink.checks.rules import shown
-from numerink.numbers import has_digits, meanings
+from numerink.numbers import has_digits, meanings, number_alone
 
 Chances: TypeAlias = dict[int, float]
 """The probability of each amount that a cell may be. What they leave is that of any other."""
@@ -82,7 +81,7 @@ def amount_of(text: str, separator: str) -> int | None:
     """
     if not has_digits(text):
         return 0
-    values = meanings(re.sub(r'[?#()"]', "", text))
+    values = meanings(number_alone(text))
     if not values:
         return None
     return round(ONE * Decimal(str(values.get(separator, min(values.values())))))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from numerink.checks.candidates import Candidates, candidates_of, merged
+from numerink.checks.candidates import Candidates, best_of, candidates_of
 from numerink.checks.formats import Peers
 from numerink.checks.headings import heading_of
 from numerink.checks.labels import labelled
@@ -86,7 +86,9 @@ class Checks:
             values = [value_of(own, self.threshold, self._rule) for own in candidates]
         for place, (group, own) in peers.items():
             value = values[place]
-            if group.are_words and value.flags and not table.fields:
+            if cells[place].typed is None:
+                value = values[place] = group.unless_overturned(own, value)
+            if value.flags and group.is_word(own) and not table.fields:
                 values[place] = Value("", Content.WORDS)
             elif value.text and not value.flags and cells[place].typed is None:
                 is_confirmed = place in totals.confirmed
@@ -103,7 +105,7 @@ class Checks:
         for row in rows:
             own = {cell.column: next(each) for cell in row}
             # In a table, a row without a number is unused, and a total is beyond any range.
-            is_unused = not any(has_digits(merged(one)[0].text) for one in own.values())
+            is_unused = not any(has_digits(best_of(one).text) for one in own.values())
             if (len(rows) > 1 and is_unused) or row[0].row in total_rows:
                 yield from (value_of(one, self.threshold) for one in own.values())
                 continue
@@ -137,7 +139,7 @@ def _peers_of(cells: Sequence[Cell], candidates: list[Candidates]) -> dict[int, 
     They are those of its column, unless the table is one in which each row holds a quantity.
     """
     written = (place for place, cell in enumerate(cells) if cell.writings or cell.typed)
-    likeliest = {place: merged(candidates[place])[0] for place in written}
+    likeliest = {place: best_of(candidates[place]) for place in written}
 
     def grouped(line_of: Callable[[Cell], int]) -> list[tuple[Peers, list[int]]]:
         groups = defaultdict(list)

@@ -11,10 +11,12 @@ from numerink.numbers import (
     NO_VALUE,
     STRUCK,
     UNKNOWN,
+    as_decimal,
     has_digits,
     is_ambiguous,
     is_well_formed,
     normalised,
+    number_alone,
     without_closing,
 )
 from numerink.page import Candidate, Content, Value
@@ -36,7 +38,7 @@ def value_of(
     if rule:
         candidates = _under_rule(candidates, rule)
     written, probability = candidates[0]
-    text = re.sub(r'[?#()"]', "", written).strip().rstrip(".,")
+    text = number_alone(written).strip().rstrip(".,")
     flags = list(_flags_of(written, text))
     if probability < threshold:
         flags = flags or [Flag(Doubt.UNCLEAR)]
@@ -67,8 +69,10 @@ def _flags_of(written: str, number: str) -> Iterator[Flag]:
         yield Flag(Doubt.BRACKETS)
     elif re.search(r'[?()"]', written):
         yield Flag(Doubt.LETTERS)
-    elif not is_well_formed(number) or re.fullmatch("-.*[.,]-", number):  # A minus, or a guard?
+    elif not is_well_formed(number):
         yield Flag(Doubt.MALFORMED)
+    elif number.startswith("-") and without_closing(number) != number:
+        yield Flag(Doubt.GUARD)
 
 
 def _under_rule(candidates: list[Candidate], rule: Rule) -> list[Candidate]:
@@ -76,8 +80,9 @@ def _under_rule(candidates: list[Candidate], rule: Rule) -> list[Candidate]:
     allowed = []
     for text, probability in candidates:
         bare = without_closing(text)
-        swapped = () if is_ambiguous(bare) else (bare.replace(",", "."), bare.replace(".", ","))
-        spellings = text.rstrip(".,"), bare, *swapped
+        decimal = as_decimal(bare)
+        swapped = decimal.replace(",", "."), decimal.replace(".", ",")
+        spellings = text.rstrip(".,"), bare, *(() if is_ambiguous(bare) else swapped)
         if fitting := next((one for one in spellings if has_digits(one) and not rule(one)), None):
             allowed.append(Candidate(fitting, probability))
     if not allowed or allowed[0].probability < LEAST_PLAUSIBLE:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from numerink.checks.candidates import merged
-from numerink.nn import Array, SigmoidLayer
+from numerink.nn import SigmoidLayer
 from numerink.numbers import normalised
 from numerink.page import Candidate
 
@@ -27,8 +27,7 @@ class Calibration:
         Part of that rest goes to no candidate, since the truth may not be among them.
         """
         (_, best), *others = readings = merged(candidates)
-        odds = min(max(best, EXTREME), 1 - EXTREME)
-        top = 1 / (1 + math.exp(-self.intercept) * (1 / odds - 1) ** self.slope)
+        top = 1 / (1 + math.exp(-self.intercept - self.slope * _log_odds(best)))
         unlisted = max(1 - sum(p for _, p in readings), EXTREME) ** self.slope
         weights = [p**self.slope for _, p in others]
         share = (1 - top) / (unlisted + sum(weights))
@@ -42,17 +41,17 @@ class Calibration:
         self, probabilities: Sequence[float], right: Sequence[bool], pull: float = 1
     ) -> "Calibration":
         """Return the line that best explains which readings were right, drawn towards this one."""
-        x = np.column_stack([_log_odds(np.array(probabilities)), np.ones(len(right))])
+        x = np.column_stack([list(map(_log_odds, probabilities)), np.ones(len(right))])
         start = np.array([self.slope, self.intercept])
         # The curvature never exceeds this, so that no step can overshoot.
         bound = x.T @ x / 4 + pull * np.eye(2)
         line = start
         for _ in range(1000):
-            slope = x.T @ (SigmoidLayer.curve(x @ line) - np.array(right)) + pull * (line - start)
-            line = line - np.linalg.solve(bound, slope)
+            errors = SigmoidLayer.curve(x @ line) - np.array(right)
+            line = line - np.linalg.solve(bound, x.T @ errors + pull * (line - start))
         return Calibration(*line.round(4).tolist())
 
 
-def _log_odds(probability: Array) -> Array:
-    probability = np.clip(probability, EXTREME, 1 - EXTREME)
-    return np.asarray(np.log(probability / (1 - probability)))
+def _log_odds(probability: float) -> float:
+    probability = min(max(probability, EXTREME), 1 - EXTREME)
+    return math.log(probability / (1 - probability))

@@ -7,7 +7,7 @@ from numerink.checks.candidates import likeliest_of
 from numerink.doubts import Doubt, Flag
 from numerink.numbers import ONE_WAY_UP, digits_of, has_digits
 from numerink.page import Cell, Line, Page, outline_of
-from numerink.reader.cells import WORDS
+from numerink.reader.writings import WORDS
 from numerink.vision.boxes import CONFIDENCE
 from numerink.vision.detection import Detection
 from numerink.vision.survey import SURE

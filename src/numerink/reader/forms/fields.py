@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from numerink.checks.candidates import likeliest_of, merged
+from numerink.checks.candidates import best_of, likeliest_of
 from numerink.doubts import Doubt, Flag
 from numerink.forms.areas import OUTWARDS, padded, share_within
 from numerink.forms.combs import Comb, comb_of
@@ -14,7 +14,7 @@ from numerink.forms.matching import Match
 from numerink.forms.novelty import Novelty
 from numerink.forms.template import Template
 from numerink.nn import Array
-from numerink.numbers import UNKNOWN, has_digits
+from numerink.numbers import has_digits, is_a_number
 from numerink.page import Cell, Writing
 from numerink.reader.cells import cells_in
 from numerink.reader.forms.digit_boxes import writings_in
@@ -96,5 +96,4 @@ class FieldReader:
 
 
 def _is_number(writing: Writing) -> bool:
-    text, _ = merged(writing.candidates)[0]
-    return has_digits(text) and UNKNOWN not in text
+    return is_a_number(best_of(writing.candidates).text)
