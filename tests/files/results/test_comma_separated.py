@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import error, grid, headed, reading, words
+from made_up import changed, error, grid, headed, page_of, reading, words
 
+from numerink.checks import Checks
+from numerink.doubts import Doubt, Flag
 from numerink.files.results.columns import parse_columns
 from numerink.files.results.formats import Format
 from numerink.files.results.writer import Writer
@@ -211,6 +213,12 @@ def test_columns_can_be_skipped_or_hold_words():
     assert lines_of(grid("1?|10?|7½", "2|w|½?"), ":skip,name:words,mark") == [
         "name|mark|note", "[text]|7.5|", "[text]|0.5?|check mark: is not clear",
     ]  # fmt: skip
+
+
+@pytest.mark.parametrize("names", [":skip,mark", "name:words,mark"])
+def test_a_doubt_about_the_sheet_outlives_its_column(names):
+    page = changed(page_of(["12", "7"]), 1, 1, flags=(Flag(Doubt.RETITLED),))
+    assert "another title" in lines_of([Checks().checked(page)], names)[1]
 
 
 def test_each_label_starts_a_row_with_its_numbers():

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from numerink.doubts import Doubt
 from numerink.files.results.columns import Column, Kind
 from numerink.files.results.families import Families, Family
 from numerink.files.results.headings import differences, names_of, preamble_of
@@ -54,7 +55,7 @@ class Group:
     title: str
     is_table: bool
     columns: list[Column] = field(default_factory=list)
-    """Without those that the user skips."""
+    """Those that the user has not skipped."""
     is_named: bool = False
     papers: dict[int, Reading] = field(default_factory=dict)
     """Where to look, for each column whose heading is not read for sure."""
@@ -203,6 +204,10 @@ class Stacking:
             for cell, (_, kind) in zip(row.cells, self._given, strict=True)
             if kind is not Kind.SKIP
         ]
+        # A doubt about the whole sheet stands in one field, and must outlive that field's column.
+        flags = (flag for cell in row.cells for flag in cell.value.flags)
+        if of_sheet := [flag for flag in flags if flag.doubt is Doubt.RETITLED]:
+            cells[0] = replace(cells[0], value=cells[0].value.flagged(*of_sheet))
         return row._replace(cells=cells)
 
 
