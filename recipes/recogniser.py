@@ -8,23 +8,25 @@ from pathlib import Path
 
 import numpy as np
 from materials import load_materials
-from stages import finished, options, train_resumably
+from stages import finished, options, train_resumably, unfold
 from strings import is_year, load_crops
 
 from numerink import nn
-from numerink.checks.candidates import merged
+from numerink.checks.candidates import best_of
 from numerink.digits.architectures import conv_block
 from numerink.numbers import GATES, SYMBOLS, UNKNOWN, is_well_formed, transcribed, without_fillers
 from numerink.reader.calibration import Calibration
 from numerink.reader.evaluation import comparison
-from numerink.reader.model import SHIPPED, Reader, load_reader
+from numerink.reader.model import SECOND_STRETCH, SHIPPED, Reader, load_reader
 from numerink.synth import EntryPool, Materials, Rng, synth_page
 from numerink.synth.crops import crops_of
 from numerink.synth.strips import Strips
+from numerink.vision.strips import UNSTRETCHED
 
 MOST_OF_A_PAPER = 600  # So that no kind of paper decides the calibration alone.
 STRIPS_PER_EPOCH = 64_000
 REAL_SHARES = 0.2, 0.26  # One for each network.
+STRETCHES = SECOND_STRETCH, UNSTRETCHED
 HEAD = 128  # Channels along the strip.
 REUSED_ENTRIES = 0.4
 # How often each real crop is listed. Every year starts with 19, so those are listed once.
@@ -37,7 +39,9 @@ REAL_SETS = {
 }
 PLAN = nn.Plan(68, learning_rate=0.006, batch_size=128, optimiser=nn.Muon(0.05), batches_per_run=1)
 SECOND_PLAN = replace(PLAN, epochs=48, learning_rate=0.003)
+THIRD_PLAN = replace(PLAN, epochs=44, learning_rate=0.002)
 DROPOUT = 0.1
+HASTE = 0.55
 
 
 def network(rng: np.random.Generator) -> nn.NeuralNet:
@@ -117,9 +121,9 @@ def outcomes(reader: Reader, papers: Iterable[list]) -> tuple[list[float], list[
     probabilities, right = [], []
     for examples in papers:
         crops, labels = zip(*examples[:: 1 + len(examples) // MOST_OF_A_PAPER], strict=True)
-        compared = comparison(labels)
-        for candidates, label in zip(reader.recognise(crops), labels, strict=True):
-            text, probability = merged(candidates)[0]
+        readings = list(map(best_of, reader.recognise(crops)))
+        compared = comparison(labels, readings)
+        for (text, probability), label in zip(readings, labels, strict=True):
             probabilities.append(probability)
             right.append(compared(text) == compared(label))
     return probabilities, right
@@ -145,12 +149,29 @@ def trained(seed: int, materials: Materials, learnt: list, work: Path) -> nn.Neu
     return finished(net, harder, plan)
 
 
+def hastened(
+    net: nn.NeuralNet, seed: int, materials: Materials, learnt: list, work: Path
+) -> nn.NeuralNet:
+    """Give a finished network a third cycle, with hurried hands, at the size at which it reads."""
+    pool = EntryPool(replace(materials, haste=HASTE), REUSED_ENTRIES)
+    stretch = STRETCHES[seed]
+    strips = Strips(
+        pool, learnt, REAL_SHARES[seed], STRIPS_PER_EPOCH, refocuses=True, stretch=stretch
+    )
+    rng, plan = np.random.default_rng(seed), replace(THIRD_PLAN, seed=20 + 2 * seed)
+    side_by_side = np.concatenate([strips.batch(16, rng)[0] for _ in range(16)], axis=2)
+    unfold(net, again := network(rng), side_by_side)
+    train_resumably(with_dropout(again), strips, plan, work / f"recogniser{seed}-last.checkpoint")
+    return finished(again, strips, plan)
+
+
 def main() -> None:
     given = options(__doc__)
     materials = load_materials(given.data, given.system, given.work)
     learnt, held_out = real_crops(given.data)
     # The one that has seen more real crops does better alone, and so reads first.
-    second, first = (trained(seed, materials, learnt, given.work) for seed in range(2))
+    sources = materials, learnt, given.work
+    second, first = (hastened(trained(seed, *sources), seed, *sources) for seed in range(2))
     ship(first, second, [*held_out.values(), made_up_crops(materials)])
 
 

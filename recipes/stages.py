@@ -1,7 +1,9 @@
 """What the recipes for the detector and the recogniser share."""
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -12,9 +14,11 @@ from numerink.cli.messages import follow_training
 from numerink.files.checkpoints import CheckpointFile
 from numerink.nn.folding import folded
 from numerink.nn.kernels import compiled_twin
+from numerink.nn.layer import PREDICTING
 from numerink.nn.network import named_layers
 
 SETTLING_BATCHES = 300
+WEIGHT_SIZE = 0.15
 
 
 def options(description: str | None) -> argparse.Namespace:
@@ -49,6 +53,31 @@ def finished(net: nn.NeuralNet, source: nn.Source, plan: nn.Plan) -> nn.NeuralNe
     )
     follow_training(nn.train(net, source, finish), finish.epochs)
     return net
+
+
+def unfold(net: nn.NeuralNet, into: nn.NeuralNet, examples: nn.Array) -> None:
+    """Give a finished network's weights to a new one with batch norm, so that it can learn on."""
+
+    def convolutions(one: nn.NeuralNet) -> list[nn.ConvLayer]:
+        return [layer for _, layer in named_layers(one.layers) if isinstance(layer, nn.ConvLayer)]
+
+    for old, new in zip(convolutions(net), convolutions(into), strict=True):
+        new.w[:], new.b[:] = old.w, old.b
+    _restore_norms(into.layers, examples)
+
+
+def _restore_norms(layers: Sequence[nn.Layer], x: nn.Array) -> nn.Array:
+    """Let each batch norm give the mean and spread that its convolution gave alone."""
+    for before, layer in pairwise([None, *layers]):
+        if isinstance(layer, nn.BatchNormLayer):
+            layer.shift[:], layer.gain[:] = x.mean(axis=(0, 1, 2)), x.std(axis=(0, 1, 2))
+            # Folding left weights of very unequal sizes, which no one learning rate would suit.
+            before.w *= WEIGHT_SIZE / np.sqrt((before.w**2).mean(axis=(0, 1, 2)) + 1e-12)
+        elif isinstance(layer, nn.SkipLayer):
+            x = x + _restore_norms(layer.layers, x)
+        else:
+            x, _ = layer.forward(x, PREDICTING)
+    return x
 
 
 def settle_averages(net: nn.NeuralNet, source: nn.Source, batch_size: int) -> None:

@@ -7,8 +7,9 @@ from PIL import Image
 import numerink
 from numerink import InputError
 from numerink.files.labelled import read_labels
+from numerink.numbers import digits_of
 from numerink.page import Candidate
-from numerink.reader.evaluation import comparison, evaluate_reader
+from numerink.reader.evaluation import evaluate_reader, number_of
 from numerink.reader.model import Reader, load_reader
 from numerink.reader.pages import PageReader
 from numerink.reader.teaching import Teaching, _with_signs, load_examples
@@ -58,18 +59,25 @@ def test_a_worse_model_is_not_handed_back():
 
 
 @pytest.mark.parametrize(
-    ("label", "seen", "others", "learnt"),
+    ("label", "seen", "compared", "learnt"),
     [
-        ("1500", "1.500.-", ["20"], "1.500.-"),
-        ("1500", "1.600", ["20"], "1.500"),
-        ("1500", "150", ["20"], "1500"),
-        ("125", "12.5", ["2.5"], "125"),
-        ("12,5", "12.5-", ["2.5"], "12,5-"),
-        ("", "?", ["20"], ""),
+        ("1500", "1.500.-", digits_of, "1.500.-"),
+        ("1500", "1.600", digits_of, "1.500"),
+        ("1500", "150", digits_of, "1500"),
+        ("125", "12.5", number_of, "125"),
+        ("12,5", "12.5-", number_of, "12,5-"),
+        ("", "?", digits_of, ""),
     ],
 )
-def test_marks_are_kept_only_where_the_labeller_never_types_them(label, seen, others, learnt):
-    assert _with_signs(label, [Candidate(seen, 1)], comparison([label, *others])) == learnt
+def test_marks_are_kept_only_where_the_labeller_never_types_them(label, seen, compared, learnt):
+    assert _with_signs(label, [Candidate(seen, 1)], compared) == learnt
+
+
+@pytest.mark.parametrize(("pointed", "right"), [(1, 10), (5, 15)])
+def test_a_mark_is_a_mistake_unless_the_labels_leave_marks_out(tmp_path, pointed, right):
+    written, labels = ["27"] * 10 + ["1.5"] * pointed, ["27"] * 10 + ["15"] * pointed
+    pictures = read_labels(labelled_folder(tmp_path, written, labels))
+    assert evaluate_reader(PageReader(), pictures).accuracy == pytest.approx(right / len(labels))
 
 
 @pytest.mark.parametrize(("pointed", "learnt"), [(1, {"15"}), (8, {"1.5"})])

@@ -1,5 +1,7 @@
 """The generator of training pages: its labels must be true, or the networks learn lies."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -24,10 +26,11 @@ def test_a_seed_gives_one_page():
     np.testing.assert_equal(pages(2)[1].picture, pages(2)[1].picture)
 
 
-@pytest.mark.parametrize("is_alone", [False, True])
-def test_crops_say_what_their_labels_do(is_alone):
+@pytest.mark.parametrize(("is_alone", "haste"), [(False, 0), (True, 0), (True, 1)])
+def test_crops_say_what_their_labels_do(is_alone, haste):
     if is_alone:
-        examples = [lone_crop(built_in(), Rng(seed)) for seed in range(150)]
+        materials = replace(built_in(), haste=haste)
+        examples = [lone_crop(materials, Rng(seed)) for seed in range(150)]
     else:
         examples = [example for page in pages(12) for example in crops_of(page, Rng(0))]
     assert {symbol for _, text in examples for symbol in text} <= set(SYMBOLS)

@@ -1,17 +1,19 @@
 """How well the reader does on labelled pictures, and how well it knows when it is wrong."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from numerink.checks import Checks
+from numerink.checks.candidates import likeliest_of
 from numerink.files.labelled import LabelledPicture
 from numerink.files.pictures import colours_of, open_picture
 from numerink.numbers import STRUCK, UNKNOWN, digits_of, normalised
-from numerink.page import Page
+from numerink.page import Candidate, Page
 from numerink.reader.pages import PageReader
 
 THRESHOLDS = 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99
 WORST_MISTAKES = 10
+CLEAR, OMITTED_SHARE = 0.8, 0.03
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,19 @@ class ReaderEvaluation:
     worst_mistakes: list[Outcome]
 
 
-def comparison(labels: Iterable[str]) -> Callable[[str], str]:
-    """Choose what of a text to compare. Where no label has a mark, they were left out."""
-    if all(label.isdigit() or label in ("", UNKNOWN, STRUCK) for label in labels):
-        return digits_of
-    return number_of
+def comparison(labels: Sequence[str], readings: Sequence[Candidate]) -> Callable[[str], str]:
+    """Choose what of a text to compare: only its digits, if the labels leave the marks out.
+
+    They do if none has a mark, while more than a few of their pictures are clearly read with one.
+    """
+    words = (word for label in labels for word in _words(label))
+    if not all(word.isdigit() or word in (UNKNOWN, STRUCK) for word in words):
+        return number_of
+    omissions = sum(
+        probability > CLEAR and digits_of(text) == label != number_of(text)
+        for label, (text, probability) in zip(labels, readings, strict=True)
+    )
+    return digits_of if omissions > 1 + OMITTED_SHARE * len(labels) else number_of
 
 
 def number_of(text: str) -> str:
@@ -56,8 +66,9 @@ def number_of(text: str) -> str:
 
 def evaluate_reader(reader: PageReader, pictures: Sequence[LabelledPicture]) -> ReaderEvaluation:
     """Score a reader. A picture is right if its numbers, in order, are those of its label."""
-    compared = comparison(word for picture in pictures for word in _words(picture.text))
     pages = [reader.read(colours_of(open_picture(one.path))) for one in pictures]
+    firsts = [likeliest_of(next(page.cells)) for page in pages]
+    compared = comparison([picture.text for picture in pictures], firsts)
 
     def outcome_of(page: Page, picture: LabelledPicture, checks: Checks) -> Outcome:
         values = [cell.value for cell in checks.checked(page).cells]

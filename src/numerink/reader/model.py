@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from numerink import nn
-from numerink.checks.candidates import merged
+from numerink.checks.candidates import best_of
 from numerink.errors import InputError
 from numerink.files.models import Model, is_tensor_file, load_model, save_model, understanding
 from numerink.files.opening import StrPath
@@ -19,13 +19,15 @@ from numerink.page import Candidate
 from numerink.reader.calibration import Calibration
 from numerink.reader.decoding import WIDTH_STEP, averaged, decoded, frame_logits
 from numerink.vision.ink import Grey, Ink
-from numerink.vision.strips import HEIGHT, closed_up, stretched, strip_of
+from numerink.vision.strips import HEIGHT, Stretch, closed_up, stretched, strip_of
 
 SHIPPED = Path(__file__).parent.parent / "data" / "reader.safetensors"
 INPUT = {"kind": "strip", "height": HEIGHT, "paper": 0, "ink": 1}
 # A number that is less likely than this gets a second opinion.
 BEYOND_DOUBT = 0.99
-STRETCHES = (1.25, 1.15), (0.85, 1.0)  # So much wider and taller.
+# The second network sees the writing smaller, and so more of it at once.
+SECOND_STRETCH = Stretch(0.8, 0.9)
+LONE_STRETCHES = Stretch(1.25, 1.15), Stretch(0.85, 1)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Reader:
         """Return what each upright crop with dark ink may say, likeliest first."""
         strips = [closed_up(strip_of(crop)) for crop in crops]
         found = self._decoded(self._quick_net, strips)
-        best = (merged(candidates)[0] for candidates in found)
+        best = (best_of(candidates) for candidates in found)
         unclear = [n for n, (text, p) in enumerate(best) if p < BEYOND_DOUBT and has_digits(text)]
         looks = self._second_opinions([strips[place] for place in unclear])
         for place, *others in zip(unclear, *looks, strict=True):
@@ -73,10 +75,9 @@ class Reader:
 
     def _second_opinions(self, strips: Sequence[Ink]) -> list[list[list[Candidate]]]:
         """Read strips with the second network or, lacking one, by test-time augmentation."""
-        if self._quick_second:
-            return [self._decoded(self._quick_second, strips)]
-        views = ([stretched(strip, *by) for strip in strips] for by in STRETCHES)
-        return [self._decoded(self._quick_net, view) for view in views]
+        net = self._quick_second or self._quick_net
+        stretches = (SECOND_STRETCH,) if self.second else LONE_STRETCHES
+        return [self._decoded(net, [stretched(strip, by) for strip in strips]) for by in stretches]
 
     def _decoded(self, net: nn.FrozenNet, strips: Sequence[Ink]) -> list[list[Candidate]]:
         logits = iter(frame_logits(net, [strip for strip in strips if strip.any()]))

@@ -23,21 +23,31 @@ from numerink.files.pictures import colours_of, open_picture
 from numerink.nn.folding import folded
 from numerink.nn.kernels import compiled_twin
 from numerink.nn.losses import Gradient
-from numerink.numbers import SYMBOLS, WRITABLE, digits_of, has_digits, normalised, without_closing
+from numerink.numbers import (
+    DITTO,
+    STRUCK,
+    UNKNOWN,
+    WRITABLE,
+    digits_of,
+    has_digits,
+    normalised,
+    without_closing,
+)
 from numerink.page import Candidate
 from numerink.reader.calibration import Calibration
-from numerink.reader.evaluation import comparison, number_of
-from numerink.reader.model import Reader
+from numerink.reader.evaluation import comparison
+from numerink.reader.model import SECOND_STRETCH, Reader
 from numerink.synth import EntryPool, built_in
 from numerink.synth.strips import Strips
 from numerink.vision.crops import crop_of_whole
 from numerink.vision.ink import Grey
+from numerink.vision.strips import UNSTRETCHED
 
 FEWEST_EXAMPLES = 20
 HELD_OUT_SHARE = 0.2
 LONGEST_LABEL = 40
+IN_LABELS = WRITABLE + UNKNOWN + STRUCK + DITTO + " "
 REUSED_ENTRIES, SHOWINGS = 0.9, 4
-CLEAR, OMITTED_SHARE = 0.8, 0.03
 MOST_STEPS = 400
 PLAN = nn.Plan(1, learning_rate=3e-4, batch_size=32, optimiser=nn.AdamW(0), batches_per_run=1)
 
@@ -68,7 +78,7 @@ def load_examples(folder: StrPath) -> list[tuple[Grey, str]]:
     """Load the crops and texts of a folder with `labels.tsv`."""
     source, labelled = Path(folder, LABELS), read_labels(folder)
     for _, text, line in labelled:
-        if unknown := [symbol for symbol in text if symbol not in SYMBOLS + " "]:
+        if unknown := [symbol for symbol in text if symbol not in IN_LABELS]:
             remedy = f"use digits and {WRITABLE[10:]}, and ? for anything else"
             raise InputError(f"the reader cannot write {unknown[0]!r}; {remedy}", source, line)
         if len(text) > LONGEST_LABEL:
@@ -94,7 +104,7 @@ class Teaching:
         shuffled = sorted(examples, key=lambda example: zlib.crc32(example[0].tobytes(), seed))
         crops, labels = zip(*shuffled, strict=True)
         found = list(map(merged, reader.recognise(crops)))
-        self.compared = digits_of if _leave_signs_out(labels, found) else number_of
+        self.compared = comparison(labels, [best for best, *_ in found])
         cut = round(HELD_OUT_SHARE * len(examples))
         self.held_out = shuffled[:cut]
         self.to_learn = [
@@ -103,12 +113,13 @@ class Teaching:
         ]
 
     def run(self) -> Iterator[nn.Progress]:
-        strips = PLAN.batch_size * min(MOST_STEPS, 40 + 2 * len(self.to_learn))
+        count = PLAN.batch_size * min(MOST_STEPS, 40 + 2 * len(self.to_learn))
         pool = EntryPool(built_in(), REUSED_ENTRIES)
         # Left as it was, a second network would outvote what the first has learnt.
         pairs = list(zip(self.student.nets, self.original.nets, strict=True))
         for place, (net, former) in enumerate(pairs):
-            source = Strips(pool, self.to_learn, 0.5, strips, self.original.symbols, SHOWINGS)
+            stretch, symbols = SECOND_STRETCH if place else UNSTRETCHED, self.original.symbols
+            source = Strips(pool, self.to_learn, 0.5, count, symbols, SHOWINGS, stretch=stretch)
             student = nn.NeuralNet(net.layers, _DistillationLoss(self.original))
             plan = replace(PLAN, seed=self.seed + place)
             for progress in nn.train(student, _WithFormerOutput(source, folded(former)), plan):
@@ -195,15 +206,6 @@ class _DistillationLoss(nn.LossLayer):
         return labelled, lambda: np.where(
             is_real, labelled_gradient(), chances(prediction) - chances(target["former"])
         )
-
-
-def _leave_signs_out(labels: Sequence[str], found: list[list[Candidate]]) -> bool:
-    """Tell whether labels leave out the signs and separators that more than a few pictures have."""
-    omissions = sum(
-        best.probability > CLEAR and digits_of(best.text) == label != number_of(best.text)
-        for label, (best, *_) in zip(labels, found, strict=True)
-    )
-    return comparison(labels) is digits_of and omissions > 1 + OMITTED_SHARE * len(labels)
 
 
 def _with_signs(label: str, candidates: list[Candidate], compared: Callable[[str], str]) -> str:

@@ -123,6 +123,8 @@ def new_entry(kind: Kind, length: int, materials: Materials, rng: Rng) -> Entry:
     )
     if kind is Kind.NUMBER and rng.happens(0.08 if length > 2 else 0.17):
         _annotate(entry, hand, rng)
+    elif kind is Kind.NUMBER and hand.is_hurried and rng.happens(0.02 if length > 2 else 0.2):
+        _check_off(entry, hand, rng)
     return entry
 
 
@@ -235,4 +237,19 @@ def _annotate(entry: Entry, hand: Hand, rng: Rng) -> None:
             paths = [np.c_[x + radius * np.cos(angles), y + radius * np.sin(angles)]]
     drawn = np.zeros_like(entry.ink)
     strokes.draw(drawn, paths, min(hand.pen, 2.6), min(1, rng.uniform(0.5, 1.3)))
+    np.maximum(entry.ink, drawn, out=entry.ink)
+
+
+def _check_off(entry: Entry, hand: Hand, rng: Rng) -> None:
+    """Add the steep flick or two with which a checker goes through the last digits of a mark."""
+    _, _, right, bottom = entry.body
+    drawn, angle = np.zeros_like(entry.ink), rng.uniform(0.45, 1.05)
+    start = np.array([right + rng.uniform(-0.9, 0.15) * SIZE, bottom + rng.uniform(-6, 9)])
+    for _ in range(rng.choice([1, 1, 2])):
+        reach = rng.uniform(0.9, 2) * SIZE * np.array([np.cos(angle), -np.sin(angle)])
+        hook = start - rng.arrays.uniform(0, 7, 2) * rng.happens(0.6)
+        bow = start + reach / 2 + rng.arrays.normal(1, 1.5, 2)
+        path = strokes.curve(np.array([hook, start, start, bow, start + reach]))
+        strokes.draw(drawn, [path], min(hand.pen, 2.2), rng.uniform(0.45, 1))
+        start += rng.uniform(4, 10), rng.uniform(-2, 5)
     np.maximum(entry.ink, drawn, out=entry.ink)

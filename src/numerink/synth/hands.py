@@ -11,11 +11,13 @@ from PIL import Image, ImageDraw
 
 from numerink.nn import Array
 from numerink.numbers import DIGITS, HALF, WRITABLE
-from numerink.synth import strokes
+from numerink.synth import haste, strokes
 from numerink.synth.materials import Materials, sized_font
 from numerink.synth.rng import Rng
 
 SIZE = 28  # The height of a digit while it is written, in pixels.
+HABITS = 10_000
+QUICK_SHARE = 0.4  # Of a hurried hand's drawn digits.
 SHORT_LETTERS, HANGING_LETTERS = set("acemnorsuvwxz"), set("gjpqy")
 # Where in its box a digit is usually begun, and where it is ended, from 0 to 1 across and down.
 ENDS = {
@@ -49,6 +51,7 @@ class Hand(ABC):
         self.writes_bare_ones = rng.happens(0.36)
         self.draws_letters = bool(materials.letters) and rng.happens(0.65)
         self.raises_points = rng.happens(0.4)
+        self.is_hurried = bool(materials.haste) and rng.happens(materials.haste)
 
     @abstractmethod
     def digit(self, digit: str) -> Piece: ...
@@ -127,6 +130,8 @@ class ScannedHand(Hand):
 
     def digit(self, digit: str) -> Piece:
         ink = _scaled(self.rng.choice(self.glyphs[digit]), SIZE)
+        if self.is_hurried and self.rng.happens(0.5):
+            ink = haste.tapered(ink, self.rng)
         inked = np.argwhere(ink >= ink.max() / 2)[:, ::-1]
         ends = np.array(ENDS[digit]) * ink.shape[::-1]
         entry, exit = inked[((inked - ends[:, None]) ** 2).sum(axis=2).argmin(axis=1)]
@@ -139,16 +144,19 @@ class PenHand(Hand):
     def __init__(self, materials: Materials, rng: Rng, recorded: bool) -> None:
         super().__init__(materials, rng, pen=rng.scale(1.1, 3.3))
         self.recorded = rng.choice(materials.pen_digits) if recorded else None
-        self.habits = rng.choices(range(10_000), k=10)
+        self.habits = rng.choices(range(HABITS), k=10)
 
     def digit(self, digit: str) -> Piece:
-        rng = self.rng
-        if self.recorded:
-            return self.inked(rng.choice(self.recorded[digit]), self.pen)
-        paths = strokes.paths_of(digit, self.habits[int(digit)], self.wobble, rng)
-        return self.inked(
-            [strokes.hooked(p, rng) if rng.happens(0.15) else p for p in paths], self.pen
-        )
+        paths = self.rng.choice(self.recorded[digit]) if self.recorded else self._drawn(digit)
+        if self.is_hurried:
+            paths = [haste.hurried(path, self.rng) for path in paths]
+        return self.inked(paths, self.pen)
+
+    def _drawn(self, digit: str) -> list[Array]:
+        rng, habit = self.rng, self.habits[int(digit)]
+        shape = f"quick {digit}" if self.is_hurried and habit < QUICK_SHARE * HABITS else digit
+        paths = strokes.paths_of(shape, habit, self.wobble, rng)
+        return [strokes.hooked(path, rng) if rng.happens(0.15) else path for path in paths]
 
 
 class FontHand(Hand):

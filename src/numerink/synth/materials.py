@@ -60,6 +60,8 @@ class Materials:
     """Fonts for scripts such as Chinese, each with the characters to print."""
     photographs: Sequence[Array] = ()
     """What may lie round a sheet of paper."""
+    haste: float = 0
+    """The share of hands that write in a hurry."""
 
 
 @cache

@@ -19,7 +19,7 @@ from numerink.synth.entries import EntryPool
 from numerink.synth.rng import Rng
 from numerink.vision.ink import Grey, Ink
 from numerink.vision.strips import HEIGHT as STRIP_HEIGHT
-from numerink.vision.strips import closed_up, strip_of
+from numerink.vision.strips import UNSTRETCHED, Stretch, closed_up, strip_of
 
 WIDTHS = 48, 64, 80, 112, 160, 256
 """A batch has one of these widths, so that little of it is padding."""
@@ -34,7 +34,7 @@ class Strips:
     """A source for `nn.train`, to be taken one batch at a time.
 
     Making a strip takes as long as learning it, so each is shown `showings` times on average.
-    With `refocuses`, each showing is sharpened or shaken afresh.
+    With `refocuses`, each showing is sharpened or shaken afresh. All are stretched by `stretch`.
     """
 
     def __init__(
@@ -46,10 +46,11 @@ class Strips:
         symbols: str = SYMBOLS,
         showings: float = 6,
         refocuses: bool = False,
+        stretch: Stretch = UNSTRETCHED,
     ) -> None:
         self.pool, self.real, self.real_share = pool, real, real_share
         self.epoch, self.symbols, self.showings = epoch, symbols, showings
-        self.refocuses = refocuses
+        self.refocuses, self.stretch = refocuses, stretch
         self.kept: dict[int, list[tuple[Grey, str, bool]]] = {width: [] for width in WIDTHS}
         self.made = dict.fromkeys(WIDTHS, 0)
         self.made_of_real = self.made_alone = self.shown = 0
@@ -80,7 +81,7 @@ class Strips:
         for row, (strip, text, _) in zip(strips, chosen, strict=True):
             if rng.happens(turned_share * _need_of_turning(text, strip)):
                 strip, text = strip[::-1, ::-1].copy(), UPSIDE_DOWN
-            ink = _jittered(strip, width, rng)
+            ink = _jittered(strip, width, self.stretch, rng)
             row[..., 0] = refocused(ink, rng) if self.refocuses else ink
             texts.append(text)
         return strips, self._encoded(texts), np.array([is_real for *_, is_real in chosen])
@@ -102,7 +103,8 @@ class Strips:
                 strip = closed_up(strip_of(grey))
                 if text == UNKNOWN:  # Half a word is still a word.
                     strip = strip[:, : rng.choice(WIDTHS[2:5])]
-                width = next((w for w in WIDTHS if len(strip.T) <= MOST_SQUEEZE * w), WIDTHS[-1])
+                least = self.stretch.wider * len(strip.T) / MOST_SQUEEZE
+                width = next((w for w in WIDTHS if w >= least), WIDTHS[-1])
                 rng.keep(
                     ((LEVELS * strip).astype(np.uint8), text, is_real),
                     self.kept[width],
@@ -118,11 +120,11 @@ def _need_of_turning(text: str, strip: Grey) -> int:
     return int(sum(symbol in ONE_WAY_UP for symbol in text) > (len(text) < 3))
 
 
-def _jittered(strip: Grey, width: int, rng: Rng) -> Ink:
+def _jittered(strip: Grey, width: int, stretch: Stretch, rng: Rng) -> Ink:
     """Stretch, slant and shift a strip a little, within a row `width` wide."""
     natural, middle = strip.shape[1], STRIP_HEIGHT / 2
-    wider = min(rng.around_one(0.12), width / natural)
-    taller, slant = rng.around_one(0.04), rng.gauss(0, 0.09)
+    wider = min(stretch.wider * rng.around_one(0.12), width / natural)
+    taller, slant = stretch.taller * rng.around_one(0.04), rng.gauss(0, 0.09)
     start = rng.uniform(0, width - wider * natural)
     move = [
         [wider, slant, start - slant * middle],

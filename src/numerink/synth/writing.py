@@ -54,6 +54,11 @@ class Manner:
     retraces: bool = False
     climb: float = 0
     """From the start of the line to its end."""
+    breadth: float = 1
+    ones: float = 1
+    """Their height, beside other digits'."""
+    point_touches: int | None = None
+    """Which neighbour a point runs into: 0 for the one before, and 1 for the one after."""
 
     @classmethod
     def of(cls, rng: Rng) -> "Manner":
@@ -75,7 +80,17 @@ class Manner:
             climb=rng.gauss(0.2, 0.25) * rng.happens(0.2),
         )
 
+    def hurried(self, rng: Rng) -> "Manner":
+        return replace(
+            self,
+            breadth=rng.uniform(1.1, 1.5) if rng.happens(0.2) else 1,
+            ones=rng.uniform(0.55, 1.4) if rng.happens(0.5) else 1,
+            point_touches=rng.randrange(2) if rng.happens(0.35) else None,
+        )
+
     def space(self, before: str, symbol: str, rng: Rng) -> float:
+        if self.point_touches is not None and (symbol, before)[self.point_touches] == ".":
+            return rng.uniform(-0.14, -0.04)
         space = self.gap + rng.gauss(0, (0.06 + 0.2 * max(0, self.gap)) * self.unevenness)
         if self.tucks_commas and "," in (before, symbol):
             return rng.uniform(-0.15, 0)
@@ -90,7 +105,8 @@ class Manner:
     def shaped(self, piece: Piece, symbol: str, progress: float, rng: Rng) -> Piece:
         """Size and lean a character that stands `progress` of the way along the line."""
         size = rng.around_one(0.09 * self.unevenness) * self.shrinking**progress
-        wider, taller = self.noughts if symbol == "0" else (1, 1)
+        wider, taller = {"0": self.noughts, "1": (min(1, self.ones), self.ones)}.get(symbol, (1, 1))
+        wider *= self.breadth if symbol.isdigit() else 1
         wider, taller = wider * size * rng.around_one(0.11 * self.unevenness), taller * size
         top = piece.top * taller + ((1 - taller) * 0.7 - self.climb * (progress - 0.4)) * SIZE
         if symbol in "1345679":
@@ -133,7 +149,7 @@ def _retraced(ink: Array, rng: Rng) -> Array:
 
 def set_line(symbols: Sequence[str], hand: Hand, rng: Rng, gap: float | None = None) -> Line:
     """Write symbols in a row. `gap` is the usual space between them, in digit heights."""
-    manner = Manner.of(rng)
+    manner = Manner.of(rng).hurried(rng) if hand.is_hurried else Manner.of(rng)
     manner = manner if gap is None else replace(manner, gap=gap, joining=0)
     room = round(len(symbols) * SIZE * (2.6 + max(0, manner.gap)))
     canvas = np.zeros((HEIGHT, 2 * SIDE + room), np.uint8)

@@ -1,5 +1,7 @@
 """From the crop of one number or cell to the strip that the recogniser takes."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -13,6 +15,16 @@ SPACE = 0.21  # Of the strip's height.
 WIDEST_GAP = 10  # Columns.
 DARKEST = 1.25
 MAX_WIDTH = 2048  # About a hundred digits. A longer strip is squeezed.
+
+
+class Stretch(NamedTuple):
+    """How much wider and taller a strip's writing is made."""
+
+    wider: float = 1
+    taller: float = 1
+
+
+UNSTRETCHED = Stretch()
 
 
 def strip_of(crop: Grey) -> Ink:
@@ -58,10 +70,10 @@ def closed_up(strip: Ink) -> Ink:
     return strip[:, is_kept]
 
 
-def stretched(strip: Ink, wider: float, taller: float) -> Ink:
+def stretched(strip: Ink, by: Stretch) -> Ink:
     """Stretch a strip's writing about the middle, and keep its height."""
-    stretch = np.array([[wider, 0, 0], [0, taller, (1 - taller) * HEIGHT / 2]])
-    size = round(wider * strip.shape[1]), HEIGHT
+    stretch = np.array([[by.wider, 0, 0], [0, by.taller, (1 - by.taller) * HEIGHT / 2]])
+    size = round(by.wider * strip.shape[1]), HEIGHT
     return np.asarray(cv2.warpAffine(strip, stretch, size, flags=cv2.INTER_CUBIC).clip(0, DARKEST))
 
 
