@@ -10,8 +10,11 @@ from numerink.numbers import SYMBOLS, digits_of, is_well_formed
 from numerink.reader.model import load_reader
 from numerink.synth import EntryPool, Rng, built_in, synth_page
 from numerink.synth.crops import crops_of, lone_crop
+from numerink.synth.hands import Piece
 from numerink.synth.strips import WIDTHS, Strips
 from numerink.synth.tiles import Tiles, target_of
+from numerink.synth.writing import HEIGHT as LINE_HEIGHT
+from numerink.synth.writing import Manner
 from numerink.vision import maps
 from numerink.vision.boxes import HEIGHT, WIDTH, bounds, corners
 from numerink.vision.vectorising import boxes_in
@@ -40,6 +43,11 @@ def test_crops_say_what_their_labels_do(is_alone, haste):
         digits_of(best.text) == digits_of(t) for (best, *_), t in zip(found, texts, strict=True)
     ]
     assert np.mean(right) > 0.75
+
+
+def test_no_character_outgrows_its_line():
+    manner, tall = Manner(0, ones=1.4, retraces=True), Piece(np.full((70, 9), 255, np.uint8), 0)
+    assert len(manner.shaped(tall, "1", 0, Rng(0)).ink) == LINE_HEIGHT
 
 
 def test_perfect_maps_give_back_the_boxes():

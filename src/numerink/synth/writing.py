@@ -123,8 +123,8 @@ class Manner:
         ink = piece.ink
         if symbol.isdigit() and rng.happens(0.5):
             ink = _with_waist_moved(ink, rng.gauss(0, 0.07))
-        ink = cv2.warpAffine(ink, move, shape)[:HEIGHT]
-        return Piece(_retraced(ink, rng) if self.retraces else ink, top, entry, exit)
+        ink = cv2.warpAffine(ink, move, shape)
+        return Piece((_retraced(ink, rng) if self.retraces else ink)[:HEIGHT], top, entry, exit)
 
     def joins(self, before: str, symbol: str, rng: Rng) -> bool:
         if not (self.joining and before.isdigit() and symbol.isdigit()):
