@@ -6,7 +6,7 @@ roughly what size. A reading that is unlike them is less likely, though never im
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import median
 from typing import TypeAlias
 
@@ -136,7 +136,10 @@ class Peers:
 
     def _fit(self, text: str, counts: Counts) -> float:
         """Return how well a number fits, on a scale that holds only for these counts."""
-        seen = {name: counts[name].get(kind, 0) for name, kind in shape_of(text)._asdict().items()}
+        seen = {
+            name: counts[name].get(kind, 0)
+            for name, kind in zip(counts, shape_of(text), strict=True)
+        }
         if HALF in text:  # It is as much at home among whole numbers as among decimals.
             seen[DECIMALS] = max(seen[DECIMALS], counts[DECIMALS].get(0, 0))
         fit = math.prod([count + BENEFIT_OF_DOUBT for count in seen.values()])
@@ -147,6 +150,8 @@ class Peers:
 
 def _changes_what_is_clear(before: Candidates, after: Candidates) -> bool:
     """Tell whether a clear number, or a clear way of writing it, is no longer the likeliest."""
+    if after[0].text == before[0].text:
+        return False
     for key in normalised, str:
         text, probability = merged(before, key)[0]
         if probability > CLEAR and key(merged(after, key)[0].text) != key(text):
@@ -154,6 +159,7 @@ def _changes_what_is_clear(before: Candidates, after: Candidates) -> bool:
     return False
 
 
+@lru_cache(maxsize=2**16)
 def _is_same(first: str, second: str) -> bool:
     return (
         len({normalised(as_decimal(number_alone(text).strip())) for text in (first, second)}) == 1
