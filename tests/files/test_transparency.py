@@ -15,7 +15,9 @@ colours = st.tuples(*[st.integers(0, 255)] * 3)
 def drawn(background, *strokes):
     picture = Image.new("RGBA", (100, 100), background)
     for points, colour in strokes:
-        ImageDraw.Draw(picture).line(points, colour, width=5)
+        stroke = Image.new("1", picture.size)  # Drawn directly, a clear colour might be blended.
+        ImageDraw.Draw(stroke).line(points, 1, width=5)
+        picture.paste(colour, mask=stroke)
     return picture
 
 

@@ -1,11 +1,12 @@
 """Pictures in every usual format, as a viewer shows them, in 8-bit grey or colour."""
 
 import io
+import math
 import struct
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -33,6 +34,7 @@ DECODING_ERRORS = (
     EOFError,
     RuntimeError,
     struct.error,
+    Image.DecompressionBombError,
 )
 
 PictureSource = StrPath | bytes | NDArray[Any] | Image.Image
@@ -48,7 +50,7 @@ _PLUGINS = {
     "WEBP": "WebP",
     "AVIF": "Avif",
 }
-_LIMIT_LIFTED = threading.Lock()
+_LIMIT_RAISED = threading.Lock()
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -134,7 +136,9 @@ def pictures_in(folder: StrPath) -> Iterator[Path]:
 
 def _upright(frame: Image.Image) -> Image.Image:
     """Turn a frame as its EXIF says. Pillow's `exif_transpose` fails on a camera's odd tags."""
-    with _admitting(frame):
+    # Some decoders check the limit as they load. A usual picture should not hold the lock so long.
+    is_large = 2 * frame.width * frame.height > (Image.MAX_IMAGE_PIXELS or math.inf)
+    with pillow_limit_raised() if is_large else nullcontext():
         frame.load()
     turn = None
     with suppress(*DECODING_ERRORS):  # Viewers ignore EXIF that they cannot read.
@@ -145,18 +149,15 @@ def _upright(frame: Image.Image) -> Image.Image:
 
 
 @contextmanager
-def _admitting(frame: Image.Image) -> Iterator[None]:
-    """Lift Pillow's limit for a larger TIFF, which checks it as it loads."""
-    with _LIMIT_LIFTED:
+def pillow_limit_raised() -> Iterator[None]:
+    """Let Pillow admit all that we do, for a moment. Its own limit is below a phone's photo."""
+    with _LIMIT_RAISED:
         limit = Image.MAX_IMAGE_PIXELS
-        if frame.format == "TIFF" and limit and frame.width * frame.height > limit:
-            Image.MAX_IMAGE_PIXELS = None
-            try:
-                yield
-            finally:
-                Image.MAX_IMAGE_PIXELS = limit
-            return
-    yield
+        Image.MAX_IMAGE_PIXELS = limit and max(limit, 2 * MAX_PIXELS)  # AVIF gets half of it.
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
 
 
 def _has_zero_for_white(frame: Image.Image) -> bool:
@@ -166,7 +167,7 @@ def _has_zero_for_white(frame: Image.Image) -> bool:
 
 
 def _read_header(file: BinaryIO, name: StrPath | None) -> Image.Image:
-    """Open a picture without Pillow's limit, which turns away a 200-megapixel phone's."""
+    """Open a picture in one of our formats, without decoding it."""
     if not file.seekable():
         file = io.BytesIO(file.read())
     file.seek(0)
@@ -176,11 +177,12 @@ def _read_header(file: BinaryIO, name: StrPath | None) -> Image.Image:
         if accepts and accepts(head) is True:
             file.seek(0)
             try:
-                return open_header(file, "")
+                with pillow_limit_raised():
+                    return open_header(file, "")
             except SyntaxError:  # Pillow's word for "not this format after all".
                 continue
             except Image.DecompressionBombError:
-                raise InputError("the picture is too large; save a smaller copy", name) from None
+                raise InputError(_TOO_LARGE, name) from None
             except DECODING_ERRORS as error:
                 raise _damaged(error, name) from error
     known = "PNG, JPEG, TIFF, BMP, WebP, AVIF or HEIC"

@@ -8,7 +8,7 @@ from PIL import Image
 
 from numerink.errors import InputError
 from numerink.files.documents.document import MAX_PAGES, Document, Scan, place_of
-from numerink.files.pictures import DECODING_ERRORS, as_shown, check_size
+from numerink.files.pictures import DECODING_ERRORS, as_shown, check_size, pillow_limit_raised
 
 if TYPE_CHECKING:
     from PIL.TiffImagePlugin import TiffImageFile
@@ -29,7 +29,8 @@ def document_in(file: BinaryIO, name: str | None) -> Document:
     from PIL.TiffImagePlugin import TiffImageFile
 
     try:
-        tiff = TiffImageFile(file)
+        with pillow_limit_raised():
+            tiff = TiffImageFile(file)
     except DECODING_ERRORS as error:
         raise InputError("the TIFF is cut short or damaged; copy it again", name) from error
     frames, is_whole = _page_frames(tiff)
@@ -40,13 +41,21 @@ def document_in(file: BinaryIO, name: str | None) -> Document:
             raise InputError("the TIFF is cut short or damaged from here on; copy it again", place)
         frame, size = frames[number - 1]
         check_size(*size, place)
-        tiff.seek(frame)
+        try:
+            _seek(tiff, frame)
+        except DECODING_ERRORS as error:
+            raise InputError("this page of the TIFF is damaged; copy it again", place) from error
         picture = as_shown(tiff, place)
         return Scan(
             picture if size == picture.size else picture.resize(size, Image.Resampling.BILINEAR)
         )
 
     return Document(len(frames) + (not is_whole), page)
+
+
+def _seek(tiff: "TiffImageFile", frame: int) -> None:
+    with pillow_limit_raised():
+        tiff.seek(frame)
 
 
 def _size_with_square_pixels(tiff: "TiffImageFile") -> Size:
@@ -68,7 +77,7 @@ def _page_frames(tiff: "TiffImageFile") -> tuple[list[tuple[int, Size]], bool]:
     frames, first = [], (0, tiff.size)
     for frame in count():
         try:
-            tiff.seek(frame)
+            _seek(tiff, frame)
             if not tiff.tag_v2.get(SUBFILE_TYPE, 0) & PREVIEW_OR_MASK:
                 frames.append((frame, _size_with_square_pixels(tiff)))
         except DECODING_ERRORS:
