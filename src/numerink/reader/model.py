@@ -59,9 +59,12 @@ class Reader:
             found[place] = averaged([found[place], *others])
         return [self.calibration.applied(candidates) for candidates in found]
 
-    def chances_of_upside_down(self, strips: Sequence[Ink]) -> list[float]:
+    def chances_of_upside_down(self, strips: Sequence[Ink], by_second: bool) -> list[float]:
         """Return, for each strip, how likely it is to be plainly the wrong way up."""
-        logits = (own[:, -self.gates :] for own in frame_logits(self._quick_net, strips))
+        net = self._quick_net
+        if by_second and self._quick_second:
+            net, strips = self._quick_second, [stretched(one, SECOND_STRETCH) for one in strips]
+        logits = (own[:, -self.gates :] for own in frame_logits(net, strips))
         place = 1 + self.symbols[-self.gates :].index(UPSIDE_DOWN)
         return [math.exp(nn.gate_log_chances(own)[place]) for own in logits]
 

@@ -26,12 +26,15 @@ def uprightness_of(picture: Array, boxes: Array) -> float:
     evidence = _evidence(picture, longest)
     if abs(evidence) < ENOUGH:  # The longest may be print that is too small to tell.
         evidence += _evidence(picture, rest[np.argsort(-rest[:, HEIGHT])[: 2 * SAMPLE]])
+    if abs(evidence) < ENOUGH:
+        evidence += _evidence(picture, longest, by_second=True)
     return math.tanh(evidence)
 
 
-def _evidence(picture: Array, sample: Array) -> float:
+def _evidence(picture: Array, sample: Array, by_second: bool = False) -> float:
     sample = sample.copy()
     sample[:, WIDTH] = np.minimum(sample[:, WIDTH], LONGEST * sample[:, HEIGHT])
     strips = [strip_of(crop(picture, box, box[LIGHT] > 0.5)) for box in grown(sample, MARGINS)]
-    chances = shipped_reader().chances_of_upside_down(strips + [s[::-1, ::-1] for s in strips])
+    both_ways = strips + [strip[::-1, ::-1] for strip in strips]
+    chances = shipped_reader().chances_of_upside_down(both_ways, by_second)
     return sum(chances[len(strips) :]) - sum(chances[: len(strips)])
