@@ -8,6 +8,7 @@ from numerink.nn import Array
 from numerink.reader.model import shipped_reader
 from numerink.vision.boxes import HEIGHT, LIGHT, WIDTH, grown
 from numerink.vision.crops import MARGINS, crop
+from numerink.vision.ink import Ink
 from numerink.vision.strips import strip_of
 
 SAMPLE = 12
@@ -23,18 +24,22 @@ def uprightness_of(picture: Array, boxes: Array) -> float:
     """
     lengths = np.minimum(boxes[:, WIDTH] / boxes[:, HEIGHT], LONGEST)
     longest, rest = np.split(boxes[np.argsort(-lengths, kind="stable")], [SAMPLE])
-    evidence = _evidence(picture, longest)
+    strips = _strips_of(picture, longest)
+    evidence = _evidence(strips)
     if abs(evidence) < ENOUGH:  # The longest may be print that is too small to tell.
-        evidence += _evidence(picture, rest[np.argsort(-rest[:, HEIGHT])[: 2 * SAMPLE]])
+        evidence += _evidence(_strips_of(picture, rest[np.argsort(-rest[:, HEIGHT])[: 2 * SAMPLE]]))
     if abs(evidence) < ENOUGH:
-        evidence += _evidence(picture, longest, by_second=True)
+        evidence += _evidence(strips, by_second=True)
     return math.tanh(evidence)
 
 
-def _evidence(picture: Array, sample: Array, by_second: bool = False) -> float:
+def _strips_of(picture: Array, sample: Array) -> list[Ink]:
     sample = sample.copy()
     sample[:, WIDTH] = np.minimum(sample[:, WIDTH], LONGEST * sample[:, HEIGHT])
-    strips = [strip_of(crop(picture, box, box[LIGHT] > 0.5)) for box in grown(sample, MARGINS)]
+    return [strip_of(crop(picture, box, box[LIGHT] > 0.5)) for box in grown(sample, MARGINS)]
+
+
+def _evidence(strips: list[Ink], by_second: bool = False) -> float:
     both_ways = strips + [strip[::-1, ::-1] for strip in strips]
     chances = shipped_reader().chances_of_upside_down(both_ways, by_second)
     return sum(chances[len(strips) :]) - sum(chances[: len(strips)])
